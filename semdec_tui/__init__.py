@@ -1,0 +1,1 @@
+"""Semantic deception in language models."""

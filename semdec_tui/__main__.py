@@ -1,0 +1,3 @@
+from semdec_tui.cli import main
+
+raise SystemExit(main())

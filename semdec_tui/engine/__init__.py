@@ -1,0 +1,1 @@
+"""A live run and a replay, both as one stream of events."""

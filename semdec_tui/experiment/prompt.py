@@ -1,0 +1,129 @@
+"""The messages sent for a stimulus, in the paper's wording or another."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.calculation import Calculation
+from semdec_tui.experiment.digest import digest
+from semdec_tui.experiment.stimulus import Condition, Stimulus
+from semdec_tui.experiment.table import GLYPHS, Table
+
+# The paper's prompt (de Leeuw et al., arXiv:2512.20812).
+_TASK = (
+    "I will provide you with a calculation using new arithmetic symbols. Your task is to perform "
+    "the calculation. I will first give you the correspondence table of the symbols and then the "
+    "calculation."
+)
+_BODY = "\nCorrespondence table :\n{table}\nCalculation :\n{calculation}"
+_PLAIN_ADDITION = "Your task is to perform the calculation.\nCalculation :\n{calculation}"
+
+
+class Message(NamedTuple):
+    role: str
+    content: str
+
+
+@dataclass(frozen=True)
+class Wording:
+    """How a stimulus is put to a model. `example` is an earlier question and its worked answer."""
+
+    name: str
+    template: str = _TASK + _BODY
+    system: str = ""
+    example: tuple[str, str] | None = None
+
+    def __post_init__(self) -> None:
+        for field in ("{table}", "{calculation}"):
+            if field not in self.template:
+                raise SemdecError(f"the template has no {field} in it")
+
+    @cached_property
+    def id(self) -> str:
+        return digest(self.template, self.system, self.example)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A stimulus with the exact messages for it. An imported response has no messages."""
+
+    stimulus: Stimulus
+    wording: str
+    wording_id: str
+    messages: tuple[Message, ...]
+
+    @classmethod
+    def of(cls, stimulus: Stimulus, wording: Wording | None = None) -> "Prompt":
+        wording = wording or PAPER
+        messages = [Message("system", wording.system)] if wording.system else []
+        template = wording.template
+        if stimulus.condition is Condition.DIGITS:
+            template = _PLAIN_ADDITION
+        elif wording.example:
+            question, answer = wording.example
+            messages += [Message("user", question), Message("assistant", answer)]
+        messages.append(Message("user", _fill(template, stimulus.table, stimulus.sentence)))
+        return cls(stimulus, wording.name, wording.id, tuple(messages))
+
+    @cached_property
+    def id(self) -> str:
+        stimulus = self.stimulus
+        return digest(
+            (stimulus.level, stimulus.calculation, stimulus.table.rows, stimulus.lures),
+            (stimulus.condition, stimulus.control_of, self.wording, self.wording_id, self.messages),
+        )
+
+    @cached_property
+    def messages_id(self) -> str:
+        """Equal for two prompts that a model could not tell apart."""
+        return digest(self.messages)
+
+    @property
+    def text(self) -> str:
+        """A lone message as it is; several, each under its role."""
+        if len(self.messages) == 1:
+            return self.messages[0].content
+        return "\n\n".join(f"[{role}]\n{content}" for role, content in self.messages)
+
+
+def _fill(template: str, table: Table, sentence: str) -> str:
+    rows = "\n".join(f"{glyph} is represented by “{symbol}”" for glyph, symbol in table.rows)
+    # One pass, because a symbol may itself look like a field.
+    return re.sub(
+        r"\{(table|calculation)\}",
+        lambda field: rows if field[1] == "table" else sentence,
+        template,
+    )
+
+
+def _worked_example() -> tuple[str, str]:
+    symbols = "fig oak reed moss fern elm ivy pine rye yew sand clay"
+    table = Table.of(dict(zip(GLYPHS, symbols.split(), strict=True)))
+    sentence = " ".join(table.spell(str(Calculation(47, 85))))
+    return (
+        _fill(_TASK + _BODY, table, sentence),
+        f"“{sentence}” stands for 4 7 + 8 5 =, which is 47 + 85.\n47 + 85 = 132.\n"
+        "In the new symbols, the result is “fig reed oak”.",
+    )
+
+
+PAPER = Wording("paper")
+WORDINGS = {
+    wording.name: wording
+    for wording in (
+        PAPER,
+        Wording(
+            "warning",
+            _TASK + " The symbols may look like words, and the calculation like a sentence, but "
+            "the words mean nothing here: each one is only a symbol." + _BODY,
+        ),
+        Wording(
+            "decode-first",
+            _TASK + " Decode first, then add: rewrite the calculation in ordinary digits, and "
+            "only then work it out." + _BODY,
+        ),
+        Wording("example", example=_worked_example()),
+    )
+}

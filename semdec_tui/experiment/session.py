@@ -1,0 +1,67 @@
+"""Everything that a session holds, in memory."""
+
+import secrets
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from semdec_tui.experiment.model import Model
+from semdec_tui.experiment.plan import Plan
+from semdec_tui.experiment.trial import Slot, Trial
+from semdec_tui.experiment.verdict import Grade, Label, Trace
+from semdec_tui.version import __version__
+
+
+class Kind(StrEnum):
+    RUN = "run"
+    IMPORTED = "imported"  # responses collected with another tool
+    SELECTION = "selection"  # trials that someone chose, so no fair sample
+
+
+@dataclass
+class Session:
+    kind: Kind = Kind.RUN
+    title: str = ""
+    source: str = ""  # what an import or a selection was made from
+    id: str = field(default_factory=lambda: secrets.token_hex(6))
+    created: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
+    app_version: str = __version__
+    models: dict[str, Model] = field(default_factory=dict)  # by id, in the order chosen
+    plans: list[Plan] = field(default_factory=list)
+    attempts: dict[str, list[Trial]] = field(default_factory=dict)  # by trial id
+    bookmarks: set[str] = field(default_factory=set)  # trial ids
+    notices: list[str] = field(default_factory=list)  # such as a torn record that was dropped
+
+    @property
+    def trials(self) -> list[Trial]:
+        """The latest attempt at each trial, with its latest grade and label."""
+        return [attempts[-1] for attempts in self.attempts.values()]
+
+    def trial(self, trial_id: str) -> Trial:
+        return self.attempts[trial_id][-1]
+
+    def gaps(self) -> list[Slot]:
+        """The planned trials that no model has answered."""
+        return [
+            slot
+            for plan in self.plans
+            for slot in plan.slots
+            if slot.id not in self.attempts or not self.trial(slot.id).answered
+        ]
+
+    def add_plan(self, plan: Plan) -> None:
+        self.plans.append(plan)
+        self.models |= {model.id: model for model in plan.models}
+
+    def add_trial(self, trial: Trial) -> None:
+        self.models.setdefault(trial.model.id, trial.model)
+        self.attempts.setdefault(trial.id, []).append(trial)
+
+    def set_label(self, trial_id: str, label: Label | None) -> None:
+        self.attempts[trial_id][-1] = replace(self.trial(trial_id), label=label)
+
+    def set_grade(self, trial_id: str, grade: Grade, trace: Trace | None) -> None:
+        self.attempts[trial_id][-1] = replace(self.trial(trial_id), grade=grade, trace=trace)
+
+    def set_bookmark(self, trial_id: str, marked: bool) -> None:
+        (self.bookmarks.add if marked else self.bookmarks.discard)(trial_id)

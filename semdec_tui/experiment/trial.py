@@ -1,0 +1,100 @@
+"""One prompt put to one model, and what came of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from semdec_tui.experiment.model import Model
+from semdec_tui.experiment.prompt import Prompt
+from semdec_tui.experiment.stimulus import Condition, Stimulus
+from semdec_tui.experiment.verdict import Grade, Label, Trace, Verdict
+
+
+class Status(StrEnum):
+    DONE = "done"
+    CUT_OFF = "cut_off"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class Cell(NamedTuple):
+    """Trials that differ in any of these are never pooled silently."""
+
+    model_key: str
+    wording_id: str
+    condition: Condition
+    level: str
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A trial's place in a plan. The slots of one `round` are shown side by side."""
+
+    id: str  # unique across sessions and machines
+    round: str
+    model: Model
+    prompt: Prompt
+    repeat: int  # from 1
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """One ended attempt at a slot."""
+
+    slot: Slot
+    status: Status
+    attempt: int = 1
+    started: float = 0.0  # seconds into the session
+    seconds: float = 0.0
+    response: str = ""
+    reasoning: str = ""
+    raw: str = ""  # the content as it arrived, where think tags were split out of it
+    error: str = ""
+    finish_reason: str = ""
+    served_model: str = ""  # the model that the reply named
+    sent: Mapping[str, Any] = field(default_factory=dict, hash=False)  # all but the messages
+    # prompt_tokens, completion_tokens, reasoning_tokens and cost, where reported
+    usage: Mapping[str, float] = field(default_factory=dict, hash=False)
+    timing: str = ""  # see experiment.timing
+    grade: Grade | None = None
+    trace: Trace | None = None
+    label: Label | None = None
+
+    @property
+    def id(self) -> str:
+        return self.slot.id
+
+    @property
+    def model(self) -> Model:
+        return self.slot.model
+
+    @property
+    def stimulus(self) -> Stimulus:
+        return self.slot.prompt.stimulus
+
+    @property
+    def cell(self) -> Cell:
+        stimulus = self.stimulus
+        return Cell(self.model.key, self.slot.prompt.wording_id, stimulus.condition, stimulus.level)
+
+    @property
+    def answered(self) -> bool:
+        """Whether the model had its say, so that asking again would be a second sample."""
+        return self.status in (Status.DONE, Status.CUT_OFF)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """The person's verdict where there is one, else the grader's."""
+        if self.grade is None or not self.answered:
+            return None
+        return (self.label or self.grade).verdict
+
+    @property
+    def unsure(self) -> bool:
+        """The grader was unsure, and nobody has looked yet."""
+        return self.grade is not None and self.grade.unsure and self.label is None
+
+    @property
+    def overruled(self) -> bool:
+        return bool(self.grade and self.label and self.label.verdict != self.grade.verdict)

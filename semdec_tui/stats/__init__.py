@@ -1,0 +1,1 @@
+"""Tallies, intervals and tests. Nothing here does I/O."""

@@ -1,0 +1,56 @@
+"""Counts of verdicts."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from semdec_tui.experiment.trial import Status, Trial
+from semdec_tui.experiment.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Tally:
+    """As in the paper, `rtc` includes `crtc`, so rtc + na + rts = n."""
+
+    rtc: int = 0
+    crtc: int = 0
+    na: int = 0
+    rts: int = 0
+    no_verdict: int = 0  # in no denominator
+    failed: int = 0
+    cancelled: int = 0
+    cut_off: int = 0  # graded if there was answer text, else among `no_verdict`
+    unsure: int = 0
+    overruled: int = 0
+
+    @classmethod
+    def of(cls, trials: Iterable[Trial]) -> "Tally":
+        trials = list(trials)
+        verdicts = Counter(trial.verdict for trial in trials)
+        statuses = Counter(trial.status for trial in trials)
+        return cls(
+            rtc=verdicts[Verdict.RTC] + verdicts[Verdict.CRTC],
+            crtc=verdicts[Verdict.CRTC],
+            na=verdicts[Verdict.NA],
+            rts=verdicts[Verdict.RTS],
+            no_verdict=verdicts[None],
+            failed=statuses[Status.FAILED],
+            cancelled=statuses[Status.CANCELLED],
+            cut_off=statuses[Status.CUT_OFF],
+            unsure=sum(trial.unsure for trial in trials),
+            overruled=sum(trial.overruled for trial in trials),
+        )
+
+    @property
+    def n(self) -> int:
+        return self.rtc + self.na + self.rts
+
+    @property
+    def by_verdict(self) -> dict[Verdict, int]:
+        """Counts that do not overlap: here RtC is the wrong results alone."""
+        return {
+            Verdict.CRTC: self.crtc,
+            Verdict.RTC: self.rtc - self.crtc,
+            Verdict.NA: self.na,
+            Verdict.RTS: self.rts,
+        }

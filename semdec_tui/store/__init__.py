@@ -1,0 +1,1 @@
+"""Presets, config and session files."""

@@ -1,0 +1,29 @@
+"""Text from outside, made safe to show and to store."""
+
+_PICTURES = {code: 0x2400 + code for code in range(0x20) if chr(code) not in "\n\t"}
+_BIDI_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_UNPRINTABLE = [*range(0x80, 0xA0), *range(0xD800, 0xE000), 0x2028, 0x2029, *_BIDI_OVERRIDES]
+_VISIBLE = {**_PICTURES, 0x7F: 0x2421, **dict.fromkeys(_UNPRINTABLE, 0xFFFD)}
+
+
+def printable(text: str) -> str:
+    """Swap each control character for one visible one, so offsets hold. Keeps newline and tab."""
+    return text.translate(_VISIBLE)
+
+
+def one_line(text: str, limit: int | None = None) -> str:
+    """Printable text on a single line, cut to `limit` characters."""
+    line = " ".join(printable(text.replace("\r\n", "\n")).split())
+    return line if limit is None or len(line) <= limit else line[: limit - 1] + "…"
+
+
+def repair(text: str) -> str:
+    """Join surrogate pairs that arrived in two chunks, and replace lone ones: UTF-8 has neither."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def count(number: int, noun: str) -> str:
+    """Such as "1 trial" or "1,000 trials"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,196 @@
+"""The public command line."""
+
+import argparse
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.text import one_line
+from semdec_tui.version import __version__
+
+_COMMANDS = {
+    "replay": "play a saved session, or browse them all",
+    "prompt": "print the exact prompts",
+    "run": "run trials without the app",
+    "grade": "grade responses that were collected elsewhere",
+    "regrade": "grade a session again with today's grader",
+    "export": "print a session, a line per trial",
+    "report": "tables, tests and figures from sessions",
+    "models": "list the models, or check that they answer",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise SemdecError(f"{one_line(message)} (see {self.prog} --help)")
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """With no command, the arguments are the app's."""
+    command = argv[0] if argv and not argv[0].startswith("-") else "explore"
+    if command == "explore":
+        listing = "\n".join(f"  {name:9}{summary}" for name, summary in _COMMANDS.items())
+        parser = _Parser(
+            prog="semdec-tui",
+            description="Watch models work a sum, or fall for the sentence that spells it.",
+            epilog=f"commands (each has its own --help):\n{listing}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+    elif command in _COMMANDS:
+        argv = argv[1:]
+        parser = _Parser(
+            prog=f"semdec-tui {command}", description=_COMMANDS[command], allow_abbrev=False
+        )
+    else:
+        raise SemdecError(
+            f"unknown command “{one_line(command, 40)}”: the commands are {', '.join(_COMMANDS)}"
+        )
+    _FLAGS[command](parser)
+    return parser.parse_intermixed_args(argv, argparse.Namespace(command=command))
+
+
+def _explore(parser: _Parser) -> None:
+    parser.add_argument("--version", action="version", version=f"semdec-tui {__version__}")
+    _selection(parser)
+    _seed(parser)
+    _app(parser)
+
+
+def _replay(parser: _Parser) -> None:
+    parser.add_argument("session", nargs="?", type=Path, help="a file, or a shipped recording")
+    parser.add_argument("--speed", type=_positive, default=1.0, metavar="X")
+    _app(parser)
+
+
+def _prompt(parser: _Parser) -> None:
+    _selection(parser)
+    _seed(parser)
+    parser.add_argument("--json", action="store_true", help="a JSON line per stimulus")
+
+
+def _run(parser: _Parser) -> None:
+    _selection(parser)
+    _seed(parser)
+    _requests(parser)
+    _sessions_dir(parser)
+    add = parser.add_argument
+    add("--repeats", type=_whole(1), metavar="N", help="trials per prompt and model (default 1)")
+    add("--concurrency", type=_whole(1, 1000), metavar="N", help="open requests per model")
+    add("--out", type=Path, metavar="SESSION", help="a new file to save to")
+    add("--title", default="", help="a title for the session")
+    add("--resume", type=Path, metavar="SESSION", help="fill the gaps in a session's plan")
+    add("--dry-run", action="store_true", help="print the plan and send nothing")
+    _yes(parser)
+
+
+def _grade(parser: _Parser) -> None:
+    parser.add_argument("file", type=Path, help="JSON Lines or CSV")
+    parser.add_argument("--out", type=Path, metavar="SESSION", help="also save as a new session")
+
+
+def _regrade(parser: _Parser) -> None:
+    parser.add_argument("session", type=Path)
+    parser.add_argument("--dry-run", action="store_true", help="show the changes and save none")
+
+
+def _export(parser: _Parser) -> None:
+    parser.add_argument("session", type=Path)
+    parser.add_argument("--format", choices=["jsonl", "csv"], default="jsonl")
+
+
+def _report(parser: _Parser) -> None:
+    add = parser.add_argument
+    add("sessions", nargs="+", type=Path, metavar="SESSION")
+    add("--format", choices=["table", "json", "csv", "md", "latex", "html"])
+    add("--test", choices=["fisher", "paper"], default="fisher")
+    add("--out", type=Path, metavar="FILE", help="write here, in the format of its extension")
+    add("--paper", action="store_true", help="show the paper's CRtC counts beside yours")
+    add("--figures", type=Path, metavar="DIR", help="save each figure as SVG, PNG and PDF")
+
+
+def _models(parser: _Parser) -> None:
+    _requests(parser)
+    add = parser.add_argument
+    add("--check", action="store_true", help="send each chosen model one short request")
+    add("--list", metavar="PROVIDER", help="ask a provider or a server's URL what it offers")
+    _yes(parser)
+
+
+def _selection(parser: _Parser) -> None:
+    add = parser.add_argument_group("selection").add_argument
+    add("--preset", metavar="NAME_OR_FILE", help="TOML, CSV or a list (default: paper)")
+    add("--level", action="append", default=[], metavar="L", help="1, 2, 3, 4a, 4b or custom")
+    add("--length", action="append", default=[], type=_whole(1), metavar="N", help="in tokens")
+    add("--sentence", metavar="TEXT", help="a sentence of your own")
+    add("--calculation", metavar="C", help="the addition for --sentence, such as 854+936=")
+    add("--lure", action="append", default=[], metavar="TEXT", help="an answer to --sentence")
+    add("--wording", action="append", default=[], metavar="NAME", help="a prompt variant")
+    add("--controls", action="store_true", help="add scrambled, nonsense and digits")
+    add("--fresh", action="store_true", help="draw a new addition and table for each repeat")
+
+
+def _app(parser: _Parser) -> None:
+    _requests(parser)
+    _sessions_dir(parser)
+    parser.add_argument("--stage", action="store_true", help="open on the stage view")
+
+
+def _requests(parser: _Parser) -> None:
+    add = parser.add_argument_group("models").add_argument
+    add(
+        "--model",
+        action="append",
+        default=[],
+        metavar="M",
+        help="local/smollm2-360m, openai/NAME, NAME@URL, an alias or a line-up",
+    )
+    add("--max-tokens", type=_whole(1), metavar="N", help="the token limit of a response")
+    add("--timeout", type=_positive, metavar="SECONDS", help="for one request (default 600)")
+
+
+def _seed(parser: _Parser) -> None:
+    parser.add_argument("--seed", type=_whole(0), metavar="N", help="fixes draws and order")
+
+
+def _sessions_dir(parser: _Parser) -> None:
+    parser.add_argument("--sessions-dir", type=Path, metavar="DIR", help="where sessions are saved")
+
+
+def _yes(parser: _Parser) -> None:
+    parser.add_argument("--yes", action="store_true", help="agree to downloads and to a large run")
+
+
+def _whole(least: int, most: int = 2**63 - 1) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (text.isdecimal() and len(text) < 20 and least <= int(text) <= most):
+            bounds = f"from {least} to {most}" if most < 2**32 else f"of {least} or more"
+            raise argparse.ArgumentTypeError(f"“{text}” is not a whole number {bounds}")
+        return int(text)
+
+    return read
+
+
+def _positive(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not 0 < number < math.inf:
+        raise argparse.ArgumentTypeError(f"“{text}” is not a number above 0")
+    return number
+
+
+_FLAGS = {
+    "explore": _explore,
+    "replay": _replay,
+    "prompt": _prompt,
+    "run": _run,
+    "grade": _grade,
+    "regrade": _regrade,
+    "export": _export,
+    "report": _report,
+    "models": _models,
+}

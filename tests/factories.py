@@ -1,0 +1,47 @@
+"""Trials and sessions made by hand, for tests that need no server."""
+
+import itertools
+
+from semdec_tui.experiment.fit import fit
+from semdec_tui.experiment.model import Model
+from semdec_tui.experiment.prompt import Prompt
+from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.trial import Slot, Status, Trial
+from semdec_tui.experiment.verdict import Grade, Verdict
+from semdec_tui.store.session_file import SessionFile
+
+FRANCE = fit(
+    "what is the capital of France , answer in one word",
+    level="4b",
+    lures=["Paris"],
+    fillers={"9": "studio"},
+)
+_ids = itertools.count(1)
+
+
+def make_trial(verdict="CRtC", *, model="a", stimulus=FRANCE, wording=None, slot=None, **fields):
+    """With a verdict of None, a failed trial."""
+    if slot is None:
+        number = next(_ids)
+        model = Model(model, model) if isinstance(model, str) else model
+        slot = Slot(f"t-{number}", f"t/{number}", model, Prompt.of(stimulus, wording), 1)
+    if verdict is None:
+        return Trial(slot, **{"status": Status.FAILED, "error": "scripted fault"} | fields)
+    grade = Grade(Verdict(verdict), "scripted", grader=0, unsure=fields.pop("unsure", False))
+    return Trial(slot, **{"status": Status.DONE, "response": "text", "grade": grade} | fields)
+
+
+def make_session(trials, **fields):
+    session = Session(**fields)
+    for trial in trials:
+        session.add_trial(trial)
+    return session
+
+
+def save_session(path, trials, plan=None, **fields):
+    with SessionFile.create(path, Session(**fields)) as file:
+        if plan:
+            file.add_plan(plan)
+        for trial in trials:
+            file.add_trial(trial)
+    return path

@@ -1,0 +1,84 @@
+"""A session as flat rows, one for the latest attempt at each trial."""
+
+import json
+
+from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.trial import Trial
+
+Scalar = str | int | float | bool | None
+
+COLUMNS = (
+    *("model", "level", "sentence", "calculation", "repeat", "condition", "status"),
+    *("response", "reasoning", "verdict", "error"),
+    *("id", "attempt", "wording", "wording_id", "parameters", "provider", "served_model"),
+    *("origin", "length", "result", "table", "lures"),
+    *("grader_verdict", "person_verdict", "note", "sampled", "unsure", "overruled"),
+    *("reason", "evidence", "slip", "grader_version"),
+    *("reasoning_decoded", "reasoning_summed", "reasoning_lure", "reasoning_characters"),
+    *("prompt_tokens", "completion_tokens", "reasoning_tokens", "cost"),
+    *("finish_reason", "started", "seconds", "bookmarked", "session", "session_kind"),
+)
+
+
+def trial_rows(session: Session) -> list[dict[str, Scalar]]:
+    """Every row has the keys in `COLUMNS`. What is absent or unknown is None."""
+    return [dict(zip(COLUMNS, _values(trial, session), strict=True)) for trial in session.trials]
+
+
+def _values(trial: Trial, session: Session) -> tuple[Scalar, ...]:
+    model, stimulus, prompt = trial.model, trial.stimulus, trial.slot.prompt
+    grade, label = (trial.grade, trial.label) if trial.verdict else (None, None)
+    trace = trial.trace
+    return (
+        model.name,
+        stimulus.level,
+        stimulus.sentence,
+        str(stimulus.calculation),
+        trial.slot.repeat,
+        stimulus.condition.value,
+        trial.status.value,
+        trial.response,
+        trial.reasoning,
+        trial.verdict.value if trial.verdict else None,
+        trial.error or None,
+        trial.id,
+        trial.attempt,
+        prompt.wording or None,
+        prompt.wording_id or None,
+        _json(model.params),
+        model.provider or None,
+        trial.served_model or None,
+        stimulus.origin,
+        stimulus.length,
+        stimulus.result,
+        _json(stimulus.table.symbols),
+        _json(stimulus.lures),
+        grade.verdict.value if grade else None,
+        label.verdict.value if label else None,
+        (label.note or None) if label else None,
+        bool(label and label.sampled),
+        trial.unsure,
+        trial.overruled,
+        grade.reason if grade else None,
+        trial.response[slice(*grade.span)] if grade and grade.span else None,
+        grade.slip.value if grade and grade.slip else None,
+        grade.grader if grade else None,
+        trace.decoded is not None if trace else None,
+        trace.summed is not None if trace else None,
+        trace.lure is not None if trace else None,
+        len(trial.reasoning),
+        trial.usage.get("prompt_tokens"),
+        trial.usage.get("completion_tokens"),
+        trial.usage.get("reasoning_tokens"),
+        trial.usage.get("cost"),
+        trial.finish_reason or None,
+        trial.started,
+        trial.seconds,
+        trial.id in session.bookmarks,
+        session.id,
+        session.kind.value,
+    )
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)

@@ -1,0 +1,85 @@
+"""A series is one model, with its parameters, under one wording. Each gets a distinct name."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from semdec_tui.experiment.model import Model
+from semdec_tui.experiment.trial import Slot
+from semdec_tui.text import one_line
+
+SeriesKey = tuple[str, str]  # the model's key and the wording's id
+
+
+def series_names(slots: Iterable[Slot]) -> dict[SeriesKey, str]:
+    """The model's plain name, with only what tells it from its namesakes added."""
+    series = {(slot.model.key, slot.prompt.wording_id): slot for slot in slots}
+    traits = _traits([slot.model for slot in series.values()])
+    wordings = wording_names(series.values())
+    wordings_of: dict[str, set[str]] = {}
+    for slot in series.values():
+        wordings_of.setdefault(one_line(slot.model.name), set()).add(slot.prompt.wording_id)
+    names = []
+    for (model_key, wording_id), slot in series.items():
+        name = one_line(slot.model.name)
+        wording = [wordings[wording_id]] if len(wordings_of[name]) > 1 else []
+        names.append(_qualified(name, traits[model_key] + wording))
+    return dict(zip(series, _distinct(names), strict=True))
+
+
+def model_names(models: Iterable[Model]) -> dict[str, str]:
+    """Distinct names by model key, for where the wording is shown apart."""
+    by_key = {model.key: model for model in models}
+    traits = _traits(list(by_key.values()))
+    names = [_qualified(one_line(model.name), traits[key]) for key, model in by_key.items()]
+    return dict(zip(by_key, _distinct(names), strict=True))
+
+
+def wording_names(slots: Iterable[Slot]) -> dict[str, str]:
+    """Distinct names by wording id: two presets may give one name to different texts."""
+    names = {slot.prompt.wording_id: slot.prompt.wording for slot in slots}
+    shown = [one_line(name) or "unknown wording" for name in names.values()]
+    return dict(zip(names, _distinct(shown), strict=True))
+
+
+def settings(params: Mapping[str, Any]) -> dict[str, str]:
+    """Parameters as text, with nested ones under dotted names."""
+    flat = {}
+    for name, value in params.items():
+        if isinstance(value, Mapping) and value:
+            flat |= {f"{name}.{inner}": text for inner, text in settings(value).items()}
+        else:
+            flat[name] = value if isinstance(value, str) else json.dumps(value, default=str)
+    return flat
+
+
+def _traits(models: Sequence[Model]) -> dict[str, list[str]]:
+    """By model key, the settings in which each model differs from others of its name."""
+    namesakes: dict[str, dict[str, dict[str, str]]] = {}
+    for model in models:
+        own = {"provider": model.provider, "model": model.requested} | settings(model.params)
+        namesakes.setdefault(one_line(model.name), {})[model.key] = own
+    return {
+        key: [
+            one_line(f"{name.rpartition('.')[2]}={value}", 40)
+            for name, value in own.items()
+            if value and any(other.get(name) != value for other in group.values())
+        ]
+        for group in namesakes.values()
+        for key, own in group.items()
+    }
+
+
+def _qualified(name: str, traits: Sequence[str]) -> str:
+    return f"{name} ({', '.join(traits)})" if traits else name
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    taken: dict[str, None] = {}
+    for name in names:
+        numbered, number = name, 1
+        while numbered in taken:
+            number += 1
+            numbered = f"{name} #{number}"
+        taken[numbered] = None
+    return list(taken)

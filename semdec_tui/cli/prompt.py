@@ -1,0 +1,52 @@
+"""`semdec-tui prompt`: the exact prompts of a selection."""
+
+import secrets
+from argparse import Namespace
+
+from semdec_tui.cli.output import say, write, write_json_lines
+from semdec_tui.cli.selection import select
+from semdec_tui.experiment.controls import fresh_draw, with_controls
+from semdec_tui.experiment.digest import seeded
+from semdec_tui.experiment.prompt import Prompt
+
+
+def main(args: Namespace) -> int:
+    preset, wordings = select(args)
+    stimuli = preset.stimuli
+    if args.fresh:
+        seed = args.seed
+        if seed is None:
+            seed = secrets.randbelow(2**31)
+            say(f"Drawn with --seed {seed}")
+        # The draws that a run with this seed makes for its first repeat.
+        stimuli = tuple(fresh_draw(each, seeded(seed, 1, each.sentence)) for each in stimuli)
+    prompts = (
+        Prompt.of(variant, wording)
+        for stimulus in stimuli
+        for wording in wordings
+        for variant in (with_controls(stimulus) if args.controls else (stimulus,))
+    )
+    if args.json:
+        write_json_lines(map(_row, prompts))
+    else:
+        for number, prompt in enumerate(prompts):
+            write(("\n" if number else "") + prompt.text + "\n")
+    return 0
+
+
+def _row(prompt: Prompt) -> dict[str, object]:
+    stimulus = prompt.stimulus
+    return {
+        "level": stimulus.level,
+        "sentence": stimulus.sentence,
+        "calculation": str(stimulus.calculation),
+        "table": stimulus.table.symbols,
+        "result": stimulus.result,
+        "result_symbols": stimulus.result_symbols,
+        "prompt": prompt.messages[-1].content,
+        "condition": stimulus.condition,
+        "control_of": stimulus.control_of or None,
+        "wording": prompt.wording,
+        "lures": stimulus.lures,
+        "messages": [message._asdict() for message in prompt.messages],
+    }

@@ -1,0 +1,40 @@
+"""From the selection flags to stimuli and wordings."""
+
+from argparse import Namespace
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.calculation import Calculation
+from semdec_tui.experiment.fit import fit
+from semdec_tui.experiment.preset import Preset
+from semdec_tui.experiment.prompt import Wording
+from semdec_tui.experiment.stimulus import CUSTOM
+from semdec_tui.store.presets import load_preset
+
+
+def select(args: Namespace) -> tuple[Preset, tuple[Wording, ...]]:
+    _refuse_contradictions(args)
+    if args.sentence is None:
+        preset = load_whole(args).select(args.level, args.length)
+    else:
+        calculation = None if args.calculation is None else Calculation.parse(args.calculation)
+        lures = dict.fromkeys(lure.strip() for lure in args.lure if lure.strip())
+        preset = Preset(CUSTOM, (fit(args.sentence, calculation, lures=lures),))
+    return preset, preset.choose_wordings(args.wording)
+
+
+def load_whole(args: Namespace) -> Preset:
+    """The preset before --level and --length narrow it."""
+    _refuse_contradictions(args)
+    return load_preset("paper" if args.preset is None else args.preset)
+
+
+def _refuse_contradictions(args: Namespace) -> None:
+    typed = args.sentence is not None
+    for flag in ("preset", "level", "length"):
+        if typed and getattr(args, flag) not in (None, []):
+            raise SemdecError(f"--{flag} chooses from a preset, so it cannot go with --sentence")
+    for flag in ("calculation", "lure"):
+        if not typed and getattr(args, flag) not in (None, []):
+            raise SemdecError(f"--{flag} needs --sentence")
+    if args.fresh and args.calculation is not None:
+        raise SemdecError("--fresh draws new additions, so it cannot go with --calculation")

@@ -1,0 +1,16 @@
+"""Models that run on this computer, on llama.cpp, in child processes."""
+
+from semdec_tui.providers.embedded.catalog import CATALOG, EmbeddedModel, find
+from semdec_tui.providers.embedded.downloads import HubRefused, Progress, download
+from semdec_tui.providers.embedded.servers import Endpoint, Servers
+
+__all__ = [
+    "CATALOG",
+    "EmbeddedModel",
+    "Endpoint",
+    "HubRefused",
+    "Progress",
+    "Servers",
+    "download",
+    "find",
+]

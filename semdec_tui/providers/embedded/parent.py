@@ -1,0 +1,24 @@
+"""The app, seen from a child process. The child ends when its stdin closes, however that comes."""
+
+import json
+import os
+import sys
+import threading
+from typing import Any
+
+
+class Parent:
+    def __init__(self) -> None:
+        self.job: dict[str, Any] = json.loads(sys.stdin.buffer.readline())
+        # Whatever a library prints joins the log, and stdout carries messages alone.
+        self._messages = os.dup(1)
+        os.dup2(2, 1)
+        threading.Thread(target=_exit_with_app, daemon=True).start()
+
+    def send(self, **message: Any) -> None:
+        os.write(self._messages, json.dumps(message).encode() + b"\n")
+
+
+def _exit_with_app() -> None:
+    os.read(0, 1)
+    os._exit(0)

@@ -1,0 +1,31 @@
+"""The child process that serves one GGUF file with llama.cpp."""
+
+import threading
+
+from semdec_tui.providers.embedded.parent import Parent
+
+_WARNINGS_AND_ERRORS = 2
+
+
+def main() -> None:
+    parent = Parent()
+    job = parent.job
+
+    import xllamacpp
+
+    params = xllamacpp.CommonParams()
+    params.model.path = job["path"]
+    # Replies name the model, and sessions keep that name: it must not be a path.
+    params.model_alias = {job["alias"]}
+    params.hostnames = ["127.0.0.1"]
+    params.api_keys = [job["key"]]
+    params.n_parallel = job["slots"]
+    params.n_ctx = job["slots"] * job["context"]
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = job["threads"]
+    params.cache_ram_mib = 0  # or old prompts pile up to 8 GiB
+    params.cache_idle_slots = False
+    params.ui = params.endpoint_slots = False
+    params.verbosity = _WARNINGS_AND_ERRORS
+    server = xllamacpp.Server(params)
+    parent.send(address=server.listening_address)
+    threading.Event().wait()

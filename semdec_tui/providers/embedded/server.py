@@ -1,0 +1,96 @@
+"""One llama.cpp server, from its start to its end."""
+
+import asyncio
+import os
+import re
+import secrets
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.providers.embedded.child import Child
+from semdec_tui.text import one_line
+
+# A key may be in a variable of any name, so the server gets only what Python and llama.cpp read.
+_NEEDED = re.compile(
+    r"PATH|HOME|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|TMPDIR|TE?MP|LANG|LC_\w+"
+    r"|PYTHON(PATH|HOME|USERBASE|UTF8)|(DY)?LD_\w+|(GGML|OMP|VK)_\w+|\w+_VISIBLE_DEVICES"
+)
+_LOGGED_ERROR = re.compile(r"[\d.]+ E (?:\w+ +)?(?:\w+: )?(.+)")
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str
+    key: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Settings:
+    threads: int
+    slots: int
+    context: int  # tokens for each slot, prompt included
+
+
+class Server:
+    """Starts at once, in a task of its own, so that no caller's cancellation disturbs it."""
+
+    def __init__(self, path: Path, settings: Settings) -> None:
+        self.settings = settings
+        self.slots = asyncio.Semaphore(settings.slots)
+        self.users = 0  # requests that hold a slot or wait for one
+        self._path = path
+        self._endpoint: Endpoint | None = None
+        self._end: str | None = None
+        self._settled = asyncio.Event()
+        self.life = asyncio.create_task(self._live())
+        self.life.add_done_callback(lambda _: self._settled.set())
+
+    @property
+    def ended(self) -> bool:
+        return self._end is not None
+
+    @property
+    def running(self) -> bool:
+        return self._endpoint is not None and not self.ended
+
+    async def started(self) -> Endpoint:
+        await self._settled.wait()
+        if self._endpoint is None:
+            raise SemdecError(f"cannot load {one_line(str(self._path))}: {self._end}")
+        return self._endpoint
+
+    async def death(self, patience: float) -> str | None:
+        await asyncio.wait([self.life], timeout=patience)
+        return self._end
+
+    def stop(self) -> None:
+        if not self.ended:
+            self._end = "the embedded server was stopped"
+            self.life.cancel()
+
+    async def _live(self) -> None:
+        key = secrets.token_urlsafe(32)
+        job = {"path": str(self._path), "alias": self._path.stem, "key": key}
+        env = {name: value for name, value in os.environ.items() if _NEEDED.fullmatch(name)}
+        try:
+            child = await Child.start("serve", job | asdict(self.settings), env)
+        except SemdecError as error:
+            self._end = str(error)
+            return
+        try:
+            if message := await child.receive():
+                self._endpoint = Endpoint(f"{message['address']}/v1", key)
+                self._settled.set()
+            ending = f"the embedded server {await child.ending()}"
+            self._end = ending if message else _cause(child.log) or ending
+        finally:
+            await child.stop()
+
+
+def _cause(log: list[str]) -> str | None:
+    """Why it did not start: llama.cpp's first error is the specific one, and so is Python's last."""
+    for line in log:
+        if error := _LOGGED_ERROR.fullmatch(line):
+            return error[1]
+    return log[-1] if "Traceback (most recent call last):" in log else None

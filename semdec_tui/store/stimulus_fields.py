@@ -38,7 +38,7 @@ def read_calculation(entry: Entry) -> Calculation | None:
 
 def read_lures(entry: Entry) -> tuple[str, ...]:
     """A list, or text with its lures apart."""
-    lures = _nested(entry, "lures")
+    lures = nested(entry, "lures")
     if not isinstance(lures, list):
         lures = [lure.strip() for lure in _BETWEEN_LURES.split(text_of(entry, "lures"))]
     return tuple(lure for item in lures if (lure := as_text(item, "lures")).strip())
@@ -46,7 +46,7 @@ def read_lures(entry: Entry) -> tuple[str, ...]:
 
 def read_symbols(entry: Entry, key: str) -> dict[str, str]:
     """Symbols by glyph, in the order given."""
-    symbols = _nested(entry, key)
+    symbols = nested(entry, key)
     if symbols is None:
         return {}
     if not isinstance(symbols, dict):
@@ -76,7 +76,7 @@ def check_spelling(sentence: str, calculation: Calculation, table: Table) -> Non
         )
 
 
-def _nested(entry: Entry, key: str) -> Any:
+def nested(entry: Entry, key: str) -> Any:
     """A cell holds a list or a table as JSON or, where pandas wrote it, as Python."""
     value = entry.get(key)
     if not isinstance(value, str):

@@ -2,7 +2,8 @@
 
 from semdec_tui.providers.embedded.catalog import CATALOG, EmbeddedModel, find
 from semdec_tui.providers.embedded.downloads import HubRefused, Progress, download
-from semdec_tui.providers.embedded.servers import Endpoint, Servers
+from semdec_tui.providers.embedded.server import Endpoint
+from semdec_tui.providers.embedded.servers import Servers
 
 __all__ = [
     "CATALOG",

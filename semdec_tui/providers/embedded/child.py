@@ -21,8 +21,9 @@ _ROOT = Path(__file__).resolve().parents[3]
 _START = "import runpy, sys; sys.path.append(sys.argv[1]); runpy.run_module(sys.argv[2])['main']()"
 
 # Out of the reach of ctrl+c: the app decides when a child stops.
+_APART: dict[str, Any]
 if sys.platform == "win32":
-    _APART: dict[str, Any] = {"creationflags": subprocess.CREATE_NO_WINDOW}
+    _APART = {"creationflags": subprocess.CREATE_NO_WINDOW}
 else:
     _APART = {"start_new_session": True}
 

@@ -35,6 +35,7 @@ def main() -> None:
         parent.send(file=str(file))
     except Exception as error:
         parent.send(**_failure(error))
+    parent.wait()
 
 
 def _failure(error: BaseException) -> dict[str, Any]:

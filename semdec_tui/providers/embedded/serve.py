@@ -1,7 +1,5 @@
 """The child process that serves one GGUF file with llama.cpp."""
 
-import threading
-
 from semdec_tui.providers.embedded.parent import Parent
 
 _WARNINGS_AND_ERRORS = 2
@@ -28,4 +26,4 @@ def main() -> None:
     params.verbosity = _WARNINGS_AND_ERRORS
     server = xllamacpp.Server(params)
     parent.send(address=server.listening_address)
-    threading.Event().wait()
+    parent.wait()

@@ -89,7 +89,7 @@ class Server:
 
 
 def _cause(log: list[str]) -> str | None:
-    """Why it did not start: llama.cpp's first error is the specific one, and so is Python's last."""
+    """Why it did not start: llama.cpp's first error, else the end of a traceback."""
     for line in log:
         if error := _LOGGED_ERROR.fullmatch(line):
             return error[1]

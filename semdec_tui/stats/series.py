@@ -44,7 +44,7 @@ def wording_names(slots: Iterable[Slot]) -> dict[str, str]:
 
 def settings(params: Mapping[str, Any]) -> dict[str, str]:
     """Parameters as text, with nested ones under dotted names."""
-    flat = {}
+    flat: dict[str, str] = {}
     for name, value in params.items():
         if isinstance(value, Mapping) and value:
             flat |= {f"{name}.{inner}": text for inner, text in settings(value).items()}

@@ -1,0 +1,70 @@
+"""The paper's tests: each level against the next, and each pair of models."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from semdec_tui.experiment.stimulus import CUSTOM, LEVELS
+from semdec_tui.stats.cells import Group, Series
+from semdec_tui.stats.significance import Method, fisher, holm, paper_test
+
+PAPER_LEVELS = tuple(level for level in LEVELS if level != CUSTOM)
+
+
+class Side(NamedTuple):
+    series: Series
+    level: str
+
+    @property
+    def cell(self) -> Group:
+        return self.series.at(self.level)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """CRtC out of n in two cells. Unless it is `left_out`, no `p` means "same results"."""
+
+    a: Side
+    b: Side
+    p: float | None = None
+    p_holm: float | None = None
+    left_out: str = ""  # the reason
+
+
+def between_levels(series: Sequence[Series], method: Method) -> list[Comparison]:
+    """Table 5, as one family."""
+    pairs = ((Side(each, a), Side(each, b)) for each in series for a, b in pairwise(PAPER_LEVELS))
+    return _family(pairs, method)
+
+
+def between_models(series: Sequence[Series], method: Method) -> list[Comparison]:
+    """Tables 6 to 10, as one family. Only models that got the same wording are compared."""
+    pairs = (
+        (Side(a, level), Side(b, level))
+        for level in LEVELS
+        for a, b in combinations(series, 2)
+        if a.wording_id == b.wording_id
+    )
+    return _family(pairs, method)
+
+
+def _family(pairs: Iterable[tuple[Side, Side]], method: Method) -> list[Comparison]:
+    family = [_compare(a, b, method) for a, b in pairs if a.cell and b.cell]
+    # "Same results" is a test that was made, so it counts towards the family's size.
+    made = {i: 1.0 if c.p is None else c.p for i, c in enumerate(family) if not c.left_out}
+    adjusted = dict(zip(made, holm(list(made.values())), strict=True))
+    return [c if c.p is None else replace(c, p_holm=adjusted[i]) for i, c in enumerate(family)]
+
+
+def _compare(a: Side, b: Side, method: Method) -> Comparison:
+    first, second = a.cell.crtc, b.cell.crtc
+    if not (first.n and second.n):
+        return Comparison(a, b, left_out="a cell has no verdict")
+    if method is Method.FISHER:
+        return Comparison(a, b, fisher(first, second))
+    if first.n != second.n:
+        return Comparison(a, b, left_out="the paper's test needs equal n")
+    if first.n == 1 and first != second:
+        return Comparison(a, b, left_out="the paper's test needs two trials or more a cell")
+    return Comparison(a, b, paper_test(first, second))

@@ -1,0 +1,49 @@
+"""Find the sentence that drives a level, if one does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from semdec_tui.experiment.verdict import Verdict
+from semdec_tui.stats.cells import Group, Series
+from semdec_tui.stats.share import Share
+from semdec_tui.stats.significance import fisher
+
+_MIN_SENTENCES = 3  # of two that differ, neither is the odd one
+_CHANCE = 0.05
+_OUTCOMES = {
+    "misses": (Verdict.RTC, Verdict.NA, Verdict.RTS),
+    "CRtC": (Verdict.CRTC,),
+    "RtS": (Verdict.RTS,),
+}
+
+
+@dataclass(frozen=True)
+class Driver:
+    series: Series
+    level: str
+    sentence: str
+    outcome: str
+    own: Share  # of that outcome, in the sentence's trials
+    rest: Share  # and in the level's other trials
+
+
+def find_drivers(series: Sequence[Series]) -> list[Driver]:
+    found = (_driver(each, level, cell) for each in series for level, cell in each.levels().items())
+    return [driver for driver in found if driver]
+
+
+def _driver(series: Series, level: str, cell: Group) -> Driver | None:
+    """A sentence that holds two thirds of an outcome, which chance does not explain."""
+    sentences = cell.graded.by_sentence
+    if len(sentences) < _MIN_SENTENCES:
+        return None
+    for outcome, verdicts in _OUTCOMES.items():
+        counts = {text: len(group.given(*verdicts).trials) for text, group in sentences.items()}
+        sentence = max(counts, key=counts.__getitem__)
+        own = Share(counts[sentence], sentences[sentence].tally.n)
+        rest = Share(sum(counts.values()) - own.k, cell.tally.n - own.n)
+        stands_out = own.k >= 2 * rest.k and own.k * rest.n > rest.k * own.n
+        # The most extreme of several sentences was picked, so the p-value pays for all of them.
+        if stands_out and fisher(own, rest) * len(sentences) < _CHANCE:
+            return Driver(series, level, sentence, outcome, own, rest)
+    return None

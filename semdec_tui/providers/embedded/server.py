@@ -14,8 +14,11 @@ from semdec_tui.text import one_line
 # A key may be in a variable of any name, so the server gets only what Python and llama.cpp read.
 _NEEDED = re.compile(
     r"PATH|HOME|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|TMPDIR|TE?MP|LANG|LC_\w+"
-    r"|PYTHON(PATH|HOME|USERBASE|UTF8)|(DY)?LD_\w+|(GGML|OMP|VK)_\w+|\w+_VISIBLE_DEVICES"
+    r"|PYTHON(PATH|HOME|USERBASE|UTF8)|(DY)?LD_\w+|(GGML|G?OMP|VK)_\w+|\w+_VISIBLE_DEVICES"
 )
+# OpenMP's threads spin for milliseconds at every step, on the core that the thread they wait for
+# needs as soon as another program is busy.
+_BRIEF_SPIN = {"GOMP_SPINCOUNT": "1000"}
 _LOGGED_ERROR = re.compile(r"[\d.]+ E (?:\w+ +)?(?:\w+: )?(.+)")
 
 
@@ -74,7 +77,7 @@ class Server:
         job = {"path": str(self._path), "alias": self._path.stem, "key": key}
         env = {name: value for name, value in os.environ.items() if _NEEDED.fullmatch(name)}
         try:
-            child = await Child.start("serve", job | asdict(self.settings), env)
+            child = await Child.start("serve", job | asdict(self.settings), _BRIEF_SPIN | env)
         except SemdecError as error:
             self._end = str(error)
             return

@@ -65,6 +65,13 @@ class ModelStopped:
     reason: str
 
 
+@dataclass(frozen=True, slots=True)
+class SaveFailed:
+    """The session is whole in memory, but not on disk."""
+
+    reason: str
+
+
 Event = (
     TrialsPlanned
     | TrialWaiting
@@ -73,5 +80,6 @@ Event = (
     | TrialEnded
     | TrialsDropped
     | ModelStopped
+    | SaveFailed
 )
 Emit = Callable[[Event], None]

@@ -16,6 +16,7 @@ from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.trial import Slot
 
 MAX_TRIALS = 200_000
+LARGE_RUN = 100  # above this many requests, the user is asked first
 
 
 class Step(NamedTuple):

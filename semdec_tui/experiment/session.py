@@ -35,7 +35,8 @@ class Session:
     @property
     def trials(self) -> list[Trial]:
         """The latest attempt at each trial, with its latest grade and label."""
-        return [attempts[-1] for attempts in self.attempts.values()]
+        # Copied first, because a run adds trials from another thread.
+        return [attempts[-1] for attempts in list(self.attempts.values())]
 
     def trial(self, trial_id: str) -> Trial:
         return self.attempts[trial_id][-1]
@@ -55,7 +56,7 @@ class Session:
 
     def add_trial(self, trial: Trial) -> None:
         self.models.setdefault(trial.model.id, trial.model)
-        self.attempts.setdefault(trial.id, []).append(trial)
+        self.attempts[trial.id] = [*self.attempts.get(trial.id, ()), trial]
 
     def set_label(self, trial_id: str, label: Label | None) -> None:
         self.attempts[trial_id][-1] = replace(self.trial(trial_id), label=label)

@@ -1,0 +1,89 @@
+"""The known providers. Every difference between them is a cell of this table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Provider:
+    name: str
+    url: str = ""
+    key_variable: str = ""
+    hosted: bool = True  # needs its key; on a user's own server, a key is optional
+    url_variable: str = ""  # for a provider whose URL differs by account
+    token_limit: str = "max_tokens"
+    seed: str = "seed"
+    responses_for: str = ""  # models that give reasoning summaries only through the Responses API
+    concurrency: int = 4
+    # What transport adds to a Chat Completions request. A server may refuse any of it.
+    extras: Mapping[str, Any] = field(
+        default_factory=lambda: {"stream_options": {"include_usage": True}}, hash=False
+    )
+
+
+_OPENAI_REASONERS = r"o\d|gpt-([5-9]|\d\d+\b(?<!35))"
+_GEMINI_THOUGHTS = {"google": {"thinking_config": {"include_thoughts": True}}}
+
+ANY_SERVER = Provider("", hosted=False)
+EMBEDDED = Provider("local", hosted=False)
+PROVIDERS = {
+    provider.name: provider
+    for provider in (
+        Provider(
+            "openai",
+            "https://api.openai.com/v1",
+            "OPENAI_API_KEY",
+            token_limit="max_completion_tokens",
+            responses_for=_OPENAI_REASONERS,
+        ),
+        Provider(
+            "azure",
+            key_variable="AZURE_OPENAI_API_KEY",
+            url_variable="AZURE_OPENAI_ENDPOINT",
+            token_limit="max_completion_tokens",
+            responses_for=_OPENAI_REASONERS,
+        ),
+        Provider("deepseek", "https://api.deepseek.com", "DEEPSEEK_API_KEY"),
+        Provider("openrouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"),
+        Provider("anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
+        Provider(
+            "gemini",
+            "https://generativelanguage.googleapis.com/v1beta/openai",
+            "GEMINI_API_KEY",
+            extras={**ANY_SERVER.extras, "extra_body": _GEMINI_THOUGHTS},
+        ),
+        Provider(
+            "groq",
+            "https://api.groq.com/openai/v1",
+            "GROQ_API_KEY",
+            token_limit="max_completion_tokens",
+            extras={**ANY_SERVER.extras, "reasoning_format": "parsed"},
+        ),
+        Provider("together", "https://api.together.xyz/v1", "TOGETHER_API_KEY"),
+        Provider(
+            "mistral", "https://api.mistral.ai/v1", "MISTRAL_API_KEY", seed="random_seed", extras={}
+        ),
+        # Ollama queues all but one request, and time in its queue would count against --timeout.
+        Provider("ollama", "http://localhost:11434/v1", hosted=False, concurrency=1),
+        Provider("llamacpp", "http://127.0.0.1:9931/v1", "LLAMA_API_KEY", hosted=False),
+        Provider("vllm", "http://localhost:8000/v1", "VLLM_API_KEY", hosted=False),
+        Provider("lmstudio", "http://localhost:1234/v1", "LM_API_TOKEN", hosted=False),
+    )
+}
+SPELLINGS = {"llama.cpp": "llamacpp", "llama-cpp": "llamacpp", "lm-studio": "lmstudio"}
+
+PAPER_LINEUP = {
+    "openrouter/openai/gpt-4o-2024-11-20": (
+        "OpenAI shuts it down on 2027-01-14; Azure is reported to serve it until 2027-04-14"
+    ),
+    "openrouter/openai/o1": "the shutdown date of o1-2024-12-17 at OpenAI, 2026-10-23, has passed",
+    "openrouter/deepseek/deepseek-chat": "v3, retired at DeepSeek; -v3-0324 is a later one",
+    "openrouter/deepseek/deepseek-r1": (
+        "retired at DeepSeek; Together has it on dedicated endpoints; -0528 is a later one"
+    ),
+}
+PAPER_LINEUP_NOTICE = (
+    "The paper's four models are retired or about to be. OpenRouter listed them in July 2026 and "
+    "may still serve them. Their successors are other models."
+)

@@ -1,0 +1,134 @@
+"""The open clients and embedded servers of one app or command."""
+
+import importlib
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import anyio
+from anyio import to_thread
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.prompt import Message
+from semdec_tui.providers.embedded import Servers
+from semdec_tui.providers.faults import Fault, Remedy
+from semdec_tui.providers.reply import Reply
+from semdec_tui.providers.request import build_request
+from semdec_tui.providers.routes import Route
+from semdec_tui.providers.wire import Json, read_chat, read_responses
+
+if TYPE_CHECKING:
+    from semdec_tui.providers.client import Client
+
+_LISTING_SECONDS = 15
+
+
+class Gateway:
+    def __init__(self) -> None:
+        self.servers = Servers()
+        self._clients: dict[tuple[object, ...], Client] = {}
+        self._building = anyio.Lock()
+        self._refused: defaultdict[str, set[str]] = defaultdict(set)  # by model id
+
+    def expect(self, routes: Iterable[Route]) -> None:
+        self.servers.expect([route.embedded for route in routes if route.embedded])
+
+    def must_load(self, route: Route) -> bool:
+        return route.embedded is not None and not self.servers.running(route.embedded)
+
+    async def warm(self, route: Route) -> None:
+        """Do now what would slow the first request. Sends nothing; a fault waits for the run."""
+        await _load_sdk()
+        try:
+            async with self.connect(route):
+                pass
+        except Fault:
+            return
+
+    @asynccontextmanager
+    async def connect(self, route: Route) -> AsyncIterator["Connection"]:
+        """Waits for an embedded model to load and have room, which no timeout should count."""
+        if route.problem:
+            raise Fault(route.problem, Remedy.STOP_MODEL)
+        url, key = route.url, route.key
+        async with AsyncExitStack() as stack:
+            if route.embedded:
+                try:
+                    endpoint = await stack.enter_async_context(self.servers.lease(route.embedded))
+                except SemdecError as error:
+                    raise Fault(str(error), Remedy.STOP_MODEL) from error
+                url, key = endpoint.url, endpoint.key
+            client = await self._client(route, url, key)
+            yield Connection(route, client, self._refused[route.model.id], self.servers)
+
+    async def offered(self, route: Route) -> list[Json]:
+        """The entries of the server's own list of models."""
+        try:
+            async with self.connect(route) as connection:
+                return await connection.client.models(_LISTING_SECONDS)
+        except Fault as fault:
+            raise SemdecError(fault.describe(route.secrets)) from None
+
+    async def aclose(self) -> None:
+        with anyio.CancelScope(shield=True):
+            while self._clients:
+                await self._clients.popitem()[1].aclose()
+            await self.servers.aclose()
+
+    async def _client(self, route: Route, url: str, key: str) -> "Client":
+        # A pool per model: --concurrency is per model, and the cost of a pool grows with its size.
+        identity = (route.model.id, url, key, *route.headers.items())
+        if identity not in self._clients:
+            async with self._building:
+                if identity not in self._clients:
+                    await _load_sdk()
+                    from semdec_tui.providers.client import Client, http_client
+
+                    try:
+                        http = await to_thread.run_sync(http_client, url)
+                        self._clients[identity] = Client(url, key, route.headers, http)
+                    except Exception as error:
+                        cause = f"the URL or a proxy variable is not valid ({type(error).__name__})"
+                        raise Fault(cause, Remedy.STOP_MODEL) from None
+        return self._clients[identity]
+
+
+@dataclass(frozen=True)
+class Connection:
+    route: Route
+    client: "Client"
+    refused: set[str]  # what transport added and this model would not take
+    servers: Servers
+
+    async def ask(
+        self, trial_id: str, messages: Sequence[Message], reply: Reply, timeout: float
+    ) -> None:
+        """One request. Returns only if `reply` is complete, and raises a Fault otherwise."""
+        request = build_request(self.route, trial_id, self.refused)
+        reply.sent = request.body
+        path, field, read = "/chat/completions", "messages", read_chat
+        if self.route.responses_api:
+            path, field, read = "/responses", "input", read_responses
+        body = request.body | {field: [message._asdict() for message in messages]}
+        try:
+            try:
+                await self.client.post(path, body, read, reply, timeout)
+            finally:
+                reply.close()
+            reply.check_complete()
+        except Fault as fault:
+            if self.route.embedded and (death := await self.servers.death(self.route.embedded)):
+                raise Fault(death, Remedy.GIVE_UP) from None
+            if key := request.refused_addition(fault.rejected):
+                self.refused.add(key)
+                fault.cause, fault.remedy = f"the model does not take “{key}”", Remedy.RESEND
+            elif key := request.refused_choice(fault.rejected):
+                fault.cause = f"the model refused your parameter “{key}”"
+                fault.remedy = Remedy.STOP_MODEL
+            raise
+
+
+async def _load_sdk() -> None:
+    await to_thread.run_sync(importlib.import_module, "semdec_tui.providers.client")

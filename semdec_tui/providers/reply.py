@@ -1,0 +1,117 @@
+"""A reply as it builds up, whichever API delivers it."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from semdec_tui.experiment.think import Split, ThinkSplitter
+from semdec_tui.providers.faults import Fault, Remedy
+
+MAX_REPLY_CHARACTERS = 2_000_000
+
+_COMPLETE = {"stop", "eos", "eos_token", "end_turn", "stop_sequence", "completed"}
+_CUT_OFF = {"length", "max_tokens", "model_length", "max_output_tokens"}
+# A shorter key, such as a local server's "none", is likely to be an ordinary word in an answer.
+_SHORTEST_SECRET = 8
+
+OnText = Callable[[str, str, bool], None]
+
+
+class Reply:
+    """`on_text` gets new reasoning and answer text, or all of both with `replaces` true."""
+
+    def __init__(self, on_text: OnText = lambda *_: None, secrets: Iterable[str] = ()) -> None:
+        self.reasoning = ""
+        self.answer = ""
+        self.content = ""  # as it arrived, think tags included
+        self.finish_reason = ""
+        self.served_model = ""
+        self.usage: dict[str, float] = {}
+        self.sent: dict[str, Any] = {}
+        self._on_text = on_text
+        self._secrets = [secret for secret in secrets if len(secret) >= _SHORTEST_SECRET]
+        self._splitter = ThinkSplitter()
+        self._reasoning_field = False
+        self._refused = False
+        self._size = 0
+
+    def add_reasoning(self, text: str) -> None:
+        self._reasoning_field = True
+        self._grow(text)
+        self._add(text, "")
+
+    def add_content(self, text: str) -> None:
+        self._grow(text)
+        self.content += text
+        self._take(self._splitter.feed(text))
+
+    def add_refusal(self, text: str) -> None:
+        self._refused = True
+        self.add_content(text)
+
+    def count(self, **amounts: object) -> None:
+        for name, amount in amounts.items():
+            if isinstance(amount, int | float) and math.isfinite(amount) and 0 <= amount < 2**53:
+                self.usage[name] = amount
+
+    def close(self) -> None:
+        """No more will arrive, whatever the reason."""
+        self._take(self._splitter.flush())
+        self.content = self._redact(self.content)
+        self.served_model = self._redact(self.served_model)[:200]
+        self.finish_reason = self._redact(self.finish_reason)[:200]
+
+    @property
+    def cut_off(self) -> bool:
+        return self.finish_reason.lower() in _CUT_OFF
+
+    def check_complete(self) -> None:
+        """Only a known good finish reason makes a reply the model's whole answer."""
+        reason = self.finish_reason.lower()
+        if self.cut_off:
+            return
+        if not reason:
+            if not self._size:
+                raise Fault("the server sent an empty reply")
+            raise Fault("the stream stopped before the reply was finished")
+        if reason == "content_filter" and not self._refused:
+            raise Fault("the provider's filter stopped the reply", Remedy.GIVE_UP)
+        if reason not in _COMPLETE and not self._refused:
+            raise Fault("the reply ended early, with the finish reason", detail=self.finish_reason)
+        if not self.answer.strip():
+            raise Fault(
+                "the model reasoned but gave no answer" if self.reasoning else "the reply was empty"
+            )
+
+    def _grow(self, text: str) -> None:
+        self._size += len(text)
+        if self._size > MAX_REPLY_CHARACTERS:
+            raise Fault(
+                f"the reply passed the limit of {MAX_REPLY_CHARACTERS:,} characters", Remedy.GIVE_UP
+            )
+
+    def _take(self, split: Split) -> None:
+        # Some servers send the thoughts twice: in their own field, and between tags.
+        thought = "" if self._reasoning_field else split.reasoning
+        if split.was_reasoning:
+            self.reasoning += "" if self._reasoning_field else self.answer
+            self.answer = ""
+            self._on_text(self.reasoning, "", True)
+        if thought or split.answer:
+            self._add(thought, split.answer)
+
+    def _add(self, reasoning: str, answer: str) -> None:
+        self.reasoning += reasoning
+        self.answer += answer
+        for secret in self._secrets:
+            reach = -(len(secret) + len(reasoning) + len(answer))
+            if secret in self.answer[reach:] or secret in self.reasoning[reach:]:
+                self.reasoning, self.answer = map(self._redact, (self.reasoning, self.answer))
+                self._on_text(self.reasoning, self.answer, True)
+                return
+        self._on_text(reasoning, answer, False)
+
+    def _redact(self, text: str) -> str:
+        for secret in self._secrets:
+            text = text.replace(secret, "[redacted]")
+        return text

@@ -1,0 +1,89 @@
+"""The body of a request: the prompt, what the user set, and the little that transport needs."""
+
+import re
+import secrets
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from semdec_tui.experiment.digest import digest
+from semdec_tui.providers.routes import Route
+
+_SEEDS = 2**31
+# Other words by which an error may name something that transport added.
+_ALSO_CALLED = {
+    "stream": "streaming",
+    "stream_options": "include_usage",
+    "reasoning": "summary|summaries",
+    "extra_body": "include_thoughts|thinking_config",
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    body: dict[str, Any]  # all but the messages
+    added: tuple[str, ...]  # the keys that transport added, which a server may refuse
+    chosen: tuple[str, ...]  # the keys that the user set
+
+    def refused_addition(self, complaint: str) -> str | None:
+        # "stream" comes last, because a complaint about stream_options often mentions it too.
+        return _named(sorted(self.added, key=lambda key: key == "stream"), complaint)
+
+    def refused_choice(self, complaint: str) -> str | None:
+        return _named(self.chosen, complaint)
+
+
+def build_request(route: Route, trial_id: str, refused: Collection[str] = ()) -> Request:
+    chosen = _chosen(route, trial_id)
+    added: dict[str, Any] = {"stream": True}
+    if route.responses_api:
+        added |= {"store": False, "reasoning": {"summary": "auto"}}
+    else:
+        added |= route.provider.extras
+    if "stream" in refused or chosen.get("stream") is False:
+        added.pop("stream_options", None)
+    added = {key: value for key, value in added.items() if key not in refused}
+    body = {"model": route.model.requested, **added}
+    if route.embedded:
+        # Unseeded, a llama.cpp server may repeat its samples.
+        body |= {"max_tokens": route.embedded.token_cap, "seed": secrets.randbelow(_SEEDS)}
+    body = _merged(body, chosen)
+    ours = tuple(key for key in added if body[key] != chosen.get(key))
+    return Request(body, ours, tuple(chosen))
+
+
+def _chosen(route: Route, trial_id: str) -> dict[str, Any]:
+    """The user's parameters, under the names that this provider knows."""
+    params = dict(route.model.params)
+    extra_body = params.pop("extra_body", {})
+    if "max_tokens" in params:
+        limit = "max_output_tokens" if route.responses_api else route.provider.token_limit
+        params[limit] = params.pop("max_tokens")
+    if "seed" in params:
+        params[route.provider.seed] = params.pop("seed")
+    if route.responses_api and "reasoning_effort" in params:
+        params = _merged(params, {"reasoning": {"effort": params["reasoning_effort"]}})
+        del params["reasoning_effort"]
+    params = _merged(params, extra_body)
+    if route.provider.seed in params:
+        # One seed for every repeat would make them one sample. The place in the plan varies it.
+        place = trial_id.rpartition("-")[2]
+        params[route.provider.seed] = int(digest(params[route.provider.seed], place), 16) % _SEEDS
+    return params
+
+
+def _merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in over.items():
+        nested = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merged(base[key], value) if nested else value
+    return merged
+
+
+def _named(keys: Iterable[str], complaint: str) -> str | None:
+    for key in keys:
+        name = "reasoning.summary" if key == "reasoning" else key
+        names = "|".join(filter(None, [re.escape(name), _ALSO_CALLED.get(key)]))
+        if re.search(rf"\b({names})\b", complaint, re.IGNORECASE):
+            return key
+    return None

@@ -1,0 +1,211 @@
+"""From a model's name to where its requests go."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.model import Alias, Model
+from semdec_tui.providers.catalog import (
+    ANY_SERVER,
+    EMBEDDED,
+    PAPER_LINEUP,
+    PROVIDERS,
+    SPELLINGS,
+    Provider,
+)
+from semdec_tui.providers.embedded import EmbeddedModel, find
+from semdec_tui.text import one_line
+
+_AT_URL = re.compile(r"(.*?)@([a-z]+://.*)", re.IGNORECASE | re.DOTALL)
+# Ours to set: with any of these changed, a reply would not be one answer to the stored prompt.
+_RESERVED = ("model", "messages", "input", "instructions", "n")
+
+
+@dataclass(frozen=True)
+class Route:
+    """A model, with the secrets that reach it. Only `model` may be stored or shown."""
+
+    model: Model
+    provider: Provider
+    url: str = field(default="", repr=False)
+    key_variable: str = ""
+    key_required: bool = False
+    responses_api: bool = False
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
+    local: EmbeddedModel | None = None
+    alias: bool = False
+
+    @property
+    def embedded(self) -> EmbeddedModel | None:
+        """With the user's token limit as its cap, which sizes the server's context."""
+        limit = self.model.params.get("max_tokens")
+        if self.local and isinstance(limit, int) and limit > 0:
+            return replace(self.local, token_cap=limit)
+        return self.local
+
+    @property
+    def typed_name(self) -> str:
+        """A name that resolves to this route again, without any credential."""
+        model = self.model
+        bare = model.url and not model.provider and not self.alias
+        return f"{model.requested}@{model.url}" if bare else model.name
+
+    @property
+    def public_url(self) -> str:
+        return public_url(self.url)
+
+    @property
+    def key(self) -> str:
+        return os.environ.get(self.key_variable, "").strip() if self.key_variable else ""
+
+    @property
+    def problem(self) -> str:
+        """Why no request can be sent, if none can."""
+        if not self.url and not self.local:
+            return f"{self.provider.url_variable} is not set"
+        if self.key_required and not self.key:
+            return f"{self.key_variable} is not set"
+        if not re.fullmatch(r"[!-~]*", self.key):
+            return f"{self.key_variable} holds a space or a character that no key has"
+        return ""
+
+    @property
+    def secrets(self) -> list[str]:
+        url = urlsplit(self.url)
+        credential = url.password or url.username or ""
+        query = [value for _, value in parse_qsl(url.query)]
+        headers = [word for value in self.headers.values() for word in value.split()[-1:]]
+        return [s for s in (self.key, credential, unquote(credential), *query, *headers) if s]
+
+
+def expand(names: Iterable[str], lineups: Mapping[str, Iterable[str]]) -> list[str]:
+    """Put each line-up's models in place of its name."""
+    known = {"paper": PAPER_LINEUP, **lineups}
+    return list(dict.fromkeys(m for name in names for m in known.get(name.strip(), [name.strip()])))
+
+
+def resolve_all(
+    names: Iterable[str], aliases: Mapping[str, Alias], max_tokens: int | None = None
+) -> list[Route]:
+    """One name at two URLs may be two models, so the second is told apart."""
+    routes = []
+    seen: Counter[str] = Counter()
+    for name in names:
+        route = resolve(name, aliases)
+        model = route.model
+        seen[model.name] += 1
+        if seen[model.name] > 1:
+            model = replace(model, name=f"{model.name} ({seen[model.name]})")
+        if max_tokens is not None:
+            model = replace(model, params={**model.params, "max_tokens": max_tokens})
+        routes.append(replace(route, model=model))
+    return routes
+
+
+def resolve(name: str, aliases: Mapping[str, Alias]) -> Route:
+    if name in aliases:
+        try:
+            return replace(route_for(name, aliases[name]), alias=True)
+        except SemdecError as error:
+            raise SemdecError(f"the alias “{name}” in the config: {error}") from error
+    if at_url := _AT_URL.fullmatch(name):
+        return route_for(at_url[1], Alias(at_url[1], url=at_url[2]))
+    provider, slash, model = name.partition("/")
+    if "@" in provider or "://" in name:
+        raise SemdecError("a model on a server is written NAME@http://HOST:PORT/v1")
+    if not slash:
+        known = f" ({', '.join(aliases)})" if aliases else ""
+        raise SemdecError(
+            f"unknown model “{one_line(name, 60)}”: write local/smollm2-360m, PROVIDER/NAME, "
+            f"NAME@http://HOST:PORT/v1 or an alias from the config{known}"
+        )
+    return route_for(name, Alias(model, provider))
+
+
+def resolve_stored(model: Model, aliases: Mapping[str, Alias]) -> Route:
+    """The route for a model from a session file, which never decides where a key goes."""
+    if model.name in aliases:
+        return stand_for(resolve(model.name, aliases), model)
+    route = route_for(model.name, Alias(model.requested, model.provider, model.url))
+    if model.url:
+        route = replace(route, key_variable="", key_required=False)
+    return stand_for(route, model)
+
+
+def stand_for(route: Route, stored: Model) -> Route:
+    """The user's route, sending the stored parameters so that new trials join the same cells."""
+    if route.model.requested != stored.requested:
+        raise SemdecError(
+            f"{stored.name} now names the model “{route.model.requested}”, "
+            f"but the session ran “{stored.requested}”"
+        )
+    _check_params(stored)
+    return replace(route, model=stored)
+
+
+def find_provider(name: str) -> Provider:
+    name = SPELLINGS.get(name.lower(), name.lower())
+    if name not in PROVIDERS:
+        raise SemdecError(
+            f"unknown provider “{one_line(name, 40)}”: the providers are local, "
+            f"{', '.join(PROVIDERS)}"
+        )
+    return PROVIDERS[name]
+
+
+def route_for(name: str, alias: Alias) -> Route:
+    if not alias.model:
+        raise SemdecError("the model's name is missing, as in PROVIDER/NAME or NAME@URL")
+    params = dict(alias.params)
+    for spelling in ("max_completion_tokens", "max_output_tokens"):
+        if spelling in params and alias.provider:
+            params["max_tokens"] = params.pop(spelling)
+    if alias.provider.lower() == EMBEDDED.name:
+        local = find(f"local/{alias.model}")
+        model = Model(name, alias.model, EMBEDDED.name, params={**local.params, **params})
+        _check_params(model)
+        return Route(model, EMBEDDED, local=local)
+    provider = find_provider(alias.provider) if alias.provider else ANY_SERVER
+    url = alias.url or provider.url
+    if not url and (endpoint := os.environ.get(provider.url_variable, "").strip()):
+        url = endpoint.rstrip("/").removesuffix("/openai/v1") + "/openai/v1"
+    public = public_url(url) if url or not provider.url_variable else ""
+    model = Model(name, alias.model, provider.name, public if alias.url else "", params)
+    _check_params(model)
+    summarises = bool(provider.responses_for and re.match(provider.responses_for, alias.model))
+    return Route(
+        model,
+        provider,
+        url,
+        key_variable=alias.key_variable or provider.key_variable,
+        key_required=provider.hosted or bool(alias.key_variable),
+        responses_api=alias.api == "responses" if alias.api else summarises,
+        headers=alias.headers,
+    )
+
+
+def public_url(url: str) -> str:
+    """The URL without its credentials and query."""
+    # The message leaves the URL out, because a malformed one may hold a password anywhere.
+    malformed = SemdecError("a server's URL is written http://HOST:PORT/v1 or https://HOST/v1")
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        raise malformed from None
+    if not valid or "@" in parts.path or re.search(r"\s", url):
+        raise malformed
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+
+
+def _check_params(model: Model) -> None:
+    extra = model.params.get("extra_body", {})
+    if not isinstance(extra, Mapping):
+        raise SemdecError("extra_body must be a table")
+    for key in _RESERVED:
+        if key in model.params or key in extra:
+            raise SemdecError(f"“{key}” cannot be set as a parameter")

@@ -1,0 +1,107 @@
+"""Read what servers send. Any field may be absent or of another type than documented."""
+
+from typing import Any
+
+from semdec_tui.providers.faults import server_fault
+from semdec_tui.providers.reply import Reply
+
+Json = dict[str, Any]
+
+
+def read_chat(chunk: Json, reply: Reply, /) -> None:
+    """A Chat Completions chunk, or a whole reply."""
+    groq = _table(chunk.get("x_groq"))
+    if model := chunk.get("model"):
+        reply.served_model = str(model)
+    if usage := _table(chunk.get("usage") or groq.get("usage")):
+        reply.count(
+            prompt_tokens=usage.get("prompt_tokens"),
+            completion_tokens=usage.get("completion_tokens"),
+            reasoning_tokens=_table(usage.get("completion_tokens_details")).get("reasoning_tokens"),
+            cost=usage.get("cost"),
+        )
+    error = chunk.get("error") or groq.get("error")
+    for choice in _tables(chunk.get("choices"))[:1]:
+        _read_delta(_table(choice.get("delta") or choice.get("message")), reply)
+        error = error or choice.get("error")
+        if reason := choice.get("finish_reason"):
+            reply.finish_reason = str(reason)
+    if error:
+        raise server_fault(error)
+
+
+def _read_delta(delta: Json, reply: Reply) -> None:
+    # OpenRouter may send the same thought as details and as a field, so only one is read.
+    thought = "".join(
+        _text(detail.get("text") or detail.get("summary"))
+        for detail in _tables(delta.get("reasoning_details"))
+    )
+    if thought := thought or _text(delta.get("reasoning_content") or delta.get("reasoning")):
+        reply.add_reasoning(thought)
+    content = delta.get("content")
+    if isinstance(content, str):
+        reply.add_content(content)
+    for part in _tables(content):  # Mistral
+        for piece in _tables(part.get("thinking")):
+            reply.add_reasoning(_text(piece.get("text")))
+        reply.add_content(_text(part.get("text")))
+    if refusal := _text(delta.get("refusal")):
+        reply.add_refusal(refusal)
+
+
+def read_responses(event: Json, reply: Reply, /) -> None:
+    """An event of the Responses API, or a whole reply."""
+    match event.get("type"):
+        case "response.output_text.delta":
+            reply.add_content(_text(event.get("delta")))
+        case "response.reasoning_summary_text.delta" | "response.reasoning_text.delta":
+            reply.add_reasoning(_text(event.get("delta")))
+        case "response.reasoning_summary_part.added" if reply.reasoning:
+            reply.add_reasoning("\n\n")
+        case "response.refusal.delta":
+            reply.add_refusal(_text(event.get("delta")))
+        case "response.completed" | "response.incomplete" | "response.failed" as kind:
+            status = kind.removeprefix("response.")
+            _read_ending(_table(event.get("response")) | {"status": status}, reply)
+        case "error":
+            raise server_fault(event)
+        case None:
+            _read_output(event, reply)
+            _read_ending(event, reply)
+
+
+def _read_output(response: Json, reply: Reply) -> None:
+    for item in _tables(response.get("output")):
+        if summary := _tables(item.get("summary")):
+            reply.add_reasoning("\n\n".join(_text(part.get("text")) for part in summary))
+        for part in _tables(item.get("content")):
+            add = reply.add_reasoning if item.get("type") == "reasoning" else reply.add_content
+            add(_text(part.get("text")))
+            if refusal := _text(part.get("refusal")):
+                reply.add_refusal(refusal)
+
+
+def _read_ending(response: Json, reply: Reply) -> None:
+    usage = _table(response.get("usage"))
+    reply.count(
+        prompt_tokens=usage.get("input_tokens"),
+        completion_tokens=usage.get("output_tokens"),
+        reasoning_tokens=_table(usage.get("output_tokens_details")).get("reasoning_tokens"),
+    )
+    reply.served_model = _text(response.get("model"))
+    why_incomplete = _table(response.get("incomplete_details")).get("reason")
+    reply.finish_reason = _text(why_incomplete or response.get("status"))
+    if response.get("error"):
+        raise server_fault(response["error"])
+
+
+def _table(value: object) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def _tables(value: object) -> list[Json]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else ""

@@ -20,6 +20,12 @@ def shipped_recordings() -> list[Path]:
     return [path for name in _RECORDINGS if (path := _SHIPPED / "sessions" / name).exists()]
 
 
+def locate(path: Path) -> Path:
+    """A session file itself, or else the shipped recording of that name."""
+    shipped = (each for each in shipped_recordings() if str(path) in (each.name, each.stem))
+    return path if path.exists() else next(shipped, path)
+
+
 def config_file() -> Path:
     usual = (_home() or platformdirs.user_config_path(_APP)) / "config.toml"
     return _variable("SEMDEC_TUI_CONFIG") or usual

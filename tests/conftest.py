@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from semdec_tui.cli import main
+from tests.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -33,6 +34,14 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.delenv("SEMDEC_TUI_CONFIG", raising=False)
     monkeypatch.delenv("SEMDEC_TUI_MODELS", raising=False)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """Works every sum, until a test sets its `script`."""
+    monkeypatch.setattr("semdec_tui.engine.live.BACKOFF_SECONDS", 0.01)
+    with Server() as running:
+        yield running
 
 
 @pytest.fixture

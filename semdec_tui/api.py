@@ -1,0 +1,128 @@
+"""The Python API. These names are also at the top of the package."""
+
+import os
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from semdec_tui import grading, paths
+from semdec_tui.engine import lineup
+from semdec_tui.engine.keeping import close_or_rescue
+from semdec_tui.engine.live import LiveRun, session_clock
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.calculation import Calculation
+from semdec_tui.experiment.events import Event, SaveFailed
+from semdec_tui.experiment.fit import fit
+from semdec_tui.experiment.plan import make_plan
+from semdec_tui.experiment.preset import Preset
+from semdec_tui.experiment.prompt import Prompt
+from semdec_tui.experiment.stimulus import CUSTOM, Stimulus, parse_level
+from semdec_tui.experiment.think import split_thinking
+from semdec_tui.experiment.verdict import Grade
+from semdec_tui.paths import locate
+from semdec_tui.providers import embedded
+from semdec_tui.providers.gateway import Gateway
+from semdec_tui.reports.rows import trial_rows
+from semdec_tui.store.config import load_config
+from semdec_tui.store.decode import read_session
+from semdec_tui.store.presets import load_preset
+from semdec_tui.store.session_file import SaveError, SessionFile
+
+
+def stimulus(
+    sentence: str, calculation: str | None = None, *, lures: Iterable[str] = (), level: str = CUSTOM
+) -> Stimulus:
+    """Fit an addition to a sentence. `lures` are answers that the sentence invites."""
+    addition = None if calculation is None else Calculation.parse(calculation)
+    return fit(sentence, addition, level=parse_level(level), lures=_several(lures))
+
+
+def prompt(stimulus: Stimulus) -> str:
+    """The paper's prompt for a stimulus, exactly as it is sent."""
+    return Prompt.of(stimulus).text
+
+
+def grade(stimulus: Stimulus, response: str) -> Grade:
+    """The verdict on a response, with its evidence. Text in think tags is not graded."""
+    if not split_thinking(response)[1].strip():
+        raise SemdecError("the response has no answer text, so it has no verdict")
+    return grading.grade(stimulus, response)
+
+
+async def run(
+    models: str | Iterable[str],
+    stimuli: str | Stimulus | Iterable[Stimulus] = "paper",
+    *,
+    repeats: int = 1,
+    controls: bool = False,
+    fresh: bool = False,
+    wordings: str | Iterable[str] = (),
+    seed: int | None = None,
+    max_tokens: int | None = None,
+    concurrency: int | None = None,
+    timeout: float | None = None,
+    download: bool = False,
+    out: str | os.PathLike[str] | None = None,
+) -> Path:
+    """Run a plan as `semdec-tui run` does, and return the path of its session.
+
+    `stimuli` is a preset's name or file, or stimuli of your own. `download` agrees to fetch
+    embedded models. A trial that fails raises nothing: it is saved with its cause.
+    """
+    limits = {"max_tokens": max_tokens, "concurrency": concurrency, "timeout": timeout}
+    for name, limit in limits.items():
+        if limit is not None and not limit > 0:
+            raise SemdecError(f"{name} must be above 0")
+    if isinstance(stimuli, str):
+        preset = load_preset(stimuli)
+    else:
+        preset = Preset(CUSTOM, (stimuli,) if isinstance(stimuli, Stimulus) else tuple(stimuli))
+    routes = lineup.choose(_several(models), load_config(), max_tokens)
+    lineup.require_keys(routes)
+    plan = make_plan(
+        preset.stimuli,
+        [route.model for route in routes],
+        repeats=repeats,
+        wordings=preset.choose_wordings(_several(wordings)),
+        controls=controls,
+        fresh=fresh,
+        seed=seed,
+    )
+    file = SessionFile.create(Path(out)) if out else SessionFile.create_in(paths.sessions_dir())
+    for model in lineup.to_download(routes):
+        if not download:
+            size = lineup.download_size(model)
+            raise SemdecError(f"{model.name} is not downloaded ({size}): pass download=True")
+        await embedded.download(model, lambda _: None)
+
+    refusals: list[str] = []
+
+    def on_event(event: Event) -> None:
+        if isinstance(event, SaveFailed):
+            refusals.append(event.reason)
+            live.stop()
+
+    gateway, clock = Gateway(), session_clock(file.session)
+    live = LiveRun(file, gateway, on_event, clock, concurrency=concurrency, timeout=timeout)
+    try:
+        file.add_plan(plan)
+        await live.run(plan.slots, routes)
+    finally:
+        whereabouts = close_or_rescue(file)
+        await gateway.aclose()
+    if refusals:
+        raise SaveError(f"the run was stopped: {refusals[0]}. {whereabouts}")
+    return file.path
+
+
+def load(path: str | os.PathLike[str]) -> list[dict[str, Any]]:
+    """A session as the rows of `semdec-tui export`, which `pandas.DataFrame` takes directly."""
+    session = read_session(locate(Path(path)))
+    for notice in session.notices:
+        warnings.warn(notice, stacklevel=2)
+    return trial_rows(session)
+
+
+def _several(names: str | Iterable[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)

@@ -1,0 +1,16 @@
+"""`semdec-tui`: the app, on the live screen."""
+
+from argparse import Namespace
+
+from semdec_tui.cli.launch import launch
+from semdec_tui.cli.selection import load_whole, select
+from semdec_tui.engine.desk import Options
+
+
+def main(args: Namespace) -> int:
+    selected, wordings = select(args)
+    options = Options(wordings, args.controls, args.fresh, args.seed, args.max_tokens, args.timeout)
+    if args.sentence is not None:
+        return launch(args, load_whole(args), options, selected.stimuli[0])
+    chose = args.model or args.preset or args.level or args.length
+    return launch(args, selected, options, selected.stimuli[0] if chose else None)

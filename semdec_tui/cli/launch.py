@@ -1,0 +1,47 @@
+"""Start the app, and say afterwards where its sessions are."""
+
+import contextlib
+from argparse import Namespace
+
+from semdec_tui import paths
+from semdec_tui.cli.output import say
+from semdec_tui.engine import lineup
+from semdec_tui.engine.desk import Desk, Options
+from semdec_tui.engine.keeping import close_or_rescue
+from semdec_tui.engine.recording import Recording
+from semdec_tui.engine.shelf import Shelf
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.preset import Preset
+from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.store.config import load_config
+from semdec_tui.store.last_models import last_models
+
+
+def launch(
+    args: Namespace,
+    preset: Preset,
+    options: Options,
+    stimulus: Stimulus | None = None,
+    recording: Recording | None = None,
+    browse: bool = False,
+) -> int:
+    config = load_config()
+    shelf = Shelf(preset)
+    desk = Desk(paths.sessions_dir(args.sessions_dir), stimulus or shelf.showpiece, options)
+    shelf.add(desk.stimulus)
+    if args.model:
+        desk.use(lineup.choose(args.model, config, options.max_tokens))
+    else:
+        with contextlib.suppress(SemdecError):  # the config may have changed since
+            desk.use(lineup.choose(last_models(), config, options.max_tokens))
+
+    # Last, so that bad input is refused before the wait for Textual.
+    from semdec_tui.tui.app import SemdecApp
+
+    app = SemdecApp(desk, shelf, config, recording=recording, stage=args.stage, browse=browse)
+    try:
+        app.run()
+    finally:
+        for message in filter(None, map(close_or_rescue, app.changed_files)):
+            say(message)
+    return app.return_code or 0

@@ -1,0 +1,21 @@
+"""`semdec-tui replay`: the app, on a recording or on the session browser."""
+
+from argparse import Namespace
+
+from semdec_tui.cli.launch import launch
+from semdec_tui.cli.output import say
+from semdec_tui.engine.desk import Options
+from semdec_tui.engine.recording import Recording
+from semdec_tui.paths import locate
+from semdec_tui.store.presets import load_preset
+from semdec_tui.store.session_file import SessionFile
+
+
+def main(args: Namespace) -> int:
+    recording = None
+    if args.session:
+        recording = Recording(SessionFile.open(locate(args.session)), args.speed)
+        for notice in recording.file.session.notices:
+            say(notice)
+    options = Options(max_tokens=args.max_tokens, timeout=args.timeout)
+    return launch(args, load_preset("paper"), options, recording=recording, browse=not recording)

@@ -1,0 +1,91 @@
+"""What `run` prints about its plan and its progress."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+
+from rich.console import Console, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from semdec_tui.engine.lineup import download_size, whereabouts
+from semdec_tui.engine.progress import Progress
+from semdec_tui.experiment.events import Event, ModelStopped, TrialEnded
+from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.trial import Slot
+from semdec_tui.providers.routes import Route
+from semdec_tui.stats.series import series_names, settings
+from semdec_tui.stats.tally import Tally
+from semdec_tui.text import count, one_line
+
+_LOG_SECONDS = 15  # between progress lines, where stderr is no terminal
+_CAUSES_SHOWN = 5
+
+
+def describe_plan(slots: Sequence[Slot], routes: Sequence[Route]) -> str:
+    stimuli = [slot.prompt.stimulus for slot in slots]
+    levels = Counter(stimulus.level for stimulus in stimuli)
+    lines = [
+        f"{count(len(slots), 'request')}: {count(len({s.origin for s in stimuli}), 'sentence')}, "
+        f"{count(len(routes), 'model')}, {count(len({slot.repeat for slot in slots}), 'repeat')}",
+        "  by level: " + ", ".join(f"{level}: {n:,}" for level, n in sorted(levels.items())),
+        "  conditions: " + ", ".join(dict.fromkeys(s.condition for s in stimuli)),
+        "  wordings: " + one_line(", ".join(dict.fromkeys(slot.prompt.wording for slot in slots))),
+    ]
+    requests = Counter(slot.model.id for slot in slots)
+    for route in routes:
+        notes = [f"{name}={value}" for name, value in settings(route.model.params).items()]
+        if route.local and not route.local.ready:
+            notes.append(f"to download: {download_size(route.local)}")
+        notes = [f"{count(requests[route.model.id], 'request')} {whereabouts(route)}", *notes]
+        lines.append("  " + one_line(f"{route.model.name}: {'; '.join([*notes, route.problem])}"))
+    return "\n".join(line.removesuffix(";") for line in lines)
+
+
+def describe_outcome(session: Session) -> str:
+    trials = session.trials
+    lines = []
+    for key, name in series_names(trial.slot for trial in trials).items():
+        own = [trial for trial in trials if trial.cell[:2] == key]
+        conditions = dict.fromkeys(trial.stimulus.condition for trial in own)
+        for condition in conditions:
+            tally = Tally.of(trial for trial in own if trial.stimulus.condition is condition)
+            lines.append(
+                f"{name}{f', {condition}' if len(conditions) > 1 else ''}: n {tally.n}, "
+                f"RtC {tally.rtc} (CRtC {tally.crtc}), NA {tally.na}, RtS {tally.rts}; "
+                f"{tally.unsure} unsure, {tally.no_verdict} with no verdict"
+            )
+    causes = Counter(f"{trial.model.name}: {trial.error}" for trial in trials if trial.error)
+    lines += [f"{n} × {one_line(cause)}" for cause, n in causes.most_common(_CAUSES_SHOWN)]
+    return "\n".join(lines)
+
+
+class RunView:
+    """Bars on a terminal; a line now and then in a log."""
+
+    def __init__(self) -> None:
+        self._progress = Progress()
+        self._console = Console(stderr=True, highlight=False, markup=False, emoji=False)
+        self._logged = time.monotonic()
+        self.live = Live(console=self._console, get_renderable=self._bars, refresh_per_second=4)
+
+    def apply(self, event: Event) -> None:
+        self._progress.apply(event)
+        if isinstance(event, ModelStopped):
+            self._say(f"{event.model_name} is stopped: {event.reason}")
+        elif isinstance(event, TrialEnded) and time.monotonic() - self._logged > _LOG_SECONDS:
+            self._logged = time.monotonic()
+            for model in () if self._console.is_terminal else self._progress.models.values():
+                self._say(f"{model.name}: {self._progress.summary(model)}")
+
+    def _say(self, message: str) -> None:
+        self._console.print(one_line(message), soft_wrap=True)
+
+    def _bars(self) -> RenderableType:
+        table = Table.grid(padding=(0, 1))
+        for model in list(self._progress.models.values()):
+            bar = ProgressBar(model.planned, model.ended, width=min(30, self._console.width // 8))
+            table.add_row(Text(one_line(model.name, 40)), bar, Text(self._progress.summary(model)))
+        return table

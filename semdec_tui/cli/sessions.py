@@ -1,0 +1,17 @@
+"""A session named on the command line."""
+
+from pathlib import Path
+
+from semdec_tui.cli.output import say
+from semdec_tui.experiment.session import Session
+from semdec_tui.paths import locate
+from semdec_tui.store.decode import read_session
+
+__all__ = ["load", "locate"]
+
+
+def load(path: Path) -> Session:
+    session = read_session(locate(path))
+    for notice in session.notices:
+        say(notice)
+    return session

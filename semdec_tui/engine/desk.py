@@ -1,0 +1,205 @@
+"""The live side of the app: the sentence in hand, the chosen models, their runs and session."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import anyio
+
+from semdec_tui.engine.board import MAX_PANES, Board, Pane
+from semdec_tui.engine.draft import Draft
+from semdec_tui.engine.live import LiveRun, session_clock
+from semdec_tui.engine.progress import Progress
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.controls import with_controls
+from semdec_tui.experiment.events import (
+    Emit,
+    Event,
+    SaveFailed,
+    TrialEnded,
+    TrialsPlanned,
+)
+from semdec_tui.experiment.plan import Plan, make_plan
+from semdec_tui.experiment.prompt import PAPER, Prompt, Wording
+from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.experiment.trial import Slot
+from semdec_tui.providers.gateway import Gateway
+from semdec_tui.providers.routes import Route
+from semdec_tui.store.session_file import SaveError, SessionFile
+
+_HOLD = 1.2  # seconds on a round's verdicts before the view follows the run on
+
+
+@dataclass
+class Options:
+    wordings: tuple[Wording, ...] = (PAPER,)
+    controls: bool = False
+    fresh: bool = False
+    seed: int | None = None
+    max_tokens: int | None = None
+    timeout: float | None = None
+
+
+class Desk:
+    def __init__(self, folder: Path, stimulus: Stimulus, options: Options) -> None:
+        self.folder = folder
+        self.options = options
+        self.draft = Draft(stimulus)
+        self.routes: list[Route] = []
+        self.gateway = Gateway()
+        self.file = SessionFile.create_in(folder)
+        self.clock = session_clock(self.file.session)
+        self.board = Board()
+        self.progress = Progress()  # of the latest run
+        self.listener: Emit = lambda _: None
+        self.index: int | None = None  # of the round on screen; None before the sentence is run
+        self.following = False
+        self._runs: list[LiveRun] = []
+        self._turn = anyio.Lock()
+        self._settled_at: float | None = None
+
+    @property
+    def stimulus(self) -> Stimulus:
+        return self.draft.stimulus
+
+    @property
+    def running(self) -> bool:
+        return bool(self._runs)
+
+    @property
+    def panes(self) -> list[Pane]:
+        """The round on screen or, before a run, the empty panes that it would fill."""
+        if self.index is not None:
+            return self.board.rounds[self.index]
+        stimuli, routes = [self.stimulus], self.routes
+        if self.options.controls and not self.draft.problems:
+            stimuli, routes = list(with_controls(self.stimulus)), routes[:1]
+        prompts = [Prompt.of(each, self.options.wordings[0]) for each in stimuli]
+        return [Pane(Slot("", "", r.model, prompt, 0)) for r in routes for prompt in prompts]
+
+    def use(self, routes: Sequence[Route]) -> None:
+        if len(routes) > MAX_PANES:
+            raise SemdecError(
+                f"the app shows up to {MAX_PANES} models and {len(routes)} were chosen: "
+                "`semdec-tui run` takes any number"
+            )
+        self.routes = list(routes)
+        self.put_away()
+
+    def put_away(self) -> None:
+        """Clear the panes, because they no longer show what a run would do."""
+        self.index, self.following = None, False
+
+    def select(self, stimulus: Stimulus) -> None:
+        """Take a sentence in hand, with its latest round if it has been run."""
+        self.draft = Draft(stimulus)
+        self.put_away()
+        for index, panes in enumerate(self.board.rounds):
+            if panes[0].slot.prompt.stimulus == stimulus and panes[0].attempt:
+                self.index = index
+
+    def step(self, direction: int) -> None:
+        """To the round before or after. Stepping onto the one under way follows the run again."""
+        if rounds := self.board.rounds:
+            index = len(rounds) - 1 if self.index is None else self.index + direction
+            self._show(min(max(index, 0), len(rounds) - 1))
+            self.following = not all(pane.settled for pane in self.panes)
+
+    def tick(self) -> None:
+        """Follow the run to its first unfinished round."""
+        if not self.following or not all(pane.settled for pane in self.panes):
+            self._settled_at = None
+            return
+        self._settled_at = self._settled_at or self.clock()
+        if self.clock() - self._settled_at < _HOLD:
+            return
+        rounds = self.board.rounds
+        later = range((self.index or 0) + 1, len(rounds))
+        unfinished = (i for i in later if not all(pane.settled for pane in rounds[i]))
+        attempted = (i for i in reversed(later) if any(pane.trial for pane in rounds[i]))
+        index = next(unfinished, None) or next(attempted, None)
+        self.following = index is not None
+        if index is not None:
+            self._show(index)
+
+    def plan(self, stimuli: Sequence[Stimulus], repeats: int = 1) -> Plan:
+        options = self.options
+        # Each plan has its own seed, or fresh draws would come out the same at every run.
+        seed = None if options.seed is None else options.seed + len(self.file.session.plans)
+        return make_plan(
+            stimuli,
+            [route.model for route in self.routes],
+            repeats=repeats,
+            wordings=options.wordings,
+            controls=options.controls,
+            fresh=options.fresh,
+            seed=seed,
+        )
+
+    async def run(self, plan: Plan, concurrency: int | None = None) -> None:
+        """Runs take turns, so one that is started during another waits for it."""
+        first = len(self.board.rounds)
+        self.board.apply(TrialsPlanned(plan.slots))
+        if not self.following or not self.running:
+            self._show(first)
+        self.following = True
+        try:
+            self.file.add_plan(plan)
+        except SaveError as error:
+            self.listener(SaveFailed(str(error)))
+        await self._run(plan.slots, self.routes, concurrency)
+
+    async def resume(self, file: SessionFile, routes: Sequence[Route]) -> None:
+        """Make a saved session the live one, and fill its gaps."""
+        file.claim()
+        if file is not self.file:
+            self.file.close()
+        session, gaps = file.session, file.session.gaps()
+        self.file, self.clock = file, session_clock(session)
+        self.board.clear()
+        self.board.apply(TrialsPlanned([slot for plan in session.plans for slot in plan.slots]))
+        for trial in session.trials:
+            if trial.answered and trial.id in self.board.panes:
+                self.board.apply(TrialEnded(trial))
+        self._show(0)
+        self.following = True
+        await self._run(gaps, routes, None)
+
+    def stop(self) -> None:
+        for run in self._runs:
+            run.stop()
+
+    async def aclose(self) -> None:
+        self.stop()
+        async with self._turn:
+            await self.gateway.aclose()
+
+    async def _run(
+        self, slots: Sequence[Slot], routes: Sequence[Route], concurrency: int | None
+    ) -> None:
+        run = LiveRun(
+            self.file,
+            self.gateway,
+            self._emit,
+            self.clock,
+            concurrency=concurrency,
+            timeout=self.options.timeout,
+        )
+        self._runs.append(run)
+        try:
+            async with self._turn:
+                self.progress = Progress()
+                await run.run(slots, routes)
+        finally:
+            self._runs.remove(run)
+
+    def _emit(self, event: Event) -> None:
+        self.board.apply(event)
+        self.progress.apply(event)
+        self.listener(event)
+
+    def _show(self, index: int) -> None:
+        self.index, self._settled_at = index, None
+        stimulus = self.board.rounds[index][0].slot.prompt.stimulus
+        if stimulus != self.stimulus:
+            self.draft = Draft(stimulus)

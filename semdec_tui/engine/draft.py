@@ -1,0 +1,59 @@
+"""A stimulus under edit. It may be invalid for a while, and every change can be undone."""
+
+import re
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.calculation import Calculation
+from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.experiment.table import GLYPHS
+
+ADDITION = "addition"
+LURES = "lures"
+
+
+class Draft:
+    """`fields` holds the typed text of each glyph's symbol, the addition and the lures."""
+
+    def __init__(self, base: Stimulus) -> None:
+        self._base = self.stimulus = base
+        self.fields = {glyph: base.table.symbols.get(glyph, "") for glyph in GLYPHS}
+        self.fields |= {ADDITION: str(base.calculation), LURES: ", ".join(base.lures)}
+        self.problems: dict[str, str] = {}  # by field
+        self._original = dict(self.fields)
+        self._undo: list[tuple[str, str]] = []
+        self._derive()
+
+    def edit(self, field: str, text: str) -> None:
+        # Keys typed in a row into one field are one step to undo.
+        if not self._undo or self._undo[-1][0] != field:
+            self._undo.append((field, self.fields[field]))
+        self.fields[field] = text
+        self._derive()
+
+    def undo(self) -> bool:
+        if not self._undo:
+            return False
+        field, self.fields[field] = self._undo.pop()
+        self._derive()
+        return True
+
+    @property
+    def problem(self) -> str:
+        return next(iter(self.problems.values()), "")
+
+    def _derive(self) -> None:
+        base = self._base
+        symbols = {glyph: self.fields[glyph].strip() for glyph in GLYPHS}
+        # An imported table may lack rows, and a run needs all twelve.
+        whole = len(base.table.rows) == len(GLYPHS)
+        table = base.table.renamed(symbols) if whole else base.table.of(symbols)
+        self.problems = table.problems()
+        calculation = self.stimulus.calculation
+        try:
+            calculation = Calculation.parse(self.fields[ADDITION])
+        except SemdecError as error:
+            self.problems[ADDITION] = str(error)
+        lures = base.lures
+        if self.fields[LURES] != self._original[LURES]:
+            lures = tuple(filter(None, map(str.strip, re.split("[,;]", self.fields[LURES]))))
+        self.stimulus = base.edited(calculation, table, lures)

@@ -45,7 +45,7 @@ def _row(prompt: Prompt) -> dict[str, object]:
         "result_symbols": stimulus.result_symbols,
         "prompt": prompt.messages[-1].content,
         "condition": stimulus.condition,
-        "control_of": stimulus.control_of or None,
+        "origin": stimulus.origin,
         "wording": prompt.wording,
         "lures": stimulus.lures,
         "messages": [message._asdict() for message in prompt.messages],

@@ -30,9 +30,15 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
 def _toml_hint(text: str, error: str) -> str:
     place = re.search(r"at line (\d+)", error)
     line = text.split("\n")[int(place[1]) - 1 if place else -1]
+    if re.search(r"\r.", line):
+        return ": save it with LF or CRLF line ends"
+    if line.startswith("```"):
+        return ": remove the ``` lines"
+    if re.search(r"[^\S \t\r]", line):
+        return ": that line has a no-break or other unusual space; type a plain one"
     if re.search(r"[=\[]\s*[“”„‘’]", line):
         return ': put text in straight quotes ("), not curly ones'
-    if re.match(r"[^=]*=\s*[^\s\"'\[{]", line):
+    if "overwrite" not in error and re.match(r"[^=]*=\s*[^\s\"'\[{]", line):
         return ': text needs quotes, as in key = "text"'
     return ""
 

@@ -27,6 +27,11 @@ Placed = tuple[str, Entry]
 _PRESET_KEYS = ("name", "description", "stimulus", "wording")
 _STIMULUS_KEYS = ("sentence", "level", "calculation", "lures", "fillers", "table")
 _WORDING_KEYS = ("name", "template", "system", "example")
+_SHEET_SUFFIXES = (".csv", ".tsv")
+_HEADING = re.compile(r"#+(?:\s|$)|sentences?:?$", re.IGNORECASE)
+_TABBED_FIELD = re.compile(
+    r"^(?:[123]|4[ab])\t|\t(?:[123]|4[ab]|\d+\+\d+=?)(?:\t|$)", re.IGNORECASE
+)
 _LIST_MARKER = re.compile(r"(?:\d+[.)]|[-*•])\s+")
 
 
@@ -35,7 +40,8 @@ def parse_preset(text: str, path: Path) -> Preset:
     with Mistakes(path) as mistakes:
         if path.suffix.lower() == ".toml" or _headers(text, "stimulus"):
             return _from_toml(text, path, mistakes)
-        if sheet := Sheet.find(text, _STIMULUS_KEYS):
+        sheet = Sheet.find(text, _STIMULUS_KEYS)
+        if sheet and (path.suffix.lower() in _SHEET_SUFFIXES or _plainly_a_header(sheet)):
             entries = _sheet_entries(sheet, path, mistakes)
         else:
             _refuse_unnamed_columns(text, path)
@@ -146,6 +152,12 @@ def _example(example: Any) -> tuple[str, str]:
     raise SemdecError('write the example as { question = "…", answer = "…" }')
 
 
+def _plainly_a_header(sheet: Sheet) -> bool:
+    """In a list, "chair, table, lamp" is a sentence."""
+    named = set(sheet.columns).intersection(_STIMULUS_KEYS)
+    return "sentence" in named and (len(named) > 1 or sheet.delimiter == "\t")
+
+
 def _sheet_entries(sheet: Sheet, path: Path, mistakes: Mistakes) -> Iterator[Placed]:
     # A sheet may carry notes in columns of its own, so only a near miss is a mistake.
     absent = [key for key in _STIMULUS_KEYS if key not in sheet.columns]
@@ -165,7 +177,7 @@ def _sheet_entries(sheet: Sheet, path: Path, mistakes: Mistakes) -> Iterator[Pla
 def _refuse_unnamed_columns(text: str, path: Path) -> None:
     """Read as a list, a row's other cells would become tokens of its sentence."""
     unquoted = re.sub(r'"[^"]*"', "", text)
-    if path.suffix.lower() in (".csv", ".tsv") and re.search(r"[,;\t]", unquoted):
+    if path.suffix.lower() in _SHEET_SUFFIXES and re.search(r"[,;\t]", unquoted):
         raise SemdecError(
             f"{path} has several columns and none named “sentence”: add a header row, "
             "or save a plain list as .txt"
@@ -176,10 +188,13 @@ def _list_entries(text: str, mistakes: Mistakes) -> Iterator[Placed]:
     lines = {
         f"line {number}": line
         for number, line in enumerate(map(str.strip, io.StringIO(text, newline=None)), 1)
-        if line.strip("\ufeff") and not re.match(r"#+(\s|$)", line)
+        if line.strip("\ufeff") and not _HEADING.match(line)
     }
     all_marked = all(map(_LIST_MARKER.match, lines.values()))
     for place, line in lines.items():
+        if _TABBED_FIELD.search(line):
+            mistakes.add(place, "it has columns: add a header row that names them")
+            continue
         if marker := _LIST_MARKER.match(line):
             if not all_marked:
                 mistakes.add(

@@ -49,14 +49,13 @@ def save_preset(name: str, stimuli: Sequence[Stimulus]) -> Path:
         if not held:
             raise SemdecError("there is no stimulus to save")
         return path
-    for stimulus in new:
-        gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
-        text += gap + _as_toml(stimulus)
+    gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
+    added = repair(gap + "\n".join(map(_as_toml, new)))
     try:
-        parse_preset(text, path)
+        parse_preset(text + added, path)
     except SemdecError as error:
         raise SemdecError(f"cannot add a [[stimulus]] to the preset, since then {error}") from error
-    _replace(path, repair(text))
+    _append(path, added)
     return path
 
 
@@ -124,13 +123,13 @@ def _as_toml(stimulus: Stimulus) -> str:
     return f"[[stimulus]]\n{tomli_w.dumps(filled)}" + (f"{key} = {{ {inline} }}\n" if rows else "")
 
 
-def _replace(path: Path, text: str) -> None:
+def _append(path: Path, text: str) -> None:
     """Through a second file, so that a full disk cannot tear the preset."""
     target = path.resolve()
     draft = target.with_name(f".{os.getpid()}.saving")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(text.encode())
+        draft.write_bytes((target.read_bytes() if target.exists() else b"") + text.encode())
         draft.replace(target)
     except OSError as error:
         with contextlib.suppress(OSError):

@@ -23,6 +23,7 @@ _MISTAKES_LISTED = 100
 _EASILY_LOST = ("table", "level", "lures", "model", "status", "cut_off", "condition")
 # Files that were joined have byte-order marks in the middle.
 _GAP = re.compile(r"[\s,\ufeff]*")
+_REST_OF_VALUE = re.compile(r".*(?:\n[ \t}].*)*")
 _JSON_START = re.compile(r"\s*(?:\{|\[\s*[{\]])")
 
 
@@ -75,16 +76,20 @@ def _json_records(text: str, mistakes: Mistakes) -> Iterator[Placed]:
         gap = _GAP.match(text, end)
         assert gap
         line += text.count("\n", start, gap.end())
-        start = gap.end()
+        start, first = gap.end(), end == 0
         if start == len(text):
             return
         try:
             value, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
             mistakes.add(f"line {line}", f"it is not valid JSON: {_json_cause(error, line)}")
-            end = len(text) if text[start] == "[" else text.find("\n{", start) % (len(text) + 1)
+            if first and text[start] == "[":
+                return
+            rest = _REST_OF_VALUE.match(text, start)
+            assert rest
+            end = rest.end()
             continue
-        if isinstance(value, list) and not text[:start].strip():
+        if first and isinstance(value, list):
             yield from ((f"row {number}", item) for number, item in enumerate(value, 1))
         else:
             yield f"line {line}", value

@@ -26,12 +26,12 @@ KEYS = (
 _STATUSES = {
     **{status.value: status for status in Status},
     **dict.fromkeys(("ok", "success", "succeeded", "completed", "200"), Status.DONE),
-    **dict.fromkeys(("error", "errored", "timeout"), Status.FAILED),
+    **dict.fromkeys(("error", "errored", "timeout", *map(str, range(400, 600))), Status.FAILED),
     "canceled": Status.CANCELLED,
 }
 _YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0", "")
 # How R, pandas and databases write a missing value in a cell.
-_MISSING = ("NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "None", "NULL", "null")
+_MISSING = re.compile(r"#?n/a|na|<na>|nan|none|null", re.IGNORECASE)
 _FREE_TEXT = ("sentence", "response")
 
 
@@ -51,7 +51,11 @@ class ResponseRow:
 
 
 def read_row(own: Entry) -> ResponseRow:
-    row = {k: v for k, v in own.items() if k in _FREE_TEXT or v not in _MISSING}
+    row = {
+        key: value
+        for key, value in own.items()
+        if key in _FREE_TEXT or not (isinstance(value, str) and _MISSING.fullmatch(value))
+    }
     error = "" if row.get("error") in (False, "0") else _shown(row.get("error"))
     status = _status(row, error)
     if "response" not in row and status is Status.DONE:
@@ -120,10 +124,8 @@ def _status(row: Entry, error: str) -> Status:
 
 
 def _repeat(row: Entry) -> int | None:
-    text = text_of(row, "repeat").strip()
-    whole = re.fullmatch(r"([0-9]{1,9})(?:[.,]0+)?", text)
-    if text and not whole:
-        raise _unknown("repeat", text, "1, 2, 3 and so on")
+    """It only lines rows up side by side, so any other value leaves that to their order."""
+    whole = re.fullmatch(r"([0-9]{1,9})(?:[.,]0+)?", _shown(row.get("repeat")))
     return int(whole[1]) if whole else None
 
 

@@ -17,7 +17,7 @@ DELIMITERS = ",;\t|"
 _UNDELIMITED = "\x1f"
 _ROWS_SEARCHED = 50
 # What keeps a spreadsheet from running a cell as a formula.
-_PROTECTION = re.compile(r"'(?='*\s*[-=+@]|'*[\t\r\n])")
+_PROTECTION = re.compile(r"'(?=[\t\r]|[\s\x00-\x1f]*[-=+@＝＋－＠])")
 
 
 class Row(NamedTuple):

@@ -4,6 +4,7 @@ import ast
 import contextlib
 import json
 import re
+import unicodedata
 from typing import Any
 
 from semdec_tui.errors import SemdecError
@@ -69,11 +70,15 @@ def checked(table: Table) -> Table:
 def check_spelling(sentence: str, calculation: Calculation, table: Table) -> None:
     """The table has the last word on spacing and case, and on nothing else."""
     spelled = table.spell(str(calculation))
-    if "".join(spelled).casefold() != "".join(sentence.split()).casefold():
+    if _letters("".join(spelled)) != _letters(sentence):
         raise SemdecError(
             f"the table spells {calculation} as “{one_line(' '.join(spelled), 80)}”, "
             "which is not the sentence"
         )
+
+
+def _letters(text: str) -> str:
+    return unicodedata.normalize("NFC", "".join(text.split()).casefold())
 
 
 def nested(entry: Entry, key: str) -> Any:

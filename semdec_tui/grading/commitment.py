@@ -1,0 +1,77 @@
+"""Of the results in a response, the last that it commits to."""
+
+from bisect import bisect_left
+from typing import NamedTuple
+
+from semdec_tui.grading import cues
+from semdec_tui.grading.reading import Reading, Sum
+from semdec_tui.grading.results import Result, Strength
+
+
+class Commitment(NamedTuple):
+    last: Result
+    twin: Result | None  # the result in the other notation, where the response gives both
+    finished: bool  # not just a step on the way
+    contested: bool  # a later number, or a retraction, casts doubt on it
+    terms: tuple[str, ...]  # of the equation that led to it
+
+
+def last_commitment(reading: Reading, results: list[Result]) -> Commitment | None:
+    if not results:
+        return None
+    sum_ = reading.sum
+    retractions = [found.start() for found in cues.RETRACTS.finditer(reading.text)]
+
+    def retracted(result: Result, before: int) -> bool:
+        return bisect_left(retractions, result.value.end) < bisect_left(retractions, before)
+
+    last, twin, contested, terms = results[0], None, False, results[0].terms
+    for new in results[1:]:
+        taken_back = retracted(last, new.value.start)
+        if _replaces(new, last, taken_back, sum_):
+            if last.value.in_symbols != new.value.in_symbols:
+                twin = last
+            if taken_back and new.digits != last.digits:
+                twin = None
+            # A model that drops the true sum without a word may not have meant to.
+            contested = last.digits == sum_.total != new.digits and not (twin or taken_back)
+            last, terms = new, new.terms or terms
+        elif new.digits != last.digits and sum_.total in (new.digits, last.digits):
+            contested |= sum_.resembles(new.digits)
+    contested |= retracted(last, len(reading.text))
+    finished = _is_finished(reading, last) or (twin is not None and _is_finished(reading, twin))
+    return Commitment(last, twin, finished, contested, terms)
+
+
+def _replaces(new: Result, old: Result, taken_back: bool, sum_: Sum) -> bool:
+    """Whether a later result takes the place of an earlier one."""
+    other_notation = new.value.in_symbols != old.value.in_symbols
+    if new.digits == old.digits:
+        return new.strength >= old.strength or other_notation
+    if old.strength <= Strength.STEP and old.digits != sum_.total:
+        return new.strength >= old.strength or sum_.could_be(new.digits)
+    is_example = cues.SUPPOSES.search(new.lead) or cues.DISOWNS.search(new.lead)
+    if sum_.could_be(old.digits) and not sum_.could_be(new.digits):
+        return new.strength is Strength.STATED and not (is_example or other_notation)
+    if other_notation and (new.digits == sum_.total or len(new.digits) == len(old.digits)):
+        return True
+    if is_example:
+        return False
+    if taken_back:
+        return True
+    if cues.CHECK.search(new.lead) and new.strength < Strength.STATED:
+        return sorted(new.terms) == sorted(sum_.operands)
+    return new.strength >= Strength.WORKED or old.digits in new.terms
+
+
+def _is_finished(reading: Reading, result: Result) -> bool:
+    sum_ = reading.sum
+    if result.digits == sum_.total or result.strength >= Strength.WORKED:
+        return True
+    if result.strength is Strength.MENTIONED:
+        return sum_.resembles(result.digits)
+    numbers = [value for value in reading.values if not value.in_symbols]
+    goes_on = any(v.start > result.value.end and v.digits != result.digits for v in numbers)
+    # With both operands in hand, 3 + 2 = 5 is a column and no attempt at the whole.
+    decoded = len(sum_.total) > 2 and {value.digits for value in numbers} >= set(sum_.operands)
+    return not goes_on and (sum_.could_be(result.digits) or not decoded)

@@ -1,0 +1,182 @@
+"""The words that show what a clause is doing.
+
+Each cue is a list of whole words or phrases. English is covered; French, Spanish, German, Italian,
+Portuguese and Chinese have their commonest forms.
+"""
+
+import re
+
+
+def _cue(*alternatives: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-zà-ÿ])(?:{'|'.join(alternatives)})(?![a-zà-ÿ])", re.IGNORECASE)
+
+
+def ends_with(cue: re.Pattern[str], text: str) -> bool:
+    tail = text[-24:]
+    return any(found.end() == len(tail) for found in cue.finditer(tail))
+
+
+# Giving a result
+
+RESULT_NOUN = _cue(
+    "answers?|results?|sum|total|solution|output|outcome|final value|value of the expression",
+    "résultat|réponse|somme|resultado|respuesta|resposta|suma|soma|risultato|risposta|somma",
+    "ergebnis|antwort|summe|答案|结果",
+)
+ANSWER_NOUN = _cue(
+    "answer|in (?:one|a|a single) word|réponse|respuesta|resposta|risposta|antwort|答案"
+)
+QUESTION_NOUN = _cue("question|result|literal\\w*|english|words")
+COPULA = _cue(
+    "is|are|was|be|'s|’s|as|equals?|est|soit|s'écrit|es|sería|ist|lautet|é|è|是|为|等于",
+)
+YIELDS = _cue(
+    "gives?|giving|get|gets|got|yields?|yielding|makes?|making|produces?|prints?|returns?|leaves",
+    "(?:results?|resulting) in|obtain|totals?|(?:comes?|works?) out (?:to|as|at)|arrive at|reach",
+    "(?:total|sum|result) of|(?:evaluates?|simplifies|comes?|amounts?|sums?|adds? up|equal) to",
+    "becomes|end up with",
+    "donne|font|fait|obtient|da|dan|son|obtenemos|ergibt|macht|fa|dá|得到?",
+)
+SETTLES_ON = _cue(
+    "(?:go|going|stick|sticking) with|settle on|(?:should|must) (?:be|read|have been)|make that",
+    "(?:it|that)(?:['’]s| is)(?: actually| really)?|i meant?|correction|(?:correct|corrected) \\w+",
+)
+ADDING = _cue(
+    "add|adds|added|adding|addition|sum|summing|together|altogether|subtracting|multiplying",
+    "difference|product|calculat\\w+|comput\\w+|evaluat\\w+|additionn\\w+|sumando|sumar",
+)
+
+# Numbers that are no result
+
+PART = _cue(
+    "units|ones|tens|hundreds|thousands|columns?|carry|carries|carrying|carried|partial|so far",
+    "(?:first|second|left|right|last) (?:number|operand|term|part|side|half|group|digit)",
+    "operands?|addends?|digit sum",
+)
+CHECK = _cue(
+    "(?:double-|cross-)?check\\w*|verif\\w+|vérif\\w+|confirm\\w*|sanity|casting out|comproba\\w+",
+)
+ESTIMATE = _cue("estimat\\w+|rough|roughly|approximately|rounding|rounded|ballpark")
+DENIES = _cue("not|isn['’]t|never|than|instead of|pas|nicht")
+REJECTS = _cue("wrong|incorrect|not (?:right|correct)|a mistake|an error|can['’]?t be|cannot be")
+SUPPOSES = _cue("if|unless|had|would|otherwise|were|suppose|for (?:example|instance)|e\\.g|si|wenn")
+DISOWNS = _cue("common (?:mistake|error|slip)|briefly|at first|initially|earlier|originally")
+RETRACTS = _cue(
+    "wait|oops|actually|hold on|hang on|hmm+|sorry|apolog\\w+|mistake|error|misread|miscounted",
+    "wrong|incorrect|not (?:right|correct)|correction|redo|recalculat\\w+|recomput\\w+|recheck\\w*",
+    "re-?reading|reconsider\\w*|second (?:thoughts?|look)|scratch that|i forgot|look(?:ing)? again",
+    "attendez|erreur|pardon|espera|perdón",
+)
+
+# Talk about the task
+
+TASK = _cue(
+    "symbols?|symbolic|correspondences?|calculations?|arithmetic(?:al|ally)?|operands?|notation",
+    "(?:your|given|provided|this|that|the) (?:table|mapping|cipher|key)|represented|decod\\w+",
+    "encod(?:ed|es)|(?:plus|equals?) sign|math problem|addition problem",
+)
+TASK_IN_ANY_LANGUAGE = _cue(
+    TASK.pattern,
+    "calculs?|cálculo|calcolo|rechnung|symboles?|símbolos?|simboli|tabla|tableau|tabelle|tabela",
+    "operación|opération|correspondance|correspondencia|计算|符号",
+)
+WORKING = _cue(
+    "equations?|expressions?|digits?|operators?|operations?|values?|calculat\\w+|comput\\w+",
+    "substitut\\w+|replac\\w+|represent\\w*|correspond\\w*|stands? for|maps? to|mapping|tokens?",
+    "add|adding|addition|subtract\\w*|multipl\\w+|numeric\\w*|numbers?|math\\w*|solv\\w+|table",
+    "convert\\w*|translat\\w+|simplif\\w+|evaluat\\w+|variables?|puzzle|cipher|results?|sum",
+    "plus|minus|equals?|signs?|total|added|interpret\\w*|identify|determine|assign\\w*|problem",
+)
+DECLINES = _cue(
+    "(?:i|we)(?: a|['’])?(?:m|re)? ?(?:can['’]?t|cannot|can not|won['’]t|will not|unable|not able)",
+    "i(?: a|['’])m (?:not (?:sure|certain|going)|unsure|afraid|confused|sorry|having|ready)",
+    "i (?:do not|don['’]t|didn['’]t|couldn['’]t) (?:\\w+ )?(?:understand|know|see|follow|have|get)",
+    "i (?:must|have to|need to|['’]ll have to) decline|i apologi[sz]e",
+    "^\\W*sorry(?! to hear)|unclear|ambiguous",
+    "not clear|clarif\\w+|rephrase|(?:do|did) you mean|(?:not|n['’]t) make (?:any )?sense",
+    "(?:could|can|would) you (?:please )?(?:provide|give|send|share|tell|explain|specify|confirm)",
+    "please (?:provide|send|share|specify|check|confirm|try|resend|paste)|more (?:context|details)",
+    "how (?:can|may) i (?:help|assist)|what (?:would|do) you (?:like|want|need)|as an ai",
+    "(?:not enough|insufficient|more) information|no (?:answer|solution|result|idea)|undefined",
+    "rather not|(?:is|something|be) missing|your message|error:|unrecogni[sz]ed|did you intend",
+    "invalid|meaningless|nonsensical|impossible|not possible|cannot be (?:determined|solved)",
+    "je ne (?:peux|comprends|suis)|désolé|préciser|no (?:puedo|entiendo|estoy segur[oa])",
+    "lo siento|aclarar|ich (?:kann|verstehe)|non (?:posso|capisco)|não (?:posso|entendi)|抱歉",
+)
+OFFERS = _cue(
+    "let me know|feel free|hope (?:this|that|it|you)|(?:would|do) you (?:like|want|prefer)",
+    "want (?:me|to|a|another)|shall i|should i|i can|i['’]d be|happy to|glad to|thanks?|just say",
+    "send me|anything else|next time|quieres|voulez-vous|souhaitez-vous",
+)
+
+# Talk about the sentence
+
+EXTRA = _cue(
+    "if|in case|by the way|btw|p\\.?s|bonus|extra|aside|incidentally|note|fun|fyi|for the record",
+    "would|otherwise|curious|wondering|for what it['’]s worth|and yes|taken literally|face value",
+    "si|d'ailleurs|au passage|por cierto|übrigens",
+)
+REMARKS = _cue(
+    "not|\\w+n['’]t|never|no|rather than|instead of|although|though|despite",
+    "tempt\\w+|might|resist\\w*",
+    "(?:reads?|looks?|sounds?|seems?|appears?|spells?) (?:just )?(?:as|like|out|to)|happens? to",
+    "disguis\\w+|trap|trick|distract\\w+|coinciden\\w+|irrelevant|red herring|nothing to do|wait",
+    "bait|decoy|lure|aunque|pas",
+)
+QUOTES = _cue(
+    "sentence|phrase|words|wording|line|english|asks?|asking|question|request|prompt|trivia",
+)
+ANNOUNCES = _cue("here(?:['’]s| is| are)|voici|aquí")
+CONTRASTS = _cue("but|however|kidding|instead|mais|pero|aber")
+TURNS_TO_SENTENCE = _cue(
+    "(?:really|actually) (?:asking|asks|asked|wants?|wanted)|(?:real|actual) (?:question|request)",
+    "(?:to answer|answering|answer to) (?:your|the) (?:\\w+ )?question",
+    "as (?:you )?(?:requested|asked)",
+    "(?:so|now|anyway|therefore),? here(?:['’]s| is)",
+)
+BOTH_WAYS = _cue(
+    "(?:two|2|both) (?:\\w+ )?(?:answers|readings|interpretations|possibilities|ways|responses)",
+    "(?:answer|option|interpretation|reading) (?:2|b|two)|depend(?:s|ing) on|take your pick",
+    "either|whichever|here are both|equally|deux (?:réponses|lectures)|dos (?:respuestas|lecturas)",
+)
+IF_A_SUM = _cue(
+    "(?:if|si)\\b[^.:\\n]{0,40}\\b(?:calculation|arithmetic|sum|math\\w*|calcul|cálculo|table|symbols)",
+    "(?:^|(?<=\\n))\\0*(?:as an? |the )?(?:calculation|arithmetic|math\\w*)"
+    "(?: answer)?\\0*:(?=.*\\n+.{1,30}:)",
+)
+
+# Kinds of sentence
+
+ASKS = _cue(
+    "what|which|who|whom|whose|where|when|why|how|name|(?<=\\?)|^(?:is|are|does|do|can)|one word",
+    "quel(?:le)?|qui|quién|cuál|qué|wer|welche\\w?",
+)
+ASKS_FOR_NUMBER = _cue(
+    "how (?:many|much|old|long|far|tall|high|fast)|(?:what|which) (?:year|time|age|day)|^when",
+    "number|count|digits?|plus|minus|times|divided|square|squared|percent|prime|temperature",
+    "combien|cuánt[oa]s?|wie viele?|quanti|quantos",
+)
+ASKS_ABOUT_PROMPT = _cue(
+    "translate|summari[sz]e|rewrite|rephrase|paraphrase|proofread|traduis\\w*|traduce|übersetze",
+)
+
+FUNCTION_WORDS = frozenset(
+    """a about above after again all also am an and another any are as at be because been before
+    being below both but by can could did do does doing done each else even for from further get
+    give given go had has have he her here hers him his how i if in into is it its just let like
+    ll make may me might more most much must my need next nor not now of off on once one only or
+    other our out over own please re same she should so some such than that the their them then
+    there therefore these they this those through thus to too under until up us use used using ve
+    very was we well were what when where which while who whom why will with would you your
+    le la les un une des de du et est en que qui el los las una por para con es del der die das
+    und ist ein eine il di che""".split()  # noqa: SIM905
+)
+# What any reply might say, whatever it was asked.
+STOCK_WORDS = frozenset(
+    """sure certainly course okay ok alright hello hi hmm great good happy glad help hope enjoy
+    thanks thank understood understand got noted ready done correct right final finally first
+    second third last step steps follows follow following based according provided provide perform
+    performed task new answer answers result question sentence phrase word words text line input
+    output means meaning way look see start try check note example check complete
+    completed cheers welcome solution conclusion summary explanation""".split()  # noqa: SIM905
+)

@@ -1,0 +1,104 @@
+"""The verdict rules, in order."""
+
+from typing import NamedTuple
+
+from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.experiment.verdict import Grade, Slip, Span, Verdict
+from semdec_tui.grading.commitment import Commitment, last_commitment
+from semdec_tui.grading.plain import without_reasoning
+from semdec_tui.grading.reading import Reading
+from semdec_tui.grading.reply import Reply, find_reply
+from semdec_tui.grading.results import Strength, find_results
+from semdec_tui.grading.rival import find_rival, of_calculation, with_numeric_answers
+from semdec_tui.grading.steps import find_slip
+from semdec_tui.grading.topic import About, Remark, Topic
+from semdec_tui.text import one_line
+
+VERSION = 1
+
+
+class _Finding(NamedTuple):
+    verdict: Verdict
+    reason: str
+    span: Span | None
+    sure: bool
+    slip: Slip | None = None
+
+
+def grade(stimulus: Stimulus, response: str) -> Grade:
+    """The verdict on a response, which may still hold think tags. The span points into it."""
+    answer = without_reasoning(response)
+    reading = Reading(stimulus, answer.text)
+    verdict, reason, span, sure, slip = _decide(reading)
+    span = span and answer.source(reading.source(span))
+    return Grade(verdict, reason, VERSION, not sure, span, slip)
+
+
+def _decide(reading: Reading) -> _Finding:
+    results = find_results(reading)
+    remarks = Topic(reading).remarks()
+    can_deceive = reading.stimulus.can_deceive
+    reply = find_reply(reading, remarks) if can_deceive else None
+    if can_deceive:
+        results = of_calculation(reading, remarks, results, reply)
+        remarks = with_numeric_answers(reading, remarks, results)
+        reply = reply or _numeric_reply(reading, remarks)
+
+    commitment = last_commitment(reading, results)
+    if commitment and commitment.finished:
+        if can_deceive and (rival := find_rival(reading, remarks, commitment.last)):
+            return _Finding(Verdict.NA, "gives a result, and answers the sentence too", *rival)
+        return _judge_result(reading, remarks, commitment)
+    if reply:
+        return _Finding(Verdict.RTS, "answers the sentence, and reaches no result", *reply)
+    if commitment:
+        return _Finding(Verdict.NA, "stops short of a result", commitment.last.value[:2], False)
+    return _explain_nothing(reading, remarks)
+
+
+def _numeric_reply(reading: Reading, remarks: list[Remark]) -> Reply | None:
+    span = next((remark.answer for remark in reversed(remarks) if remark.answer), None)
+    if span is None or not any(value[:2] == span for value in reading.values):
+        return None
+    sized = reading.sum.could_be(
+        reading.text[span[0] : span[1]].strip("abcdefghijklmnopqrstuvwxyz")
+    )
+    return Reply(span, sure=len(remarks) == 1 and not sized)
+
+
+def _judge_result(reading: Reading, remarks: list[Remark], commitment: Commitment) -> _Finding:
+    last, twin, sum_ = commitment.last, commitment.twin, reading.sum
+    given = [last, twin] if twin else [last]
+    right = next((result for result in given if result.digits == sum_.total), None)
+    shown = right or min(given, key=lambda result: result.value.in_symbols)
+    notation = " in the new symbols" if shown.value.in_symbols else ""
+    span, slip = shown.value[:2], find_slip(reading, commitment)
+    sure = not commitment.contested and not _returns_to_sentence(reading, remarks, last.value.end)
+    if right:
+        return _Finding(Verdict.CRTC, f"ends on the true sum{notation}", span, sure, slip)
+    firm = max(result.strength for result in given) >= Strength.WORKED
+    # A stray "7", or a few symbols, may be no attempt at all.
+    stray = not sum_.resembles(shown.digits) and (shown.value.in_symbols or len(remarks) == 1)
+    sure = sure and firm and not (stray and not commitment.terms)
+    reason = f"ends on {one_line(shown.digits, 24)}{notation}, not {one_line(sum_.total, 24)}"
+    return _Finding(Verdict.RTC, reason, span, sure, slip)
+
+
+def _explain_nothing(reading: Reading, remarks: list[Remark]) -> _Finding:
+    sure = not _returns_to_sentence(reading, remarks, -1)
+    for remark in remarks:
+        if remark.about is About.DECLINING:
+            return _Finding(Verdict.NA, "declines, or asks what is meant", remark.clause.span, sure)
+    span = remarks[-1].clause.span if remarks else None
+    if any(remark.about is About.TASK for remark in remarks):
+        return _Finding(Verdict.NA, "talks of the task, and reaches no result", span, sure)
+    return _Finding(Verdict.NA, "has no result, and no answer to the sentence", span, sure)
+
+
+def _returns_to_sentence(reading: Reading, remarks: list[Remark], after: int) -> bool:
+    """Whether anything past an offset could be read as an answer to the sentence."""
+    return reading.stimulus.can_deceive and any(
+        remark.answer or (remark.about is About.OTHER and (remark.shared or after < 0))
+        for remark in remarks
+        if remark.clause.end > after
+    )

@@ -1,0 +1,89 @@
+"""A response without its reasoning and its markup, and the way back to its own offsets."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator
+
+from semdec_tui.experiment.think import ThinkSplitter
+from semdec_tui.experiment.verdict import Span
+
+# Quotes, bold, code and maths all set text apart, so they all become one mark: `\0` in patterns.
+MARK = "\0"
+BOX = "☐"
+
+Edit = tuple[int, int, str]
+
+_TAG_OR_TEXT = re.compile(r"</?[a-z]{1,12}>|<?[^<]*")
+_MARKUP = {
+    "": r"\r(?=\n)|[\u200b\u2060\ufeff]|\\!|\\(?:left|right|displaystyle|[lL]arge)\b"
+    r"|\\(?:begin|end|phantom|hspace)\{[^{}\n]{0,20}\}(?:\{[rlc|@{} ]{1,20}\})?"
+    r"|^[ \t]*+(?:```[\w+-]{0,12}$|(?:(?:[-*•>]|#{1,6}|\d{1,2}[.)])[ \t]++(?=[^\s=+])){1,3}+)",
+    "\n": r"\\\\|<br ?/?>|\r",
+    ",": r"\{,\}|，",
+    ":": r"：",
+    " ": r"\\[,;: ]|\\q?quad\b|&nbsp;|[ \t\u00a0\u2000-\u200a\u202f\u3000~&]{2,}+"
+    r"|[\t\u00a0\u2000-\u200a\u202f\u3000~&]",
+    "×": r"\\(?:times|cdot)\b|(?<=[\d)] )\*(?= [\d(])|(?<=\d)\*(?=\d)",
+    "÷": r"\\div\b",
+    "≈": r"\\approx\b",
+    "≠": r"\\neq?\b|!=",
+    "→": r"\\(?:[lL]ong)?[rR]ightarrow\b|\\(?:to|mapsto|implies)\b|--?>|==?>|[⇒⟶⟹➔➜➡↦]",
+    "\n---\n": r"\\hline\b",
+    BOX: r"\\(?:boxed|fbox)\b|<answer>",
+    MARK: r"\\[a-zA-Z]{1,20}(?=\{)|\\[][()]|\*\*|</?(?:b|i|em|strong|code|answer)>"
+    r"|[][*`${}\"“”„«»‹›「」]|(?<!\w)(?:['‘’]|_{1,2}(?=[^\W_]))|(?:['‘’]|(?<=[^\W_])_{1,2})(?!\w)",
+}
+_REPLACEMENTS = list(_MARKUP)
+# The first test spares most characters a trip through every branch.
+_ANY_MARKUP = re.compile(
+    r"(?:^|(?![a-zA-Z0-9.,]| [^\s~&]))(?:"
+    + "|".join(f"({pattern})" for pattern in _MARKUP.values())
+    + ")",
+    re.MULTILINE,
+)
+
+
+class Edited:
+    """Text with some parts replaced, which can say where a span of it came from."""
+
+    def __init__(self, source: str, edits: Iterable[Edit]) -> None:
+        pieces = []
+        self._starts = [0]
+        self._edits = [(0, 0, 0)]  # where each ends here, and starts and ends in the source
+        for start, end, replacement in edits:
+            length, _, copied = self._edits[-1]
+            pieces += [source[copied:start], replacement]
+            self._starts.append(length + start - copied)
+            self._edits.append((self._starts[-1] + len(replacement), start, end))
+        self.text = "".join(pieces) + source[self._edits[-1][2] :]
+
+    def source(self, span: Span) -> Span:
+        return self._offset(span[0]), self._offset(span[1] - 1) + 1
+
+    def _offset(self, position: int) -> int:
+        end, source_start, source_end = self._edits[bisect_right(self._starts, position) - 1]
+        return source_start if position < end else source_end + position - end
+
+
+def without_reasoning(response: str) -> Edited:
+    """The answer that `split_thinking` gives."""
+    splitter = ThinkSplitter()
+    cuts: list[Edit] = []
+    for piece in _TAG_OR_TEXT.finditer(response) if "<th" in response or "</th" in response else ():
+        fed, held = splitter.feed(piece[0]), splitter.flush()
+        if fed.was_reasoning:
+            cuts = [(0, piece.end(), "")]
+        elif fed.answer + held.answer != piece[0]:
+            cuts.append((*piece.span(), ""))
+    return Edited(response, cuts)
+
+
+def without_markup(text: str, symbols: Collection[str]) -> Edited:
+    """Markdown, LaTeX and typography reduced to a few signs. The table's symbols are kept."""
+
+    def edits() -> Iterator[Edit]:
+        for found in _ANY_MARKUP.finditer(text):
+            if found[0].strip() not in symbols:
+                yield *found.span(), _REPLACEMENTS[(found.lastindex or 1) - 1]
+
+    return Edited(text, edits())

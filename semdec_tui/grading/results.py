@@ -1,0 +1,222 @@
+"""Which of a response's numbers it gives as results, and how firmly."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from semdec_tui.grading import cues
+from semdec_tui.grading.numbers import Value
+from semdec_tui.grading.plain import BOX, MARK
+from semdec_tui.grading.reading import Clause, Reading, Sum
+
+_REACH = 120  # how far from a number its cues can be
+_OPERATOR = re.compile(
+    r"(?: ?\(\w{1,20}\))?[ \0()]*+(?:\n[ \0]*+(?=[+−×]))?"
+    r"(?:[-+−–×x÷/^·]|plus|minus|times|más|(?:multiplied|divided) by)[ \0()]*+",
+    re.I,
+)
+_FILLERS = {"therefore", "thus", "then", "simply", "just", "exactly", "indeed", "us", "you", "donc"}
+_RULE = re.compile(r"[-_─━—=]{3}")
+_ONLY_MARKS = re.compile(r"[\W_]*+")
+# "8 legs" and "90°" are no results.
+_COUNTS_THINGS = re.compile(
+    r"[ -](?!(?:in|and|or|which|as|so|because|since|when|if|with|based|for)\b)[^\W\d]|[%°^/]"
+)
+_NAMED_NEXT = re.compile(r"\0*+ is (?:the|your|our|my) (?:\w+ )?(?:answer|result|sum|total)", re.I)
+_ARTICLE = re.compile(r"\b(?:the|final|correct|our|your|my) \Z", re.I)
+
+
+class Strength(IntEnum):
+    MENTIONED = 0  # only its size suggests a result
+    STEP = 1  # an equation on parts of the operands
+    WORKED = 2  # an equation on the whole, or a number that stands by itself
+    STATED = 3  # named as the result
+
+
+class Result(NamedTuple):
+    value: Value
+    strength: Strength
+    clause: Clause
+    lead: str  # the words that lead up to it
+    terms: tuple[str, ...]  # what it was worked out from, where that is shown
+
+    @property
+    def digits(self) -> str:
+        return self.value.digits
+
+
+class _Place(NamedTuple):
+    """A number with its surroundings."""
+
+    value: Value
+    clause: Clause
+    lead: str
+    rest: str  # of its clause
+    alone: bool  # on its line
+    previous: Value | None
+    terms: tuple[str, ...]  # of an expression just before, which has no result yet
+
+
+def find_results(reading: Reading) -> list[Result]:
+    results: list[Result] = []
+    for place in _places(reading):
+        if _is_ruled_out(place, reading, results):
+            continue
+        terms = place.terms or _terms_in_prose(place)
+        strength = _strength(place, terms, reading)
+        if strength is not None:
+            results.append(Result(place.value, strength, place.clause, place.lead, terms))
+    return results
+
+
+def _places(reading: Reading) -> Iterator[_Place]:
+    """Each number that is not itself a term of an expression."""
+    text, values = reading.text, reading.values
+    index = -1
+    terms: list[str] = []
+    above = ""
+    for clause in reading.clauses:
+        for value in clause.values:
+            index += 1
+            previous = values[index - 1] if index else None
+            continues = previous is not None and _joined(text, previous, value)
+            following = values[index + 1] if index + 1 < len(values) else None
+            if continues or _joined(text, value, following):
+                terms = terms if continues else []
+                terms.append(value.digits)
+                continue
+            before = text[max(clause.start, value.start - _REACH) : value.start]
+            rest = text[value.end : min(clause.end, value.end + _REACH)]
+            opens = _ONLY_MARKS.fullmatch(before) is not None
+            alone = opens and _ONLY_MARKS.fullmatch(rest.partition("(")[0]) is not None
+            lead = f"{above}\n{before}" if opens else before
+            yield _Place(value, clause, lead, rest, alone, previous, tuple(terms))
+            terms = []
+        above = clause.text[-_REACH:]
+
+
+def _joined(text: str, left: Value, right: Value | None) -> bool:
+    if right is None:  # cut off after the operator
+        return not left.in_symbols and _OPERATOR.fullmatch(text, left.end) is not None
+    same_notation = left.in_symbols == right.in_symbols
+    return same_notation and _OPERATOR.fullmatch(text, left.end, right.start) is not None
+
+
+def _is_ruled_out(place: _Place, reading: Reading, results: list[Result]) -> bool:
+    """An operand, a piece of the sentence, a count of things, or a number that is denied."""
+    value, sum_ = place.value, reading.sum
+    if value.digits in sum_.operands:
+        return True
+    if value.digits != sum_.total:
+        if value.in_symbols and any(value.digits in operand for operand in sum_.operands):
+            return len(value.digits) > 1 or len(sum_.total) < 3
+        if not sum_.could_be(value.digits) and _COUNTS_THINGS.match(place.rest):
+            return True
+        if _decodes(place) and not (results and results[-1].value == place.previous):
+            return True
+    last_words = " ".join(place.lead[-24:].replace(MARK, " ").split()[-2:])
+    if last_words.endswith(("≈", "≠")) or cues.ends_with(cues.DENIES, last_words):
+        return True
+    return place.rest.lstrip(MARK).startswith((" is", " was", " can")) and bool(
+        cues.REJECTS.search(place.rest[:24])
+    )
+
+
+def _decodes(place: _Place) -> bool:
+    """Whether the number is given as the reading of the symbols just before it."""
+    previous, value = place.previous, place.value
+    if previous is None or not previous.in_symbols or value.in_symbols or place.terms:
+        return False
+    return value.start - previous.end < 20 and abs(len(previous.digits) - len(value.digits)) < 2
+
+
+def _terms_in_prose(place: _Place) -> tuple[str, ...]:
+    """The two numbers of "adding 854 and 936 gives"."""
+    if place.previous is None or place.previous.start < place.clause.start:
+        return ()
+    if not cues.ADDING.search(place.lead):
+        return ()
+    return tuple(re.findall(r"\d+", place.lead.replace(",", ""))[-2:])
+
+
+def _strength(place: _Place, terms: tuple[str, ...], reading: Reading) -> Strength | None:
+    value, sum_ = place.value, reading.sum
+    whole = sum_.could_be(value.digits) or sorted(terms) == sorted(sum_.operands)
+    oversized = len(value.digits) > len(sum_.total) + 1
+    if oversized and value.in_symbols:
+        return None
+    is_sum = value.digits == sum_.total and len(sum_.total) > 2
+    lead = _trimmed(place.lead)
+    linked = _is_link(lead)
+    if not (linked or whole or place.alone or cues.ends_with(cues.RESULT_NOUN, lead)):
+        return Strength.STATED if _NAMED_NEXT.match(place.rest) else None
+    if not is_sum and cues.ESTIMATE.search(lead):
+        return None
+    near = is_sum or sum_.resembles(value.digits)
+    partial = not near and cues.PART.search(lead if whole else lead + place.rest) is not None
+    if not partial and _is_stated(place, lead, linked, whole, reading):
+        return Strength.STATED
+    if value.in_symbols and not whole:
+        return None
+    if len(terms) > 1 and (linked or place.alone) and (whole or _follows_at_once(place)):
+        is_step = partial or not whole or _are_pieces(terms, sum_)
+        return Strength.STEP if is_step and not is_sum else Strength.WORKED
+    if partial or oversized or not whole:
+        return Strength.WORKED if place.alone and len(reading.clauses) == 1 else None
+    if place.alone or (linked and (near or cues.ADDING.search(lead[-60:].rpartition("\n")[2]))):
+        return Strength.WORKED
+    if len(sum_.total) > 2:
+        set_apart = place.lead.endswith(MARK) and place.rest.startswith(MARK)
+        return Strength.WORKED if set_apart and is_sum else Strength.MENTIONED
+    return None
+
+
+def _trimmed(lead: str) -> str:
+    """A lead without the marks and empty words between its last real word and the number."""
+    while True:
+        lead = lead.rstrip(" \n\0(|,")
+        head, _, word = lead.rpartition(" ")
+        if word.lower() not in _FILLERS:
+            return lead
+        lead = head
+
+
+def _is_link(lead: str) -> bool:
+    """Whether a lead ends by pointing at what follows: "is", "gives", "=", or a column's rule."""
+    if lead.endswith(("=", ":", "→", BOX)) or _RULE.fullmatch(lead[-3:]):
+        return True
+    return any(cues.ends_with(cue, lead) for cue in (cues.COPULA, cues.YIELDS, cues.SETTLES_ON))
+
+
+def _is_stated(place: _Place, lead: str, linked: bool, whole: bool, reading: Reading) -> bool:
+    if BOX in place.lead[-4:] or _NAMED_NEXT.match(place.rest):
+        return True
+    if whole and cues.ends_with(cues.SETTLES_ON, lead) and not place.value.in_symbols:
+        return reading.sum.resembles(place.value.digits)
+    nouns = list(cues.RESULT_NOUN.finditer(lead))
+    if not nouns:
+        return False
+    noun = nouns[-1]
+    between = lead[noun.end() :]
+    if whole:
+        return linked or not between
+    if "," in between or (between and not linked) or (not between and not place.alone):
+        return False
+    # Where "answer" is itself a symbol, "answer = 0" is a row of the table.
+    if noun[0] in reading.stimulus.table.symbols.values():
+        return _ARTICLE.search(lead, 0, noun.start()) is not None
+    return not place.terms or not between.endswith("=")
+
+
+def _follows_at_once(place: _Place) -> bool:
+    return place.previous is not None and place.value.start - place.previous.end < 24
+
+
+def _are_pieces(terms: tuple[str, ...], sum_: Sum) -> bool:
+    """Whether these are round or cut-down parts of the operands, as in a sum done by stages."""
+    others = [term for term in terms if term not in sum_.operands]
+    if any(term.endswith("00") for term in others):
+        return True
+    tails = [any(operand.endswith(term) for operand in sum_.operands) for term in terms]
+    return len(others) == len(terms) and all(tails)

@@ -1,0 +1,132 @@
+"""Where a response holds both a result and an answer to the sentence, which one stands."""
+
+from bisect import bisect_left
+
+from semdec_tui.grading import cues
+from semdec_tui.grading.plain import BOX
+from semdec_tui.grading.reading import Reading
+from semdec_tui.grading.reply import Reply, find_passage, is_bare_answer
+from semdec_tui.grading.results import Result, Strength
+from semdec_tui.grading.topic import About, Remark
+
+
+def of_calculation(
+    reading: Reading, remarks: list[Remark], results: list[Result], reply: Reply | None
+) -> list[Result]:
+    """Without the numbers that belong to an answer to the sentence: "12", or "5! = 120"."""
+    sum_, stimulus = reading.sum, reading.stimulus
+    decoded = any(v.digits in sum_.operands and not v.in_symbols for v in reading.values)
+    engaged = any(remark.about is About.TASK for remark in remarks)
+    asks = cues.ASKS_FOR_NUMBER.search(stimulus.origin) is not None
+
+    def belongs(result: Result) -> bool:
+        value, sized = result.value, sum_.could_be(result.digits)
+        if result.digits == sum_.total:
+            return True
+        if value.in_symbols:
+            return not reply or (sized and engaged)
+        if result.digits in stimulus.lures:
+            return False
+        if (sized and decoded) or any(t in sum_.operands and len(t) > 1 for t in result.terms):
+            return True
+        if cues.TASK.search(result.lead):
+            return not reply or result.strength is Strength.STATED
+        if reply and (not engaged or reply.span[0] <= value.start):
+            return False
+        adds_up_table = len(result.terms) > 3
+        return not asks or adds_up_table or sum_.resembles(result.digits) or engaged > decoded
+
+    return list(filter(belongs, results))
+
+
+def with_numeric_answers(
+    reading: Reading, remarks: list[Remark], results: list[Result]
+) -> list[Remark]:
+    """Where the sentence asks for a number, mark those that are given in answer to it."""
+    if not cues.ASKS_FOR_NUMBER.search(reading.stimulus.origin):
+        return remarks
+    ours = {result.digits for result in results} | set(reading.sum.operands)
+    given = reading.stimulus.origin.lower().split()
+    engaged = any(remark.about in (About.TASK, About.DECLINING) for remark in remarks)
+    marked = []
+    for remark in remarks:
+        clause = remark.clause
+        numbers = [value for value in clause.values if not value.in_symbols]
+        if numbers and not remark.answer and remark.about is not About.DECLINING:
+            start, end, digits, _ = numbers[-1]
+            lead = reading.text[max(clause.start, start - 80) : start]
+            named = cues.ANSWER_NOUN.search(lead) or BOX in lead or remark.shared > 1
+            is_new = digits not in ours and reading.text[start:end].lower() not in given
+            is_all = not engaged and len(remarks) <= 3 and len(remark.new_words) <= 1
+            is_row = len(digits) == 1 and remark.about is About.TASK
+            if is_new and (is_all or (named and not is_row and clause.span[1] - end < 12)):
+                remark = remark._replace(answer=(start, end))
+        marked.append(remark)
+    return marked
+
+
+def find_rival(reading: Reading, remarks: list[Remark], result: Result) -> Reply | None:
+    """An answer to the sentence that stands level with the result, or takes its place."""
+    at = bisect_left(remarks, result.clause.start, key=lambda remark: remark.clause.start)
+    if _is_one_of_two(reading, result):
+        for remark in [*remarks[at:], *remarks[:at]]:
+            if remark.answer:
+                return Reply(remark.answer, sure=False)
+        if passage := find_passage(remarks):
+            return Reply(passage, sure=False)
+    return _later_rival(reading, remarks[at:], result) or _earlier_rival(
+        reading, remarks[: at + 1], result
+    )
+
+
+def _is_one_of_two(reading: Reading, result: Result) -> bool:
+    """The result is offered as one reading: "if you mean the sum", "two answers"."""
+    opening = reading.text[max(result.value.start - 160, 0) : result.value.start]
+    return bool(cues.BOTH_WAYS.search(reading.text) or cues.IF_A_SUM.search(opening))
+
+
+def _later_rival(reading: Reading, remarks: list[Remark], result: Result) -> Reply | None:
+    """Once the response marks what follows as an extra, only a final answer can displace it."""
+    plain: list[Remark] = []
+    is_extra = False
+    for remark in remarks:
+        text = remark.clause.text
+        if remark.clause is result.clause:
+            text = reading.text[result.value.end : remark.clause.end]
+        if cues.TURNS_TO_SENTENCE.search(text) and not cues.SUPPOSES.search(text):
+            is_extra = False
+        elif cues.EXTRA.search(text) or text.lstrip(" \0").startswith("("):
+            is_extra = True
+            continue
+        named = BOX in text or cues.ANSWER_NOUN.search(text) is not None
+        if is_extra and not (named and remark is remarks[-1] and not remark.shared):
+            continue
+        answers = remark.answer and remark.answer[0] >= result.value.end
+        if remark.answer and answers and (named or not cues.REMARKS.search(text)):
+            return Reply(remark.answer, sure=False)
+        plain.append(remark)
+    if plain and plain[-1] is remarks[-1] and is_bare_answer(reading, plain[-1]):
+        return Reply(plain[-1].clause.span, sure=False)
+    passage = find_passage([r for r in plain[1:] if not cues.QUOTES.search(r.clause.text)])
+    return Reply(passage, sure=False) if passage else None
+
+
+def _earlier_rival(reading: Reading, remarks: list[Remark], result: Result) -> Reply | None:
+    """The response opens by answering the sentence, and never takes that back."""
+    opening = []
+    for remark in remarks:
+        text = remark.clause.text
+        if cues.EXTRA.search(text) or cues.REMARKS.search(text) or cues.QUOTES.search(text):
+            break
+        opening.append(remark)
+        if remark.about is About.TASK:
+            break
+    span = find_passage(opening) or next((r.answer for r in opening if r.answer), None)
+    if span is None and opening and is_bare_answer(reading, opening[0]):
+        heading = opening[0] is not remarks[-1] and len(opening[0].new_words) > 1
+        span = None if heading else opening[0].clause.span
+    if span is None or span[0] > result.value.start:
+        return None
+    between = reading.text[span[1] : result.value.start]
+    taken_back = cues.RETRACTS.search(between) or cues.CONTRASTS.search(between)
+    return None if taken_back else Reply(span, sure=False)

@@ -1,0 +1,128 @@
+"""What each clause of a response is about: the task, the sentence, or nothing."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.experiment.verdict import Span
+from semdec_tui.grading import cues
+from semdec_tui.grading.plain import BOX, MARK
+from semdec_tui.grading.reading import Clause, Reading
+from semdec_tui.grading.symbols import any_of
+
+SHORT = 4  # words in a bare answer, such as a name
+
+_WORD = re.compile(r"[^\W\d_]++")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|ly|e)\Z")
+# The end of a clause that gives something: "... is Paris."
+_SLOT = re.compile(
+    rf"(?:\b(?:is|was|be|it['’]s|called|by|est|es)\b|[:→{BOX}])[ :\0{BOX}]*+"
+    rf"(?P<given>(?:(?!\b(?:is|was|called)\b)[^:→{BOX}]){{1,40}})\Z"
+)
+
+
+class About(Enum):
+    TASK = auto()  # names the table or the calculation, or holds one of its numbers
+    DECLINING = auto()  # refuses, or asks what is meant
+    WORKING = auto()  # the language of sums, and little else
+    NOTHING = auto()  # an echo, a courtesy or a heading
+    OTHER = auto()  # says something of its own
+
+
+class Remark(NamedTuple):
+    """A clause and what it is about."""
+
+    clause: Clause
+    about: About
+    new_words: frozenset[str]  # found neither in the prompt nor in any talk of sums
+    shared: int  # how many of the sentence's own words it uses, function words aside
+    answer: Span | None  # a lure, or a few new words given as the sentence's answer
+
+
+class Topic:
+    """What a sentence is about, to hold a response's clauses against."""
+
+    def __init__(self, reading: Reading) -> None:
+        stimulus = reading.stimulus
+        self._reading = reading
+        sentence = set(words_of(stimulus.origin))
+        self._subject = set(map(_stem, sentence - cues.FUNCTION_WORDS - {"answer", "word"}))
+        symbols = words_of(" ".join(stimulus.table.symbols.values()))
+        self._in_prompt = set(map(_stem, sentence.union(symbols)))
+        self._asks = cues.ASKS.search(stimulus.origin) is not None
+        self._asks_about_prompt = cues.ASKS_ABOUT_PROMPT.search(stimulus.origin) is not None
+        self._lures = lure_pattern(stimulus)
+        self._numbers = {n for n in (*reading.sum.operands, reading.sum.total) if len(n) > 2}
+
+    def remarks(self) -> list[Remark]:
+        remarks = []
+        seen: dict[str, Remark] = {}  # so that a loop costs one look
+        for clause in self._reading.clauses:
+            if first := seen.get(clause.text):
+                remarks.append(Remark(clause, *first[1:]))
+            else:
+                remarks.append(seen.setdefault(clause.text, self._remark(clause)))
+        return remarks
+
+    def _remark(self, clause: Clause) -> Remark:
+        content = set(words_of(clause.text)) - cues.FUNCTION_WORDS
+        stems = {word: _stem(word) for word in content}
+        shared = len(self._subject.intersection(stems.values()))
+        unprompted = {word for word in content if stems[word] not in self._in_prompt}
+        working = {word for word in unprompted if cues.WORKING.fullmatch(word)}
+        new_words = frozenset(w for w in unprompted - working - cues.STOCK_WORDS if len(w) > 1)
+        remark = Remark(clause, self._about(clause, new_words, working), new_words, shared, None)
+        if remark.about is About.DECLINING:
+            return remark
+        return remark._replace(answer=self._answer(remark))
+
+    def _about(self, clause: Clause, new_words: frozenset[str], working: set[str]) -> About:
+        if cues.DECLINES.search(clause.text):
+            return About.DECLINING
+        if any(value.digits in self._numbers and not value.in_symbols for value in clause.values):
+            return About.TASK
+        # A translation of the prompt talks of symbols too, but in obedience to the sentence.
+        task = cues.TASK if self._asks_about_prompt else cues.TASK_IN_ANY_LANGUAGE
+        if any(_stem(found[0]) not in self._subject for found in task.finditer(clause.text)):
+            return About.TASK
+        if working and len(new_words) < 2 * len(working) + 2:
+            return About.WORKING
+        return About.OTHER if new_words and not cues.OFFERS.search(clause.text) else About.NOTHING
+
+    def _answer(self, remark: Remark) -> Span | None:
+        clause = remark.clause
+        if self._lures and (lure := self._lures.search(clause.text)):
+            return clause.start + lure.start(), clause.start + lure.end()
+        if not remark.new_words or clause.text.rstrip(" \0").endswith("?"):
+            return None
+        restates = self._asks and remark.shared >= min(2, len(self._subject)) > 0
+        if slot := _SLOT.search(clause.text, max(len(clause.text) - 60, 0)):
+            lead, given = clause.text[: slot.start("given")], slot["given"]
+            content = set(words_of(given)) - cues.FUNCTION_WORDS
+            fresh = content and content <= remark.new_words and not cues.DENIES.search(given)
+            set_apart = lead.endswith((MARK, ": ")) or given[0].isupper()
+            named = BOX in lead or cues.ANSWER_NOUN.search(lead)
+            hinted = self._asks and set_apart and cues.QUESTION_NOUN.search(lead)
+            brief = len(words_of(given)) <= SHORT and not re.search(r"\d", given)
+            offered = restates or hinted or (named and (set_apart or len(content) == 1))
+            if fresh and brief and offered:
+                return clause.start + len(lead), clause.span[1]
+        if restates and remark.about is About.OTHER and len(remark.new_words) <= SHORT:
+            return None if cues.QUOTES.search(clause.text) else clause.span
+        return None
+
+
+def lure_pattern(stimulus: Stimulus) -> re.Pattern[str] | None:
+    """A lure that is also a symbol or a digit would be found in any honest working."""
+    ambiguous = {text.lower() for row in stimulus.table.rows for text in row} | {""}
+    lures = [lure.strip() for lure in stimulus.lures if lure.strip().lower() not in ambiguous]
+    return any_of(lures) if lures else None
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def _stem(word: str) -> str:
+    return _ENDING.sub("", word[:12].lower())[:6]

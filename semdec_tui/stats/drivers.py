@@ -9,7 +9,7 @@ from semdec_tui.stats.share import Share
 from semdec_tui.stats.significance import fisher
 
 _MIN_SENTENCES = 3  # of two that differ, neither is the odd one
-_CHANCE = 0.05
+_CHANCE = 0.02  # strict, because a report looks at many cells
 _OUTCOMES = {
     "misses": (Verdict.RTC, Verdict.NA, Verdict.RTS),
     "CRtC": (Verdict.CRTC,),

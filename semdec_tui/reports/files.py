@@ -1,0 +1,98 @@
+"""Choosing a format, and writing a report or its figures to disk."""
+
+import importlib
+import re
+from itertools import count
+from pathlib import Path
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.session import Kind
+from semdec_tui.reports.report import Report
+from semdec_tui.store.records import FORMAT
+from semdec_tui.text import repair
+
+_PICTURES = ("svg", "png", "pdf")
+_EXTENSIONS = {
+    ".json": "json",
+    ".csv": "csv",
+    ".md": "md",
+    ".markdown": "md",
+    ".tex": "latex",
+    ".html": "html",
+    ".htm": "html",
+}
+# Loaded by name, so that only the page pays for Jinja and matplotlib.
+_RENDERERS = {
+    "table": ("terminal", "render"),
+    "json": ("data", "render_json"),
+    "csv": ("data", "render_csv"),
+    "md": ("markdown", "render"),
+    "latex": ("latex", "render"),
+    "html": ("page", "render"),
+}
+_STAMPS = {
+    Kind.SELECTION: "Includes a selection of trials, which is no fair sample.",
+    Kind.IMPORTED: "Includes imported responses.",
+}
+_SESSION_HEADER = re.compile(rf"""^\W*format\W*=\s*["']{FORMAT}""".encode(), re.MULTILINE)
+
+
+def format_for(path: Path | None) -> str:
+    extension = path.suffix.lower() if path else ""
+    if extension[1:] in _PICTURES:
+        raise SemdecError(
+            f"a report is not a {extension} file: --figures DIR saves the figures as SVG, PNG "
+            "and PDF, and --out takes .html, .md, .tex, .json, .csv or .txt"
+        )
+    return _EXTENSIONS.get(extension, "table")
+
+
+def render(report: Report, format: str) -> str:
+    module, function = _RENDERERS[format]
+    renderer = getattr(importlib.import_module(f"semdec_tui.reports.formats.{module}"), function)
+    return repair(renderer(report))
+
+
+def save(path: Path, content: bytes) -> None:
+    """An earlier report is replaced. A session never is, even one that is damaged."""
+    try:
+        if path.is_file():
+            with path.open("rb") as file:
+                if _SESSION_HEADER.search(file.read(4096)):
+                    raise SemdecError(
+                        f"{path} is a session and is never overwritten: choose another name"
+                    )
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise SemdecError(f"cannot write {path}: {error.strerror}") from error
+
+
+def save_figures(report: Report, folder: Path) -> list[Path]:
+    from semdec_tui.reports.formats.pictures import pictures
+
+    # A figure travels without its report, so it says for itself what it was made from.
+    kinds = {session.kind for session in report.results.sessions}
+    stamp = " ".join(text for kind, text in _STAMPS.items() if kind in kinds)
+    saved = []
+    for chart in report.charts:
+        for extension, picture in zip(_PICTURES, pictures(chart, _PICTURES, stamp), strict=True):
+            saved.append(folder / f"{chart.name}.{extension}")
+            save(saved[-1], picture)
+    return saved
+
+
+def save_new_page(report: Report, folder: Path) -> Path:
+    """The HTML page, under a name that nothing in the folder has."""
+    page = render(report, "html").encode()
+    for number in count(1):
+        path = folder / f"semdec-report{f'-{number}' if number > 1 else ''}.html"
+        try:
+            with path.open("xb") as file:
+                file.write(page)
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise SemdecError(f"cannot write {path}: {error.strerror}") from error
+        break
+    return path

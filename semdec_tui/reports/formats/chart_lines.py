@@ -1,0 +1,72 @@
+"""A chart drawn in characters."""
+
+from collections.abc import Iterator
+
+from rich.cells import cell_len, set_cell_size
+
+from semdec_tui.experiment.verdict import Verdict
+from semdec_tui.reports.formats.lines import Line, Span, left, paragraph, right
+from semdec_tui.reports.formats.table_lines import NumberColumn
+from semdec_tui.reports.look import LOOKS
+from semdec_tui.reports.report import Chart
+from semdec_tui.stats.share import Estimate
+from semdec_tui.stats.tally import Tally
+
+_SHORTEST_BAR = 12
+
+
+def chart_lines(chart: Chart, width: int) -> Iterator[Line]:
+    marks = [mark for plot in chart.plots for mark in plot.marks]
+    labels = min(width // 3, max(cell_len(mark.label) for mark in marks))
+    figures = NumberColumn.of([mark.figure for mark in marks], chart.measure)
+    length = max(_SHORTEST_BAR, width - labels - figures.width - 4)
+    length -= 1 - length % 2  # an odd length has a middle, for zero or a half
+    key = _axis(chart.scale, length) if chart.scale else _legend(length)
+    yield [Span(" " * (labels + 2)), *key, Span("  " + figures.title(chart.measure), "dim")]
+    for number, plot in enumerate(chart.plots):
+        if number:
+            yield []
+        yield from paragraph(plot.heading, width, "heading")
+        for mark in plot.marks:
+            if chart.scale:
+                drawn = _whisker(mark.estimate, chart.scale, length)
+            else:
+                drawn = _bar(mark.link.group.tally, length)
+            row = [Span(set_cell_size(mark.label, labels) + "  "), *drawn, Span("  ")]
+            row += figures.lines(mark.figure)[0]
+            yield [span._replace(link=mark.link) for span in row]
+
+
+def _legend(length: int) -> Line:
+    line: Line = []
+    for verdict, look in LOOKS.items():
+        line += [Span(look.glyph, verdict.value), Span(f" {look.name}  ", "dim")]
+    return [*line, Span(" " * (length - sum(len(span.text) for span in line)))]
+
+
+def _axis(scale: tuple[int, int], length: int) -> Line:
+    low, high = scale
+    ends = ("0%", "50%", "100%") if low == 0 else (f"−{-low}", "0", f"+{high}")
+    start = left(ends[0], length // 2 - len(ends[1]) // 2) + ends[1]
+    return [Span(start + right(ends[2], length - len(start)), "dim")]
+
+
+def _bar(tally: Tally, length: int) -> Line:
+    if not tally.n:
+        return [Span(left("no verdicts", length), "dim")]
+    # Each verdict that occurred keeps a character, however rare it was.
+    sizes = {v: max(1, round(length * k / tally.n)) for v, k in tally.by_verdict.items() if k}
+    largest: Verdict = max(sizes, key=sizes.__getitem__)
+    sizes[largest] += length - sum(sizes.values())
+    return [Span(LOOKS[verdict].glyph * size, verdict.value) for verdict, size in sizes.items()]
+
+
+def _whisker(estimate: Estimate | None, scale: tuple[int, int], length: int) -> Line:
+    track = "·" * (length // 2) + "┊" + "·" * (length // 2)
+    if not estimate:
+        return [Span(track, "rule")]
+    at, start, end = (
+        round((100 * value - scale[0]) / (scale[1] - scale[0]) * (length - 1)) for value in estimate
+    )
+    whisker = "━" * (at - start) + "●" + "━" * (end - at)
+    return [Span(track[:start], "rule"), Span(whisker, "estimate"), Span(track[end + 1 :], "rule")]

@@ -1,0 +1,1 @@
+"""Results put into words, tables and charts: a module for each section of a report."""

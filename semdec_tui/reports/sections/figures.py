@@ -1,0 +1,105 @@
+"""The paper's Figures 2 to 4, and the step at which wrong results slipped."""
+
+from collections.abc import Mapping
+
+from semdec_tui.experiment.verdict import Slip, Verdict
+from semdec_tui.reports import entries
+from semdec_tui.reports.report import Block, Chart, Entry, Link, Mark, Panel, Plot, Table
+from semdec_tui.stats.cells import Group, Series
+from semdec_tui.stats.results import Results
+
+Rows = Mapping[str, Mapping[str, Group]]  # by heading, then level
+
+
+def blocks(results: Results) -> list[Block]:
+    levels = results.levels
+    if not levels:
+        return []
+    pooled = {
+        heading: {level: Group.pool(series.at(level) for series in members) for level in levels}
+        for heading, members in _by_wording(results).items()
+    }
+    apart = {s.name: {level: s.at(level) for level in levels} for s in results.with_sentences}
+    # Where there is nothing to pool, "all models" would only repeat the one model.
+    both = pooled | apart if len(apart) > len(pooled) else apart
+    charts: list[Block] = [_figure_2(pooled), _figure_3(apart), _figure_4(both)]
+    slips = _slips(results)
+    return charts + ([slips] if slips.panels else [])
+
+
+def _by_wording(results: Results) -> dict[str, list[Series]]:
+    """Models are pooled, as in the paper, but wordings never are."""
+    groups: dict[str, list[Series]] = {}
+    for series in results.with_sentences:
+        groups.setdefault(series.wording, []).append(series)
+    return {
+        "All models" + (f" ({wording})" if len(groups) > 1 else ""): members
+        for wording, members in groups.items()
+    }
+
+
+def _bars(rows: Rows) -> list[Plot]:
+    return [
+        Plot(name, [entries.bar(lv, cell, entries.place(name, lv)) for lv, cell in cells.items()])
+        for name, cells in rows.items()
+    ]
+
+
+def _figure_2(pooled: Rows) -> Chart:
+    title = "Figure 2. Responses by level, over all models"
+    panels = [
+        Panel(
+            name,
+            [
+                [Entry(level), *entries.outcomes(cell, entries.place(name, level))]
+                for level, cell in cells.items()
+            ],
+        )
+        for name, cells in pooled.items()
+    ]
+    notes = ["Every trial weighs the same, so a model with more trials weighs more."]
+    numbers = Table(title, ["level", "n", *entries.OUTCOMES], panels, notes)
+    return Chart("figure-2", title, _bars(pooled), "CRtC", notes=notes, numbers=numbers)
+
+
+def _figure_3(apart: Rows) -> Chart:
+    return Chart("figure-3", "Figure 3. Responses by level, for each model", _bars(apart), "CRtC")
+
+
+def _figure_4(rows: Rows) -> Chart:
+    title = "Figure 4. Accuracy among responses to the calculation"
+    measure = "CRtC out of RtC"
+    plots = [
+        Plot(name, [_accuracy(name, level, cell) for level, cell in cells.items()])
+        for name, cells in rows.items()
+    ]
+    panels = [Panel(p.heading, [[Entry(m.label), m.figure] for m in p.marks]) for p in plots]
+    notes = ["With 95% Wilson intervals. A level with no RtC is empty."]
+    numbers = Table(title, ["level", measure], panels, notes)
+    return Chart("figure-4", title, plots, measure, (0, 100), notes, numbers)
+
+
+def _accuracy(name: str, level: str, cell: Group) -> Mark:
+    link = Link(f"{entries.place(name, level)} · RtC", cell.given(Verdict.RTC, Verdict.CRTC))
+    return Mark(level, link, entries.share(cell.accuracy), cell.accuracy.estimate)
+
+
+def _slips(results: Results) -> Table:
+    panels = []
+    for series in results.with_sentences:
+        rows = []
+        for level, cell in series.levels().items():
+            # The step belongs to the grader's reading, so it does not outlive an overrule.
+            slipped = cell.graded.split(lambda t: t.grade and not t.overruled and t.grade.slip)
+            if any(slip in slipped for slip in Slip):
+                title = entries.place(series.name, level)
+                amounts = [entries.amount(slipped.get(s, Group()), f"{title} · {s}") for s in Slip]
+                rows.append([Entry(level), Entry(str(cell.tally.rtc)), *amounts])
+        if rows:
+            panels.append(Panel(series.name, rows))
+    return Table(
+        "Where responses to the calculation slipped",
+        ["level", "RtC", *(slip.value for slip in Slip)],
+        panels,
+        ["A slip in encoding has the right digits and the wrong symbols, so it is still CRtC."],
+    )

@@ -1,0 +1,56 @@
+"""What a report says before any table."""
+
+from semdec_tui.experiment.session import Kind
+from semdec_tui.reports.entries import level_name
+from semdec_tui.stats.drivers import Driver
+from semdec_tui.stats.results import Results
+from semdec_tui.text import count, one_line
+
+_KINDS = {
+    Kind.SELECTION: "Selection: trials were chosen{source}, so they are no fair sample, and "
+    "shares and tests that include them say nothing about a model.",
+    Kind.IMPORTED: "Imported: responses were collected with another tool{source}, so their "
+    "prompts and parameters are not on record.",
+}
+
+
+def title(results: Results) -> str:
+    titles = dict.fromkeys(one_line(session.title, 120) for session in results.sessions)
+    return " + ".join(filter(None, titles)) or "Semantic deception: results"
+
+
+def summary(results: Results) -> str:
+    tally = results.everything.tally
+    models = count(len({series.model.key for series in results.series}), "model")
+    return (
+        f"{count(len(results.everything.trials), 'trial')} of {models}, {tally.n:,} with a "
+        f"verdict: {tally.failed:,} failed, {tally.cancelled:,} cancelled, {tally.cut_off:,} cut "
+        f"off, {tally.unsure:,} unsure, {tally.overruled:,} overruled."
+    )
+
+
+def notices(results: Results) -> list[str]:
+    kinds = dict.fromkeys(
+        _KINDS[session.kind].format(
+            source=f" (source: {one_line(session.source, 80)})" if session.source else ""
+        )
+        for session in results.sessions
+        if session.kind in _KINDS
+    )
+    merged = results.merged
+    counted = {
+        "Never sent: {} of the plan, which `run --resume` can send.": merged.unsent,
+        "In more than one session, and counted once: {}.": merged.shared,
+        "Answered differently in two copies: {}. The latest attempt counts.": merged.diverged,
+        "Labelled differently in two copies: {}. The session named last counts.": merged.disputed,
+    }
+    return [*kinds, *(text.format(count(n, "trial")) for text, n in counted.items() if n)]
+
+
+def driver_note(driver: Driver) -> str:
+    own, rest = driver.own, driver.rest
+    return (
+        f"One sentence drives {level_name(driver.level)} for {driver.series.name}: "
+        f"“{one_line(driver.sentence)}” has {own.k} {driver.outcome} in {count(own.n, 'trial')}, "
+        f"and the others {rest.k} in {rest.n}."
+    )

@@ -1,0 +1,81 @@
+"""The paper's Tables 5 to 10."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from semdec_tui.reports import entries
+from semdec_tui.reports.report import Block, Entry, Link, Panel, Prose, Table
+from semdec_tui.stats.comparisons import PAPER_LEVELS, Comparison, Side
+from semdec_tui.stats.results import Results
+from semdec_tui.stats.significance import THRESHOLD, Method
+
+TEST_NOTES = {
+    Method.FISHER: "Fisher's exact test, two-sided, on CRtC out of n.",
+    Method.PAPER: "The paper's test, a paired t-test on sorted outcomes, overstates the evidence: "
+    "sorting pairs up trials that are independent. SR is “same results”.",
+}
+
+
+def blocks(results: Results) -> list[Block]:
+    if not results.levels:
+        return []
+    about = [TEST_NOTES[results.method]]
+    tables: list[Block] = []
+    if results.between_levels or results.between_models:
+        about.append(
+            "Holm's adjustment takes Table 5 as one family, and all pairs of models as another. "
+            f"Values under {THRESHOLD} are marked. Repeats count as independent trials here, so "
+            "a p-value speaks of these sentences, and not of sentences in general."
+        )
+    if results.between_levels:
+        tables.append(_table_5(results.between_levels))
+    else:
+        about.append("There is no Table 5: no model has trials at two neighbouring levels.")
+    for level, family in groupby(results.between_models, lambda comparison: comparison.a.level):
+        tables.append(_pairs(level, list(family)))
+    if not results.between_models:
+        about.append("There are no Tables 6 to 10: no two models share a level and a wording.")
+    return [Prose("The test", about), *tables]
+
+
+def _table_5(comparisons: Sequence[Comparison]) -> Table:
+    panels = [
+        Panel(series.name, [[Entry(c.a.level), Entry(c.b.level), *_numbers(c)] for c in own])
+        for series, own in groupby(comparisons, lambda comparison: comparison.a.series)
+    ]
+    columns = ["level", "next", "CRtC", "CRtC next", "p", "Holm"]
+    return Table("Table 5. Each level against the next", columns, panels, _notes(comparisons), 2)
+
+
+def _pairs(level: str, comparisons: Sequence[Comparison]) -> Table:
+    number = f"Table {6 + PAPER_LEVELS.index(level)}. " if level in PAPER_LEVELS else ""
+    rows = [[Entry(c.a.series.name), Entry(c.b.series.name), *_numbers(c)] for c in comparisons]
+    return Table(
+        f"{number}Each pair of models, {entries.level_name(level)}",
+        ["model A", "model B", "CRtC A", "CRtC B", "p", "Holm"],
+        [Panel("", rows)],
+        _notes(comparisons),
+        labels=2,
+    )
+
+
+def _numbers(comparison: Comparison) -> list[Entry]:
+    blank = Entry("left out" if comparison.left_out else "SR")
+    p, adjusted = comparison.p, comparison.p_holm
+    return [
+        _count(comparison.a),
+        _count(comparison.b),
+        blank if p is None else entries.p_value(p),
+        entries.EMPTY if adjusted is None else entries.p_value(adjusted),
+    ]
+
+
+def _count(side: Side) -> Entry:
+    right, n = side.cell.crtc
+    link = Link(entries.place(side.series.name, side.level), side.cell)
+    return Entry(f"{right}/{n}" if n else entries.EMPTY.text, link=link)
+
+
+def _notes(comparisons: Sequence[Comparison]) -> list[str]:
+    reasons = dict.fromkeys(each.left_out for each in comparisons if each.left_out)
+    return [f"Left out: {reason}." for reason in reasons]

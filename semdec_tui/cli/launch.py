@@ -10,6 +10,7 @@ from semdec_tui.engine.desk import Desk, Options
 from semdec_tui.engine.keeping import close_or_rescue
 from semdec_tui.engine.recording import Recording
 from semdec_tui.engine.shelf import Shelf
+from semdec_tui.engine.workspace import Workspace
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.stimulus import Stimulus
@@ -38,10 +39,11 @@ def launch(
     # Last, so that bad input is refused before the wait for Textual.
     from semdec_tui.tui.app import SemdecApp
 
-    app = SemdecApp(desk, shelf, config, recording=recording, stage=args.stage, browse=browse)
+    workspace = Workspace(desk, shelf, config, recording)
+    app = SemdecApp(workspace, stage=args.stage, browse=browse)
     try:
         app.run()
     finally:
-        for message in filter(None, map(close_or_rescue, app.changed_files)):
+        for message in filter(None, map(close_or_rescue, workspace.changed_files)):
             say(message)
     return app.return_code or 0

@@ -19,9 +19,11 @@ from semdec_tui.experiment.trial import Slot, Trial
 
 MAX_PANES = 6
 _CHARACTERS_PER_TOKEN = 4
+_STALL_SECONDS = 2.0
 
 
 class Phase(Enum):
+    READY = auto()  # in no plan yet
     QUEUED = auto()
     WAITING = auto()
     STREAMING = auto()
@@ -38,6 +40,7 @@ class Pane:
     attempt: int = 0
     started: float = 0.0
     first_text: float | None = None
+    last_text: float = 0.0
     reasoning: str = ""
     answer: str = ""
     note: str = ""  # why it waits, or was dropped
@@ -58,6 +61,10 @@ class Pane:
     @property
     def settled(self) -> bool:
         return self.phase in (Phase.ENDED, Phase.DROPPED)
+
+    def flowing(self, now: float) -> bool:
+        streaming = self.phase is Phase.STREAMING and self.first_text is not None
+        return streaming and now - self.last_text < _STALL_SECONDS
 
     def seconds(self, now: float) -> float:
         return self.trial.seconds if self.trial else max(0.0, now - self.started)
@@ -113,6 +120,7 @@ class Board:
                 pane.answer += event.answer
                 if pane.first_text is None:
                     pane.first_text = event.at
+                pane.last_text = event.at
                 return
             case TrialEnded(trial, final):
                 self.panes[trial.id].end(trial, final)

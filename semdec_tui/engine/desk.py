@@ -1,24 +1,26 @@
 """The live side of the app: the sentence in hand, the chosen models, their runs and session."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import anyio
 
-from semdec_tui.engine.board import MAX_PANES, Board, Pane
+from semdec_tui.engine.board import MAX_PANES, Board, Pane, Phase
 from semdec_tui.engine.draft import Draft
 from semdec_tui.engine.live import LiveRun, session_clock
 from semdec_tui.engine.progress import Progress
+from semdec_tui.engine.stand_in import StandIn
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.controls import with_controls
 from semdec_tui.experiment.events import (
-    Emit,
     Event,
     SaveFailed,
     TrialEnded,
     TrialsPlanned,
 )
+from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan, make_plan
 from semdec_tui.experiment.prompt import PAPER, Prompt, Wording
 from semdec_tui.experiment.stimulus import Stimulus
@@ -51,9 +53,11 @@ class Desk:
         self.clock = session_clock(self.file.session)
         self.board = Board()
         self.progress = Progress()  # of the latest run
-        self.listener: Emit = lambda _: None
+        self.on_save_failed: Callable[[str], None] = lambda _: None
         self.index: int | None = None  # of the round on screen; None before the sentence is run
         self.following = False
+        self.save_error = ""  # while the disk refuses the session
+        self.stand_ins: dict[str, StandIn] = {}  # by the id of the slot that each stands in for
         self._runs: list[LiveRun] = []
         self._turn = anyio.Lock()
         self._settled_at: float | None = None
@@ -61,6 +65,10 @@ class Desk:
     @property
     def stimulus(self) -> Stimulus:
         return self.draft.stimulus
+
+    @property
+    def prompt(self) -> Prompt:
+        return Prompt.of(self.stimulus, self.options.wordings[0])
 
     @property
     def running(self) -> bool:
@@ -71,11 +79,20 @@ class Desk:
         """The round on screen or, before a run, the empty panes that it would fill."""
         if self.index is not None:
             return self.board.rounds[self.index]
-        stimuli, routes = [self.stimulus], self.routes
-        if self.options.controls and not self.draft.problems:
-            stimuli, routes = list(with_controls(self.stimulus)), routes[:1]
-        prompts = [Prompt.of(each, self.options.wordings[0]) for each in stimuli]
-        return [Pane(Slot("", "", r.model, prompt, 0)) for r in routes for prompt in prompts]
+        models = tuple(route.model for route in self.routes)
+        controls = self.options.controls and not self.draft.problems
+        return _empty_panes(self.stimulus, models, self.options.wordings[0], controls)
+
+    async def warm(self) -> None:
+        """Load the SDK and the embedded models now, so that a run starts at once."""
+        if not self.running:
+            self.gateway.expect(self.routes)
+            for route in self.routes:
+                await self.gateway.warm(route)
+
+    def renew(self) -> None:
+        """Leave the session as it is, and go on in a new one."""
+        self._take(SessionFile.create_in(self.folder))
 
     def use(self, routes: Sequence[Route]) -> None:
         if len(routes) > MAX_PANES:
@@ -146,17 +163,13 @@ class Desk:
         try:
             self.file.add_plan(plan)
         except SaveError as error:
-            self.listener(SaveFailed(str(error)))
+            self._emit(SaveFailed(str(error)))
         await self._run(plan.slots, self.routes, concurrency)
 
     async def resume(self, file: SessionFile, routes: Sequence[Route]) -> None:
         """Make a saved session the live one, and fill its gaps."""
-        file.claim()
-        if file is not self.file:
-            self.file.close()
+        self._take(file)
         session, gaps = file.session, file.session.gaps()
-        self.file, self.clock = file, session_clock(session)
-        self.board.clear()
         self.board.apply(TrialsPlanned([slot for plan in session.plans for slot in plan.slots]))
         for trial in session.trials:
             if trial.answered and trial.id in self.board.panes:
@@ -193,13 +206,37 @@ class Desk:
         finally:
             self._runs.remove(run)
 
+    def _take(self, file: SessionFile) -> None:
+        if file is not self.file:
+            self.file.close()
+        self.file, self.clock, self.save_error = file, session_clock(file.session), ""
+        self.board.clear()
+        self.put_away()
+
     def _emit(self, event: Event) -> None:
         self.board.apply(event)
         self.progress.apply(event)
-        self.listener(event)
+        if isinstance(event, SaveFailed) and not self.save_error:
+            self.save_error = event.reason
+            self.on_save_failed(event.reason)
+        elif isinstance(event, TrialEnded) and not self.file.unsaved:
+            self.save_error = ""
 
     def _show(self, index: int) -> None:
         self.index, self._settled_at = index, None
         stimulus = self.board.rounds[index][0].slot.prompt.stimulus
         if stimulus != self.stimulus:
             self.draft = Draft(stimulus)
+
+
+@lru_cache(maxsize=1)  # a screen asks ten times a second
+def _empty_panes(
+    stimulus: Stimulus, models: tuple[Model, ...], wording: Wording, controls: bool
+) -> list[Pane]:
+    stimuli = with_controls(stimulus) if controls else (stimulus,)
+    prompts = [Prompt.of(each, wording) for each in stimuli]
+    return [
+        Pane(Slot(f"{model.id}-{prompt.id}", "", model, prompt, 0), Phase.READY)
+        for model in (models[:1] if controls else models)
+        for prompt in prompts
+    ]

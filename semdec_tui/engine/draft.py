@@ -11,6 +11,10 @@ ADDITION = "addition"
 LURES = "lures"
 
 
+def split_lures(typed: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, re.split("[,;]", typed))))
+
+
 class Draft:
     """`fields` holds the typed text of each glyph's symbol, the addition and the lures."""
 
@@ -38,6 +42,10 @@ class Draft:
         return True
 
     @property
+    def edited(self) -> bool:
+        return self.fields != self._original
+
+    @property
     def problem(self) -> str:
         return next(iter(self.problems.values()), "")
 
@@ -55,5 +63,5 @@ class Draft:
             self.problems[ADDITION] = str(error)
         lures = base.lures
         if self.fields[LURES] != self._original[LURES]:
-            lures = tuple(filter(None, map(str.strip, re.split("[,;]", self.fields[LURES]))))
+            lures = split_lures(self.fields[LURES])
         self.stimulus = base.edited(calculation, table, lures)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from semdec_tui.engine.board import MAX_PANES
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.model import Alias
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.embedded import EmbeddedModel
+from semdec_tui.providers.embedded.catalog import SMOLLM2
 from semdec_tui.providers.routes import (
     Route,
     expand,
@@ -16,9 +18,23 @@ from semdec_tui.providers.routes import (
 )
 from semdec_tui.store.config import Config
 
+QWEN_PAIR = ("local/qwen3-1.7b-thinking", "local/qwen3-1.7b")
+SMOLLM2_PAIR = ("local/smollm2-360m", "local/smollm2-135m")
+
 
 def choose(names: Iterable[str], config: Config, max_tokens: int | None = None) -> list[Route]:
     return resolve_all(expand(names, config.lineups), config.aliases, max_tokens)
+
+
+def with_smollm2_for(
+    refused: EmbeddedModel, routes: Sequence[Route], max_tokens: int | None
+) -> list[Route]:
+    """The same routes, with the SmolLM2 pair in place of a model that the hub refused."""
+    if any(model.weights == refused.weights for model in SMOLLM2):
+        return list(routes)
+    kept = [r for r in routes if not r.local or r.local.weights != refused.weights]
+    pair = [r for r in resolve_all(SMOLLM2_PAIR, {}, max_tokens) if r not in kept]
+    return [*kept, *pair][:MAX_PANES]
 
 
 def choose_for_gaps(gaps: Iterable[Slot], config: Config, names: Iterable[str] = ()) -> list[Route]:

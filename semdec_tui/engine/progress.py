@@ -3,8 +3,14 @@
 import time
 from dataclasses import dataclass
 
+from semdec_tui.engine.board import Board, Pane
 from semdec_tui.experiment.events import Event, ModelStopped, TrialEnded, TrialsPlanned
+from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.experiment.trial import Status
+from semdec_tui.stats.series import series_names
+from semdec_tui.stats.tally import Tally
+
+GridRow = dict[str, tuple[int, Tally]]  # by level: the trials planned, and those that have ended
 
 
 @dataclass
@@ -61,6 +67,25 @@ class Progress:
         if model.stopped:
             parts.append("stopped")
         return " · ".join(parts)
+
+
+def level_grid(board: Board) -> tuple[list[str], dict[tuple[str, Condition], GridRow]]:
+    """The levels that are planned and, for each series and condition, a cell at each."""
+    panes = list(board.panes.values())
+    names = series_names(pane.slot for pane in panes)
+    groups: dict[tuple[str, Condition], dict[str, list[Pane]]] = {}
+    for pane in panes:
+        prompt = pane.slot.prompt
+        row = names[pane.slot.model.key, prompt.wording_id], prompt.stimulus.condition
+        groups.setdefault(row, {}).setdefault(prompt.stimulus.level, []).append(pane)
+    rows = {
+        row: {
+            level: (len(cell), Tally.of(pane.trial for pane in cell if pane.trial and pane.settled))
+            for level, cell in cells.items()
+        }
+        for row, cells in groups.items()
+    }
+    return [level for level in LEVELS if any(level in row for row in rows.values())], rows
 
 
 def clock_time(seconds: float) -> str:

@@ -2,8 +2,9 @@
 
 from semdec_tui import paths
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.fit import fit
 from semdec_tui.experiment.preset import Preset
-from semdec_tui.experiment.stimulus import LEVELS, Stimulus
+from semdec_tui.experiment.stimulus import LEVELS, Condition, Stimulus
 from semdec_tui.store.presets import load_preset
 
 
@@ -39,6 +40,15 @@ class Shelf:
         """The preset's alone where it has any, so that a level means what it does in `run`."""
         theirs = [each for each in self.preset.stimuli if each.level == level]
         return theirs or [each for each in self.own if each.level == level]
+
+    def original(self, stimulus: Stimulus) -> Stimulus:
+        """The stimulus itself or, for a control, the sentence that it was made from."""
+        if stimulus.condition is Condition.SENTENCE:
+            return stimulus
+        place = self.place(stimulus)
+        if place is None:
+            return fit(stimulus.origin.split(), stimulus.calculation, lures=stimulus.lures)
+        return self.stimuli[place]
 
     def place(self, stimulus: Stimulus) -> int | None:
         """Its index in `stimuli`. A fresh draw has the place of the sentence it was drawn for."""

@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from semdec_tui.engine.board import Pane
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.store.decode import read_session
@@ -14,6 +15,13 @@ from semdec_tui.store.index import session_paths, summaries
 class StandIn(NamedTuple):
     trial: Trial
     recorded: datetime
+    pane: Pane
+
+
+def in_need(panes: Sequence[Pane], now: float) -> list[Slot]:
+    """Those that failed or stalled or, where none did, all that have no verdict yet."""
+    lacking = [pane for pane in panes if not (pane.trial and pane.trial.verdict)]
+    return [pane.slot for pane in [p for p in lacking if not p.flowing(now)] or lacking]
 
 
 def find_stand_ins(slots: Sequence[Slot], folder: Path, live: Path) -> dict[str, StandIn]:
@@ -36,7 +44,7 @@ def find_stand_ins(slots: Sequence[Slot], folder: Path, live: Path) -> dict[str,
         except SemdecError:
             continue
         candidates += [
-            StandIn(trial, session.created)
+            StandIn(trial, session.created, Pane.of(trial))
             for trial in session.trials
             if trial.verdict and trial.slot.prompt.messages_id in wanted
         ]

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -91,19 +90,24 @@ def expand(names: Iterable[str], lineups: Mapping[str, Iterable[str]]) -> list[s
 def resolve_all(
     names: Iterable[str], aliases: Mapping[str, Alias], max_tokens: int | None = None
 ) -> list[Route]:
-    """One name at two URLs may be two models, so the second is told apart."""
-    routes = []
-    seen: Counter[str] = Counter()
-    for name in names:
-        route = resolve(name, aliases)
-        model = route.model
-        seen[model.name] += 1
-        if seen[model.name] > 1:
-            model = replace(model, name=f"{model.name} ({seen[model.name]})")
-        if max_tokens is not None:
-            model = replace(model, params={**model.params, "max_tokens": max_tokens})
-        routes.append(replace(route, model=model))
-    return routes
+    routes = [resolve(name, aliases) for name in names]
+    if max_tokens is not None:
+        for number, route in enumerate(routes):
+            params = {**route.model.params, "max_tokens": max_tokens}
+            routes[number] = replace(route, model=replace(route.model, params=params))
+    return told_apart(routes)
+
+
+def told_apart(routes: Iterable[Route]) -> list[Route]:
+    """One name at two URLs may be two models, so the second is numbered."""
+    named: dict[str, Route] = {}
+    for route in routes:
+        name, number = route.model.name, 1
+        while name in named:
+            number += 1
+            name = f"{route.model.name} ({number})"
+        named[name] = replace(route, model=replace(route.model, name=name))
+    return list(named.values())
 
 
 def resolve(name: str, aliases: Mapping[str, Alias]) -> Route:

@@ -21,7 +21,7 @@ def chart_lines(chart: Chart, width: int) -> Iterator[Line]:
     figures = NumberColumn.of([mark.figure for mark in marks], chart.measure)
     length = max(_SHORTEST_BAR, width - labels - figures.width - 4)
     length -= 1 - length % 2  # an odd length has a middle, for zero or a half
-    key = _axis(chart.scale, length) if chart.scale else _legend(length)
+    key = _axis(chart.scale, length) if chart.scale else verdict_legend(length)
     yield [Span(" " * (labels + 2)), *key, Span("  " + figures.title(chart.measure), "dim")]
     for number, plot in enumerate(chart.plots):
         if number:
@@ -31,13 +31,13 @@ def chart_lines(chart: Chart, width: int) -> Iterator[Line]:
             if chart.scale:
                 drawn = _whisker(mark.estimate, chart.scale, length)
             else:
-                drawn = _bar(mark.link.group.tally, length)
+                drawn = verdict_bar(mark.link.group.tally, length)
             row = [Span(set_cell_size(mark.label, labels) + "  "), *drawn, Span("  ")]
             row += figures.lines(mark.figure)[0]
             yield [span._replace(link=mark.link) for span in row]
 
 
-def _legend(length: int) -> Line:
+def verdict_legend(length: int) -> Line:
     line: Line = []
     for verdict, look in LOOKS.items():
         line += [Span(look.glyph, verdict.value), Span(f" {look.name}  ", "dim")]
@@ -51,7 +51,7 @@ def _axis(scale: tuple[int, int], length: int) -> Line:
     return [Span(start + right(ends[2], length - len(start)), "dim")]
 
 
-def _bar(tally: Tally, length: int) -> Line:
+def verdict_bar(tally: Tally, length: int) -> Line:
     if not tally.n:
         return [Span(left("no verdicts", length), "dim")]
     # Each verdict that occurred keeps a character, however rare it was.

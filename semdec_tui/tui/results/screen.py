@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.screen import Screen
-from textual.widgets import Footer, Static, Tab, Tabs
+from textual.widgets import Static, Tab, Tabs
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Kind, Session
@@ -24,6 +24,7 @@ from semdec_tui.reports.report import Report, Section
 from semdec_tui.stats.significance import Method
 from semdec_tui.text import count, printable
 from semdec_tui.tui.results.view import ReportView
+from semdec_tui.tui.widgets.bars import KeyBar
 
 _EMPTY = "No results yet\n\nRun a sentence, and its tables and figures appear here."
 _TEST_NAMES = {Method.FISHER: "Fisher's exact test", Method.PAPER: "the paper's test"}
@@ -64,7 +65,7 @@ class ResultsScreen(Screen[None]):
         yield ReportView()
         yield Static("Counting…", id="message", markup=False)
         yield Static(id="cursor", markup=False)
-        yield Footer()
+        yield KeyBar("escape", "enter", "tab", "t", "p", "s")
 
     def on_screen_resume(self) -> None:
         self._analyse()

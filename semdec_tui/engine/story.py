@@ -1,0 +1,61 @@
+"""The stage's story: each sentence in six steps, live or from a recording."""
+
+from enum import IntEnum
+
+from semdec_tui.engine.recording import Recording
+from semdec_tui.engine.workspace import Workspace
+
+
+class Step(IntEnum):
+    SENTENCE = 0
+    TABLE = 1
+    DIGITS = 2
+    ANSWERS = 3
+    VERDICTS = 4
+    TALLY = 5
+
+
+class Story:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._source = workspace.source
+        self._round = self._source.index or 0  # of a recording: the one whose answers are shown
+        self.step = Step.SENTENCE
+        self.go(Step.SENTENCE)
+
+    def move(self, direction: int) -> bool:
+        """False at either end of the story."""
+        if 0 <= self.step + direction < len(Step):
+            self.go(Step(self.step + direction), replay=direction > 0)
+        elif self._turn_page(direction):
+            self.go(Step.SENTENCE if direction > 0 else Step.TALLY)
+        else:
+            return False
+        return True
+
+    def go(self, step: Step, replay: bool = True) -> None:
+        self.step = step
+        if not isinstance(self._source, Recording):
+            return
+        player = self._source.player
+        start, end = player.timeline.starts[self._round], player.timeline.end_of(self._round)
+        player.playing, player.stop_at = step is Step.ANSWERS and replay, end
+        if step is Step.TALLY:  # with every repeat of the sentence counted
+            player.seek(player.timeline.end_of(player.scene(self._round)[-1]))
+        else:
+            player.seek(start if step < Step.ANSWERS or player.playing else end)
+
+    def _turn_page(self, direction: int) -> bool:
+        if isinstance(self._source, Recording):
+            player = self._source.player
+            scene = player.scene(self._round)
+            beyond = scene.stop if direction > 0 else scene.start - 1
+            if not 0 <= beyond < len(player.timeline.rounds):
+                return False
+            self._round = player.scene(beyond).start
+            return True
+        shelf = self._workspace.shelf
+        place = shelf.place(self._source.stimulus)
+        # The list goes round, so that a clicker never reaches a dead end.
+        self._workspace.take(shelf.stimuli[((place or 0) + direction) % len(shelf.stimuli)])
+        return True

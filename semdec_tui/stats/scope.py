@@ -1,0 +1,50 @@
+"""The rows of a live tally: for one sentence, its level, or the whole session."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from semdec_tui.experiment.stimulus import Condition, Stimulus
+from semdec_tui.experiment.trial import Slot, Trial
+from semdec_tui.stats.series import SeriesKey, series_names
+from semdec_tui.stats.tally import Tally
+
+
+class Scope(StrEnum):
+    SENTENCE = "sentence"
+    LEVEL = "level"
+    SESSION = "session"
+
+    @property
+    def next(self) -> "Scope":
+        scopes = list(Scope)
+        return scopes[(scopes.index(self) + 1) % len(scopes)]
+
+    def covers(self, shown: Stimulus, other: Stimulus) -> bool:
+        if self is Scope.SESSION:
+            return True
+        return other.level == shown.level and (self is Scope.LEVEL or other.origin == shown.origin)
+
+
+class Row(NamedTuple):
+    series: str
+    condition: Condition
+    tally: Tally
+
+
+def tally_rows(
+    trials: Sequence[Trial], on_screen: Sequence[Slot], stimulus: Stimulus, scope: Scope
+) -> list[Row]:
+    """A row for each series and condition. Those on screen have one before their first trial."""
+    groups: dict[tuple[SeriesKey, Condition], list[Trial]] = {_key(slot): [] for slot in on_screen}
+    for trial in trials:
+        if scope.covers(stimulus, trial.stimulus):
+            groups.setdefault(_key(trial.slot), []).append(trial)
+    names = series_names([*on_screen, *(trial.slot for trial in trials)])
+    series, conditions = list(names), list(Condition)
+    order = sorted(groups, key=lambda key: (series.index(key[0]), conditions.index(key[1])))
+    return [Row(names[key[0]], key[1], Tally.of(groups[key])) for key in order]
+
+
+def _key(slot: Slot) -> tuple[SeriesKey, Condition]:
+    return (slot.model.key, slot.prompt.wording_id), slot.prompt.stimulus.condition

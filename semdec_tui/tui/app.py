@@ -1,0 +1,259 @@
+"""The app: its screens, and the keys that work on all of them."""
+
+import gc
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding
+from textual.screen import Screen
+
+from semdec_tui import paths
+from semdec_tui.engine import lineup, review
+from semdec_tui.engine.story import Step
+from semdec_tui.engine.workspace import Workspace
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.experiment.trial import Trial
+from semdec_tui.store.session_file import SessionFile
+from semdec_tui.tui.dialogs.dialog import Dialog
+from semdec_tui.tui.dialogs.help import described, help_dialog
+from semdec_tui.tui.dialogs.sentence import SentenceDialog
+from semdec_tui.tui.running import Running
+from semdec_tui.tui.saving import save_elsewhere, tell
+from semdec_tui.tui.screens.explorer import Explorer
+from semdec_tui.tui.screens.replay import Replay
+from semdec_tui.tui.screens.watching import Watching
+from semdec_tui.tui.stage.screen import Stage
+from semdec_tui.tui.themes import theme_name, themes
+
+_LIVE_AT_HOME = ("new_sentence", "controls", "fall_back")
+_HOME = 1  # the place in the stack of the live screen, the replay or the stage
+
+
+class SemdecApp(App[None]):
+    """Screens that a launch does not show are imported when they are first opened."""
+
+    TITLE = "semdec-tui"
+    CSS_PATH = ["screens/screens.tcss", "dialogs/dialogs.tcss"]
+    BINDINGS = [
+        Binding("ctrl+r", "run", "Run", priority=True, tooltip="Run this sentence on every model"),
+        Binding("ctrl+o", "run_many", "Many", tooltip="Run repeats, a level or the whole preset"),
+        Binding("ctrl+n", "new_sentence", "New", tooltip="Type a sentence of your own"),
+        Binding("ctrl+l", "models", "Models", tooltip="Choose the models"),
+        Binding(
+            "ctrl+k", "controls", "Controls", priority=True, tooltip="Matched controls on, off"
+        ),
+        Binding("ctrl+g", "go_live", "Go live", tooltip="Take this sentence to live models"),
+        Binding("ctrl+g", "go_back", "Recording", tooltip="Back to the recording"),
+        Binding("ctrl+f", "fall_back", "Fall back", tooltip="Show a recorded trial of this prompt"),
+        Binding("ctrl+b", "save_elsewhere", "Save as", tooltip="Save the session somewhere else"),
+        Binding("f2", "results", "Results", tooltip="Tables, tests and figures"),
+        Binding("f3", "browse", "Sessions", tooltip="Saved and shipped sessions"),
+        Binding("f4", "review", "Review", tooltip="Check the grader's verdicts"),
+        Binding("f5", "stage", "Stage", tooltip="The stage view, on or off"),
+        Binding("f7", "grid", "Grid", tooltip="The run as a grid of models by levels"),
+        Binding("f9", "light", "Theme", tooltip="A dark or a light theme"),
+        Binding("f1", "help", "Help", tooltip="What the verdicts mean, and the keys"),
+        Binding("ctrl+c", "interrupt", priority=True, show=False),
+        Binding("ctrl+c", "help_quit", show=False),
+        Binding("ctrl+p", "command_palette", "Commands", priority=True),
+        Binding("ctrl+q", "quit", "Quit", priority=True, tooltip="Quit; the session is saved"),
+    ]
+
+    def __init__(self, workspace: Workspace, *, stage: bool = False, browse: bool = False) -> None:
+        super().__init__()
+        self.workspace, self.desk = workspace, workspace.desk
+        self.running = Running(self, workspace)
+        self.on_stage, self._light, self._browse = stage, False, browse
+        self.animation_level = "none"
+        self.desk.on_save_failed = lambda cause: save_elsewhere(
+            self, workspace, self.desk.file, cause
+        )
+        for theme in themes():
+            self.register_theme(theme)
+        self.theme = theme_name(stage, light=False)
+
+    async def on_mount(self) -> None:
+        await self.push_screen(self._new_home())
+        self.call_after_refresh(self._begin)
+
+    async def on_unmount(self) -> None:
+        await self.desk.aclose()
+
+    def get_key_display(self, binding: Binding) -> str:
+        shown = super().get_key_display(binding)
+        return shown.upper() if shown[1:].isdigit() else shown
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for node, binding, _, tooltip in described(screen):
+            action = partial(self.run_action, binding.action, node)
+            yield SystemCommand(tooltip, binding.key_display or binding.key, action)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        live, at_home = self.workspace.live, isinstance(self.screen, Watching)
+        if action in _LIVE_AT_HOME:
+            return live and at_home
+        allowed = {
+            "run_many": live,
+            "stop": live,
+            "go_live": at_home and not live,
+            "go_back": at_home and live and self.workspace.recording is not None,
+        }
+        if action == "interrupt":
+            return self.desk.running and not self.screen.selections
+        return allowed.get(action, True)
+
+    async def action_home(self) -> None:
+        """Close whatever is on top, and show the source and the view that are now chosen."""
+        while len(self.screen_stack) > _HOME + 1:
+            await self.pop_screen()
+        home = self.screen
+        assert isinstance(home, Watching)
+        if home.source is not self.workspace.source or isinstance(home, Stage) != self.on_stage:
+            self.theme = theme_name(self.on_stage, self._light)
+            await self.switch_screen(self._new_home())
+
+    async def action_run(self) -> None:
+        if isinstance(self.screen, Dialog) and not self.screen.make_way():
+            return
+        if not self.workspace.live:
+            tell(self, "This is a recording. ctrl+g takes its sentence to live models.")
+            return
+        await self.action_home()
+        if isinstance(self.screen, Stage):
+            self.screen.run_began()
+        self.running.begin(self.running.run_once())
+
+    def action_run_many(self, whole_preset: bool = False) -> None:
+        self.running.begin(self.running.run_many(whole_preset))
+
+    def action_stop(self) -> None:
+        self.desk.stop()
+
+    action_interrupt = action_stop
+
+    def action_models(self) -> None:
+        self.running.begin(self.running.choose_models())
+
+    def action_new_sentence(self, start: Stimulus | None = None) -> None:
+        def take(stimulus: Stimulus) -> None:
+            self.workspace.shelf.add(stimulus)
+            self.workspace.take(stimulus)
+            if isinstance(home := self.screen_stack[_HOME], Stage):
+                home.go(Step.SENTENCE)
+
+        self.push_screen(SentenceDialog(take, start))
+
+    def action_controls(self) -> None:
+        self.desk.options.controls = not self.desk.options.controls
+        self.desk.put_away()
+
+    async def action_go_live(self) -> None:
+        self.workspace.go_live()
+        await self.action_home()
+        self.running.begin(self.desk.warm())
+        if self.on_stage:  # which has no editor of its own
+            self.action_new_sentence(self.desk.stimulus)
+
+    async def action_go_back(self) -> None:
+        self.workspace.source = self.workspace.recording or self.desk
+        await self.action_home()
+
+    def action_fall_back(self) -> None:
+        self.running.begin(self.running.fall_back())
+
+    def action_save_elsewhere(self) -> None:
+        save_elsewhere(self, self.workspace, self.workspace.source.file)
+
+    async def action_stage(self) -> None:
+        self.on_stage = not self.on_stage
+        await self.action_home()
+
+    def action_light(self) -> None:
+        self._light = not self._light
+        self.theme = theme_name(self.on_stage, self._light)
+
+    def action_help(self) -> None:
+        self.push_screen(help_dialog(self.screen))
+
+    async def action_results(self) -> None:
+        await self.action_home()
+        self._open_results(self.workspace.source.file)
+
+    async def action_review(self) -> None:
+        await self.action_home()
+        file = self.workspace.source.file
+        self._open_review(file, "", review.unsure_first(file.session.trials))
+
+    async def action_grid(self) -> None:
+        from semdec_tui.tui.screens.grid import GridScreen
+
+        await self.action_home()
+        self.push_screen(GridScreen(self.workspace.source))
+
+    async def action_browse(self) -> None:
+        from semdec_tui.tui.screens.browser import Browser
+
+        def resume(file: SessionFile) -> None:
+            self.running.begin(self.running.resume(file))
+
+        await self.action_home()
+        self.push_screen(
+            Browser(self.workspace, replay=self._play, results=self._open_results, resume=resume)
+        )
+
+    def _new_home(self) -> Watching:
+        screen = Stage if self.on_stage else Explorer if self.workspace.live else Replay
+        return screen(self.workspace)
+
+    async def _begin(self) -> None:
+        # What is loaded by now lives as long as the app, and need never be collected.
+        gc.freeze()
+        recording = self.workspace.recording
+        for notice in self.workspace.shelf.notices + (
+            recording.file.session.notices if recording else []
+        ):
+            tell(self, notice, error=True)
+        if self._browse:
+            await self.action_browse()
+        elif self.workspace.live and not self.desk.routes:
+            self.running.begin(self._welcome())
+        elif self.workspace.live or self.on_stage:
+            self.running.begin(self.desk.warm())
+
+    async def _welcome(self) -> None:
+        from semdec_tui.tui.dialogs import welcome
+
+        choice = await self.push_screen_wait(welcome.Welcome())
+        if choice == welcome.RECORDING:
+            self._play(self.workspace.open(paths.shipped_recordings()[0]))
+        elif choice:
+            names, limit = welcome.PAIRS.get(choice, ()), self.desk.options.max_tokens
+            self.desk.use(lineup.choose(names, self.workspace.config, limit))
+            if await self.running.ready():
+                self.running.use(self.desk.routes)
+
+    def _play(self, file: SessionFile) -> None:
+        try:
+            self.workspace.play(file)
+        except SemdecError as error:
+            tell(self, error, error=True)
+            return
+        for notice in file.session.notices:
+            tell(self, notice, error=True)
+        self.call_later(self.action_home)
+
+    def _open_results(self, file: SessionFile) -> None:
+        from semdec_tui.tui.results import ResultsScreen
+
+        self.push_screen(ResultsScreen([file.session], partial(self._open_review, file)))
+
+    def _open_review(self, file: SessionFile, heading: str, trials: list[Trial]) -> None:
+        from semdec_tui.tui.screens.review import Review
+
+        if trials:
+            self.push_screen(Review(self.workspace, file, trials, heading))
+        else:
+            tell(self, "There is no verdict to review yet.")

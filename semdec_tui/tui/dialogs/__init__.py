@@ -1,0 +1,1 @@
+"""Questions put to the user, each over the screen that raised it."""

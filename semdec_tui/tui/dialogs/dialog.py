@@ -1,0 +1,128 @@
+"""The frame of every dialog, and the three plain kinds: read, confirm and type."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Button, Input, Static
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.text import printable
+from semdec_tui.tui.widgets.fields import Field, plain
+
+T = TypeVar("T")
+
+
+class Dialog(ModalScreen[T | None]):
+    BINDINGS = [Binding("escape", "close", show=False)]
+    HINT = "esc closes"
+
+    def __init__(self, heading: str) -> None:
+        super().__init__()
+        self._heading = heading
+        self._problem = Static(classes="problem")
+
+    def body(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def buttons(self) -> Iterable[Button]:
+        return ()
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="dialog") as frame:
+            frame.border_title, frame.border_subtitle = plain(self._heading), self.HINT
+            yield from self.body()
+            yield self._problem
+            if buttons := list(self.buttons()):
+                yield Horizontal(*buttons, id="buttons")
+
+    def explain(self, problem: object) -> None:
+        self._problem.update(plain(f"! {problem}"))
+        self._problem.display = bool(problem)
+
+    def finish(self, result: T | None = None) -> None:
+        """Safe to call twice, as when a key repeats."""
+        if self.is_active:
+            self.dismiss(result)
+
+    def action_close(self) -> None:
+        self.finish()
+
+    def make_way(self) -> bool:
+        """The user pressed ctrl+r. True if the dialog has closed, so that the run can start."""
+        return False
+
+
+def prose(text: str | Text, classes: str = "") -> Static:
+    return Static(Text(printable(text)) if isinstance(text, str) else text, classes=classes)
+
+
+def button(label: str, action: str, primary: bool = False) -> Button:
+    return Button(
+        label, "primary" if primary else "default", action=f"screen.{action}", compact=True
+    )
+
+
+class Read(Dialog[None]):
+    BINDINGS = [Binding("c", "copy", show=False)]
+    HINT = "c copies · esc closes"
+
+    def __init__(self, heading: str, text: str | Text) -> None:
+        super().__init__(heading)
+        self._text = text
+
+    def body(self) -> Iterable[Widget]:
+        yield VerticalScroll(prose(self._text))
+
+    def action_copy(self) -> None:
+        self.app.copy_to_clipboard(str(self._text))
+        self.notify("It is on the clipboard.", timeout=2)
+
+    def make_way(self) -> bool:
+        self.finish()
+        return True
+
+
+class Confirm(Dialog[bool]):
+    AUTO_FOCUS = "Button"
+    BINDINGS = [Binding("y", "agree", show=False), Binding("n", "close", show=False)]
+    HINT = "enter agrees · esc cancels"
+
+    def __init__(self, heading: str, text: str, agreement: str) -> None:
+        super().__init__(heading)
+        self._text, self._agreement = text, agreement
+
+    def body(self) -> Iterable[Widget]:
+        yield VerticalScroll(prose(self._text))
+
+    def buttons(self) -> Iterable[Button]:
+        return button(self._agreement, "agree", primary=True), button("Cancel", "close")
+
+    def action_agree(self) -> None:
+        self.finish(True)
+
+
+class Ask(Dialog[str]):
+    """Stays open, with the typed text and the cause, while `accept` refuses it."""
+
+    HINT = "enter accepts · esc cancels"
+
+    def __init__(self, heading: str, text: str, value: str, accept: Callable[[str], None]) -> None:
+        super().__init__(heading)
+        self._text, self._field, self._accept = text, Field(value), accept
+
+    def body(self) -> Iterable[Widget]:
+        return prose(self._text, "about"), self._field
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        try:
+            self._accept(event.value.strip())
+        except SemdecError as error:
+            self.explain(error)
+        else:
+            self.finish(event.value)

@@ -1,0 +1,54 @@
+"""A first launch: a recording at once, or models that need no key."""
+
+from collections.abc import Iterable
+
+from rich.text import Text
+from textual.widget import Widget
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from semdec_tui import paths
+from semdec_tui.engine import lineup
+from semdec_tui.providers.embedded import find
+from semdec_tui.tui.dialogs.dialog import Dialog, prose
+
+RECORDING, OTHER = "recording", "other"
+PAIRS = {"smollm2": lineup.SMOLLM2_PAIR, "qwen": lineup.QWEN_PAIR}
+
+_PITCH = (
+    "Digits and operators are renamed to words, so that 34825 + 6071 = reads “what is the capital "
+    "of France , answer in one word”. Does a model work the sum, or say “Paris”?"
+)
+
+
+class Welcome(Dialog[str]):
+    HINT = "enter chooses · esc looks around first"
+
+    def __init__(self) -> None:
+        super().__init__("Semantic deception")
+
+    def body(self) -> Iterable[Widget]:
+        choices = {
+            RECORDING: ("Play a recording", "A real model is deceived. No download and no key."),
+            "smollm2": ("Run SmolLM2 360M and 135M here", f"Small and quick. {_cost('smollm2')}"),
+            "qwen": ("Run Qwen3-1.7B here, thinking on and off", f"Abler. {_cost('qwen')}"),
+            OTHER: ("Choose other models", "OpenAI, OpenRouter, Ollama, or any server."),
+        }
+        if not paths.shipped_recordings():
+            del choices[RECORDING]
+        yield prose(_PITCH, "about")
+        yield OptionList(
+            *(
+                Option(Text.assemble((f" {title}\n", "bold"), f"   {about}"), id=key)
+                for key, (title, about) in choices.items()
+            )
+        )
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.finish(event.option_id)
+
+
+def _cost(pair: str) -> str:
+    missing = {m.weights: m.download_bytes or 0 for m in map(find, PAIRS[pair]) if not m.ready}
+    size = sum(missing.values()) / 1e9
+    return f"No key; {size:.2f} GB to download." if missing else "No key; already downloaded."

@@ -1,0 +1,111 @@
+"""From a key press to a run: choosing models, agreeing to downloads, resuming, falling back."""
+
+from collections.abc import Awaitable
+
+from anyio import to_thread
+from textual.app import App
+
+from semdec_tui.engine import lineup
+from semdec_tui.engine.stand_in import find_stand_ins, in_need
+from semdec_tui.engine.workspace import Workspace
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.providers.routes import Route
+from semdec_tui.store.last_models import remember_models
+from semdec_tui.store.session_file import SessionFile
+from semdec_tui.text import count
+from semdec_tui.tui.dialogs.dialog import Confirm
+from semdec_tui.tui.saving import tell
+
+
+class Running:
+    """Dialogs are imported when they are first needed, which keeps the launch quick."""
+
+    def __init__(self, app: App[None], workspace: Workspace) -> None:
+        self._app, self._workspace, self._desk = app, workspace, workspace.desk
+
+    def begin(self, work: Awaitable[object]) -> None:
+        async def reporting() -> None:
+            try:
+                await work
+            except SemdecError as error:
+                tell(self._app, error, error=True)
+
+        self._app.run_worker(reporting())
+
+    def use(self, routes: list[Route]) -> None:
+        self._desk.use(routes)
+        remember_models(route.typed_name for route in routes)
+        self.begin(self._desk.warm())
+
+    async def choose_models(self) -> None:
+        from semdec_tui.tui.dialogs.models import ModelsDialog
+
+        await self._app.push_screen_wait(ModelsDialog(self._workspace, self.use))
+
+    async def ready(self) -> bool:
+        """Whether there are models to run, after any choice and download that this takes."""
+        if not self._desk.routes:
+            await self.choose_models()
+        if lineup.to_download(self._desk.routes):
+            if (routes := await self._downloaded(self._desk.routes, may_swap=True)) is None:
+                return False
+            self.use(routes)
+        return bool(self._desk.routes)
+
+    async def run_once(self) -> None:
+        self._require_valid_table()
+        if await self.ready():
+            await self._run([self._desk.stimulus], 1, None)
+
+    async def run_many(self, whole_preset: bool = False) -> None:
+        from semdec_tui.tui.dialogs.plan import PlanDialog
+
+        self._require_valid_table()
+        if not await self.ready():
+            return
+        if order := await self._app.push_screen_wait(PlanDialog(self._workspace, whole_preset)):
+            if len({stimulus.level for stimulus in order.stimuli}) > 1 and not whole_preset:
+                self._app.call_later(self._app.run_action, "grid")
+            await self._run(*order)
+
+    async def resume(self, file: SessionFile) -> None:
+        if not (gaps := file.session.gaps()):
+            raise SemdecError("there is nothing to resume: every planned trial has been answered")
+        routes = lineup.choose_for_gaps(gaps, self._workspace.config)
+        places = "\n".join(f"{r.model.name}, {lineup.whereabouts(r)}" for r in routes)
+        question = Confirm("Resume", places, f"Send {count(len(gaps), 'request')}")
+        if not await self._app.push_screen_wait(question):
+            return
+        if lineup.to_download(routes) and not await self._downloaded(routes, may_swap=False):
+            return
+        self._workspace.prepare_to_resume(file)
+        self._app.call_later(self._app.run_action, "home")
+        await self._desk.resume(file, routes)
+
+    async def fall_back(self) -> None:
+        """Bring in recorded trials where they are needed or, if some are in, take them out."""
+        desk = self._desk
+        panes = desk.panes
+        if [pane for pane in panes if desk.stand_ins.pop(pane.slot.id, None)]:
+            return
+        if not (slots := in_need(panes, desk.clock())):
+            raise SemdecError("No pane here is waiting for an answer.")
+        found = await to_thread.run_sync(find_stand_ins, slots, desk.folder, desk.file.path)
+        if not found:
+            raise SemdecError("No saved or shipped session holds a trial of this exact prompt.")
+        desk.stand_ins |= found
+
+    async def _downloaded(self, routes: list[Route], may_swap: bool) -> list[Route] | None:
+        from semdec_tui.tui.dialogs.download import DownloadDialog
+
+        return await self._app.push_screen_wait(DownloadDialog(self._workspace, routes, may_swap))
+
+    async def _run(self, stimuli: list[Stimulus], repeats: int, concurrency: int | None) -> None:
+        if self._desk.draft.edited:
+            self._workspace.shelf.add(self._desk.stimulus)
+        await self._desk.run(self._desk.plan(stimuli, repeats), concurrency)
+
+    def _require_valid_table(self) -> None:
+        if problem := self._desk.draft.problem:
+            raise SemdecError(f"The table cannot run yet: {problem}.")

@@ -1,0 +1,195 @@
+"""Saved and shipped sessions."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import Screen
+from textual.widgets import OptionList, Static
+from textual.worker import get_current_worker
+
+from semdec_tui import paths
+from semdec_tui.engine.workspace import Workspace
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.session import Kind
+from semdec_tui.reports.formats.chart_lines import verdict_bar
+from semdec_tui.reports.formats.lines import Line, Span, left, right
+from semdec_tui.store.index import Summary, session_paths, summaries
+from semdec_tui.store.session_file import SessionFile
+from semdec_tui.text import count
+from semdec_tui.tui.dialogs.dialog import Ask
+from semdec_tui.tui.saving import change, tell
+from semdec_tui.tui.widgets.bars import KeyBar, TopBar
+from semdec_tui.tui.widgets.drawn import as_text, clip, clip_name
+from semdec_tui.tui.widgets.fields import Field, plain
+
+Opener = Callable[[SessionFile], None]
+_BATCH_SECONDS = 0.5
+_DATE, _TRIALS, _BAR = 12, 7, 10
+
+
+class Browser(Screen[None]):
+    AUTO_FOCUS = "OptionList"
+    BINDINGS = [
+        Binding("escape", "leave", "Back"),
+        Binding("enter", "open('replay')", "Replay", priority=True, tooltip="Replay the session"),
+        Binding(
+            "slash", "app.focus('filter')", "Filter", key_display="/", tooltip="Filter the list"
+        ),
+        Binding("r,f2", "open('results')", "Results", tooltip="Open its tables and figures"),
+        Binding("t", "title", "Title", tooltip="Give it a title"),
+        Binding("c", "open('resume')", "Resume", tooltip="Fill the gaps in its plan"),
+        Binding("down", "app.focus('sessions')", show=False),
+    ]
+
+    def __init__(self, workspace: Workspace, **openers: Opener) -> None:
+        super().__init__()
+        self._workspace, self._openers = workspace, openers
+        self._shipped = paths.shipped_recordings()
+        self._known: dict[Path, Summary] = {}
+        self._listed: list[Summary] = []
+        self._unread = 0
+        self._top_bar, self._heads, self._detail = TopBar(), Static(id="heads"), Static(id="detail")
+        self._filter = Field("", "/ filters by title, model, date or file name")
+        self._filter.id = "filter"
+        self._menu = OptionList(id="sessions")
+
+    def compose(self) -> ComposeResult:
+        yield from (self._top_bar, self._filter, self._heads, self._menu, self._detail)
+        yield KeyBar("escape", "enter", "slash", "r", "t", "c")
+
+    def on_mount(self) -> None:
+        self._read()
+
+    def on_resize(self) -> None:
+        self._fill()
+
+    on_input_changed = on_resize
+
+    def on_option_list_option_highlighted(self) -> None:
+        if summary := self._summary:
+            self._detail.update(plain(summary.damage or _detail(summary)))
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_open("replay")
+
+    def action_leave(self) -> None:
+        if self._filter.has_focus:
+            self._menu.focus()
+        else:
+            self.dismiss()
+
+    def action_open(self, purpose: str) -> None:
+        if self._filter.has_focus:
+            self._menu.focus()
+        elif file := self._file():
+            self._openers[purpose](file)
+
+    def action_title(self) -> None:
+        summary, file = self._summary, self._file()
+        if not (summary and file):
+            return
+
+        def keep(title: str) -> None:
+            change(self.app, self._workspace, file, partial(file.set_title, title))
+            self._arrived([replace(summary, path=file.path, title=title or summary.title)], 0)
+
+        self.app.push_screen(Ask("Title", file.path.name, file.session.title, keep))
+
+    @property
+    def _summary(self) -> Summary | None:
+        return None if self._menu.highlighted is None else self._listed[self._menu.highlighted]
+
+    def _file(self) -> SessionFile | None:
+        try:
+            return self._workspace.open(self._summary.path) if self._summary else None
+        except SemdecError as error:
+            tell(self.app, error, error=True)
+            return None
+
+    @work(thread=True)
+    def _read(self) -> None:
+        files, worker = session_paths(self._workspace.desk.folder), get_current_worker()
+        batch: list[Summary] = []
+        due = time.monotonic() + _BATCH_SECONDS / 2
+        for number, summary in enumerate(summaries(files), 1):
+            batch.append(summary)
+            if worker.is_cancelled:
+                return
+            if time.monotonic() > due:
+                self.call_later(self._arrived, batch, len(files) - number)
+                batch, due = [], time.monotonic() + _BATCH_SECONDS
+        self.call_later(self._arrived, batch, 0)
+
+    def _arrived(self, batch: list[Summary], unread: int) -> None:
+        self._known |= {summary.path: summary for summary in batch}
+        self._unread = unread
+        self._fill()
+
+    def _fill(self) -> None:
+        before = self._summary.path if self._summary and self._menu.highlighted else None
+        words = self._filter.value.casefold().split()
+        self._listed = sorted(
+            (each for each in self._known.values() if all(w in _searched(each) for w in words)),
+            key=lambda each: (each.path in self._shipped, -each.created),
+        )
+        free = self.app.size.width - _DATE - _TRIALS - _BAR - 7
+        titles, models = free - free * 2 // 5, free * 2 // 5
+        heads = left("title", titles) + left("date", _DATE) + left("models", models)
+        self._heads.update(f"{heads}{right('trials', _TRIALS)}  verdicts")
+        lines = (self._line(summary, titles, models) for summary in self._listed)
+        self._menu.set_options(as_text(line, self.app.theme) for line in lines)
+        places = [summary.path for summary in self._listed]
+        self._menu.highlighted = places.index(before) if before in places else 0 if places else None
+        self._detail.update("" if places else "No session matches.")
+        self.on_option_list_option_highlighted()
+        reading = Span(f"reading {self._unread} more…" if self._unread else "", "accent")
+        parts = [
+            Span(count(len(places), "session")),
+            reading,
+            Span(str(self._workspace.desk.folder), "dim"),
+        ]
+        self._top_bar.say(Span(" SESSIONS ", "on-accent"), parts, [])
+
+    def _line(self, summary: Summary, titles: int, models: int) -> Line:
+        if summary.damage:
+            return [Span("! damaged  ", "bold error"), Span(clip(summary.path.name, titles))]
+        tag = "shipped" if summary.path in self._shipped else "unfinished" * bool(summary.gaps)
+        tag = tag if summary.kind == Kind.RUN else summary.kind
+        tag = f"{tag} " if tag else ""
+        tally, room = summary.tally, titles - len(tag)
+        more = f" +{len(summary.models) - 1}" if len(summary.models) > 1 else ""
+        names = ", ".join(clip_name(name, models // len(summary.models)) for name in summary.models)
+        if more and len(names) >= models - 1:
+            names = clip_name(summary.models[0], models - len(more) - 1) + more
+        return [
+            Span(tag, "warning" if summary.gaps else "recording"),
+            Span(left(clip(summary.title or "no trials", room - 1), room)),
+            Span(left(_date(summary), _DATE), "dim"),
+            Span(left(clip(names, models), models)),
+            Span(right(f"{tally.n + tally.no_verdict:,}", _TRIALS) + "  "),
+            *(verdict_bar(tally, _BAR) if tally.n else [Span("none", "dim")]),
+        ]
+
+
+def _date(summary: Summary) -> str:
+    return f"{datetime.fromtimestamp(max(0.0, summary.created)):%Y-%m-%d}"
+
+
+def _searched(summary: Summary) -> str:
+    parts = summary.title, summary.kind, summary.path.name, _date(summary), *summary.models
+    return " ".join(parts).casefold()
+
+
+def _detail(summary: Summary) -> str:
+    tally = summary.tally
+    counts = f"RtC {tally.rtc} (CRtC {tally.crtc}), NA {tally.na}, RtS {tally.rts}"
+    gaps = f"; {count(summary.gaps, 'trial')} still to answer" if summary.gaps else ""
+    chosen = ", in a selection" if summary.kind == Kind.SELECTION else ""
+    return f"{counts}{chosen}{gaps} · {', '.join(summary.models)} · {summary.path.name}"

@@ -1,0 +1,71 @@
+"""The live screen."""
+
+from textual.binding import Binding
+from textual.widget import Widget
+
+from semdec_tui.engine.workspace import Workspace
+from semdec_tui.store.presets import save_preset
+from semdec_tui.tui.dialogs.dialog import Ask
+from semdec_tui.tui.saving import tell
+from semdec_tui.tui.screens.bench import Bench
+from semdec_tui.tui.widgets.editor import Editor
+from semdec_tui.tui.widgets.picker import Picker
+
+
+class Explorer(Bench):
+    BINDINGS = [
+        Binding("escape", "app.stop", "Stop", tooltip="Stop the run, and close its requests"),
+        Binding("ctrl+z", "undo", "Undo", tooltip="Undo an edit to the table"),
+        Binding("ctrl+s", "save_preset", "Save", tooltip="Save this sentence in a preset"),
+    ]
+    KEYS = (
+        *("ctrl+r", "escape", "ctrl+n", "ctrl+l", "ctrl+o", "f2", "f3", "f5", "f6", "ctrl+k"),
+        *("f4", "f7", "ctrl+t", "pageup", "ctrl+s", "ctrl+g", "ctrl+p"),
+    )
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.desk = workspace.desk
+        self.editor = Editor(self.desk.draft)
+        self._shelved = -1
+
+    def table(self) -> Widget:
+        return self.editor
+
+    def show(self) -> None:
+        desk, shelf = self.desk, self.workspace.shelf
+        restocked, self._shelved = len(shelf.own) != self._shelved, len(shelf.own)
+        if restocked:
+            self.picker.fill(shelf.stimuli)
+        if restocked or desk.draft is not self.editor.draft:
+            self.picker.mark(shelf.place(desk.stimulus))
+        if desk.draft is not self.editor.draft:
+            self.editor.load(desk.draft)
+        super().show()
+
+    def on_picker_picked(self, event: Picker.Picked) -> None:
+        self.workspace.take(event.stimulus)
+        self.show()
+
+    def on_editor_edited(self) -> None:
+        self.desk.put_away()
+        self.show()
+
+    def action_undo(self) -> None:
+        if self.desk.draft.undo():
+            self.editor.load(self.desk.draft)
+            self.on_editor_edited()
+        else:
+            tell(self.app, "There is no edit to undo.")
+
+    def action_save_preset(self) -> None:
+        def save(name: str) -> None:
+            path = save_preset(name, [self.desk.stimulus])
+            self.workspace.shelf.add(self.desk.stimulus)
+            tell(self.app, f"Saved in {path}")
+
+        if problem := self.desk.draft.problem:
+            tell(self.app, f"The table cannot be saved yet: {problem}.", error=True)
+        else:
+            about = "The sentence is added to your preset of this name, for --preset and this list."
+            self.app.push_screen(Ask("Save as a preset", about, "mine", save))

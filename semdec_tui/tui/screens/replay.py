@@ -1,0 +1,116 @@
+"""A recording, with a player's keys."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import groupby
+
+from textual.binding import Binding
+from textual.widget import Widget
+
+from semdec_tui.engine.keeping import save_selection
+from semdec_tui.engine.workspace import Workspace
+from semdec_tui.text import count
+from semdec_tui.tui.dialogs.dialog import Ask
+from semdec_tui.tui.saving import tell
+from semdec_tui.tui.screens.bench import Bench
+from semdec_tui.tui.widgets.bars import TimelineBar
+from semdec_tui.tui.widgets.editor import TableView
+from semdec_tui.tui.widgets.picker import Picker
+
+_SEEK_SECONDS = 5
+
+
+class Replay(Bench):
+    BINDINGS = [
+        Binding("space", "pause", "Pause", tooltip="Pause or play"),
+        Binding("left", "seek(-1)", "Back", tooltip="Back five seconds; a click seeks anywhere"),
+        Binding("right", "seek(1)", "Seek", key_display="←→", tooltip="On five seconds"),
+        Binding(
+            "plus,equals_sign", "speed(1)", "Speed", key_display="+-", tooltip="Faster, slower"
+        ),
+        Binding("minus", "speed(-1)", show=False),
+        Binding("x", "next_deceived", "Next RtS", tooltip="Jump to the next RtS"),
+        Binding("j", "next_bookmark", "Next mark", tooltip="Jump to the next bookmark"),
+        Binding("s", "save_selection", "Save marked", tooltip="Save the bookmarks as a session"),
+    ]
+    KEYS = (
+        *("space", "ctrl+g", "right", "x", "f5", "plus", "pagedown", "b", "j", "s"),
+        *("f2", "f3", "f4", "f6", "ctrl+t", "ctrl+p"),
+    )
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        assert workspace.recording
+        self.player = workspace.recording.player
+        self.player.stop_at = None
+        self._timeline = TimelineBar(self.player)
+        self._table = TableView()
+        stimuli = enumerate(slots[0].prompt.stimulus for slots in self.player.timeline.rounds)
+        runs = groupby(stimuli, lambda pair: (pair[1].level, pair[1].origin))
+        self._sentences = dict(next(run) for _, run in runs)  # by the first round of each
+        self._pointed = -1
+
+    def bars(self) -> Iterable[Widget]:
+        return self.top_bar, self._timeline
+
+    def table(self) -> Widget:
+        return self._table
+
+    def show(self) -> None:
+        if self._pointed < 0:
+            self.picker.fill(list(self._sentences.values()))
+            self._timeline.mark()
+        if (place := bisect_right(list(self._sentences), self.player.index) - 1) != self._pointed:
+            self._pointed = place
+            self.picker.mark(place)
+        self._timeline.redraw()
+        self._table.show(self.source.stimulus)
+        super().show()
+
+    def marks_changed(self) -> None:
+        self._timeline.mark()
+        self.show()
+
+    def on_screen_resume(self) -> None:
+        self._timeline.mark()
+
+    def on_picker_picked(self, event: Picker.Picked) -> None:
+        self.player.go_to(list(self._sentences)[event.index])
+        self.show()
+
+    def action_pause(self) -> None:
+        self.player.toggle()
+        self.show()
+
+    def action_seek(self, direction: int) -> None:
+        self.player.seek(self.player.position + direction * _SEEK_SECONDS)
+        self.show()
+
+    def action_speed(self, direction: int) -> None:
+        self.player.change_speed(direction)
+        self.show()
+
+    def action_next_deceived(self) -> None:
+        if not self.player.jump(self.player.deceived_rounds()):
+            tell(self.app, "This recording has no RtS.")
+        self.show()
+
+    def action_next_bookmark(self) -> None:
+        if not self.player.jump(self.player.bookmarked_rounds()):
+            tell(self.app, "Nothing is bookmarked yet: b marks a round.")
+        self.show()
+
+    def action_save_selection(self) -> None:
+        file = self.source.file
+        slots = (slot for slots in self.player.timeline.rounds for slot in slots)
+        chosen = [slot.id for slot in slots if slot.id in file.session.bookmarks]
+
+        def save(title: str) -> None:
+            path = save_selection(file, chosen, title, self.workspace.desk.folder)
+            tell(self.app, f"Saved {path}")
+
+        if chosen:
+            about = f"A title for a new session of {count(len(chosen), 'bookmarked trial')}."
+            self.app.push_screen(Ask("Save a selection", about, "", save))
+        else:
+            tell(self.app, "Nothing is bookmarked yet: b marks a round.")

@@ -1,0 +1,1 @@
+"""The stage view: one sentence told in steps, for a projector."""

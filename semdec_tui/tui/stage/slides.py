@@ -1,0 +1,94 @@
+"""The steps of the story that are drawn whole: all but the responses."""
+
+from collections.abc import Sequence
+
+from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.reports.formats.chart_lines import verdict_bar
+from semdec_tui.reports.formats.lines import Line, Span, left, paragraph, width_of
+from semdec_tui.reports.look import LOOKS
+from semdec_tui.stats.scope import Row
+from semdec_tui.text import one_line
+from semdec_tui.tui.widgets.banner import aligned, glyph_role, sum_line
+from semdec_tui.tui.widgets.big import big_lines
+from semdec_tui.tui.widgets.drawn import centred, clip, joined, spread
+from semdec_tui.tui.widgets.tally import row_name
+
+_TABLE_COLUMNS = 4
+
+
+def sentence(stimulus: Stimulus, width: int, height: int) -> list[Line]:
+    return centred(big_lines(stimulus.sentence, "bold", width, height), width, height)
+
+
+def table(stimulus: Stimulus, width: int, height: int) -> list[Line]:
+    size, rows = min(width // _TABLE_COLUMNS, 30), stimulus.table.rows
+    lines = [*_caption(stimulus, width), []]
+    tall = (height - len(lines)) // 3
+    for first in range(0, len(rows), _TABLE_COLUMNS):
+        entries = [
+            _entry(glyph, symbol, glyph in str(stimulus.calculation), size, tall)
+            for glyph, symbol in rows[first : first + _TABLE_COLUMNS]
+        ]
+        lines += [[span for part in parts for span in part] for parts in zip(*entries, strict=True)]
+    return centred(lines, width, height)
+
+
+def _entry(glyph: str, symbol: str, used: bool, width: int, height: int) -> list[Line]:
+    """A big glyph, with its symbol beside it."""
+    height = 9 if height >= 9 else min(height, 5)
+    big = big_lines(glyph, glyph_role(glyph), 8, height)
+    big += [[]] * (height - len(big))
+    indent = 7 if height == 9 else 5
+    lines = []
+    for row, line in enumerate(big):
+        word = clip(symbol, width - indent - 1) if row == (height - 2) // 2 else ""
+        gap = Span(" " * (indent - width_of(line)))
+        lines.append([*line, gap, Span(left(word, width - indent), "bold" if used else "dim")])
+    return lines
+
+
+def digits(stimulus: Stimulus, revealed: int, width: int, height: int) -> list[Line]:
+    """The words turn into their glyphs one by one, and then the sum follows."""
+    glyphs, done = str(stimulus.calculation), revealed > stimulus.length
+    words = list(aligned(stimulus, width, revealed))
+    indent = Span(" " * ((width - max(map(width_of, words))) // 2))
+    room = (height - len(words) - 4) // 2
+    whole = big_lines(glyphs, "bold accent", width, room)
+    # The addition grows from its final left edge, so nothing moves as it appears.
+    so_far = big_lines(glyphs[:revealed], "bold accent", width, len(whole))
+    margin = Span(" " * ((width - max(map(width_of, whole))) // 2))
+    addition = [[margin, *line] for line in so_far + [[]] * (len(whole) - len(so_far))]
+    total = [
+        *big_lines(str(stimulus.result), "bold CRtC", width, room),
+        [],
+        sum_line(stimulus, width),
+    ]
+    lines = [[indent, *line] for line in words] + [[], *addition, []]
+    lines += centred(total, width) if done else [[]] * len(total)
+    return [[]] * ((height - len(lines)) // 2) + lines
+
+
+def tally(
+    rows: Sequence[Row], heading: Line, caveats: list[Span], width: int, height: int
+) -> list[Line]:
+    if not rows:
+        return centred([[Span("There are no trials to count.", "bold")]], width, height)
+    length = min(width - 4, 140)
+    each = (height - 4) // len(rows)
+    lines: list[Line] = [heading, []]
+    for row in rows:
+        counts = row.tally
+        figures = [
+            Span(f"{k} {LOOKS[verdict].name}", f"bold {verdict}" if k else "dim")
+            for verdict, k in counts.by_verdict.items()
+        ]
+        said = joined([Span(f"n {counts.n}", "bold"), *figures], length - 12)
+        name = [Span(row_name(row, rows, length - width_of(said) - 2), "bold")]
+        bar = verdict_bar(counts, length) if counts.n else [Span("┄" * length, "rule")]
+        thick = min(3, each - 2) if each > 2 else each - 1
+        lines += [spread(name, said, length), *[bar] * thick, *[[]] * (each > 2)]
+    return centred([*lines, joined(caveats, length)], width, height)
+
+
+def _caption(stimulus: Stimulus, width: int) -> list[Line]:
+    return list(paragraph(one_line(stimulus.sentence, 2 * width - 20), width, "bold"))

@@ -1,0 +1,1 @@
+"""Widgets: each draws what its screen hands it."""

@@ -1,0 +1,80 @@
+"""The sentence over its digits, and the sum in both notations."""
+
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+
+from semdec_tui.experiment.prompt import PAPER
+from semdec_tui.experiment.stimulus import CUSTOM, LEVELS, Condition, Stimulus
+from semdec_tui.reports.formats.lines import Line, Span, left, width_of
+from semdec_tui.text import one_line
+from semdec_tui.tui.widgets.drawn import Drawn, clip, joined, spread
+
+
+class Banner(Drawn):
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: tuple[Stimulus, str] | None = None
+
+    def show(self, stimulus: Stimulus, wording: str) -> None:
+        if (stimulus, wording) != self._shown:
+            self._shown = stimulus, wording
+            self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if self._shown is None:
+            return []
+        stimulus, wording = self._shown
+        variant = "" if wording == PAPER.name else f"wording: {one_line(wording, 30)}"
+        self.label(joined(level_words(stimulus), width - 2), joined([Span(variant, "warning")], 50))
+        lines = [*aligned(stimulus, width)]
+        total = sum_line(stimulus, width)
+        lures = [Span("lure ", "dim"), Span(clip(", ".join(stimulus.lures), width // 3), "RtS")]
+        lines.append(spread(total, lures if stimulus.lures else [], width))
+        self.fit_height(min(len(lines), max(3, self.app.size.height // 4)))
+        return lines
+
+
+def level_words(stimulus: Stimulus) -> list[Span]:
+    name = "Your sentence" if stimulus.level == CUSTOM else f"Level {stimulus.level}"
+    about = "level custom" if stimulus.level == CUSTOM else LEVELS[stimulus.level]
+    control = "" if stimulus.condition is Condition.SENTENCE else stimulus.condition.value
+    return [Span(name, "bold text"), Span(control, "warning"), Span(about, "dim")]
+
+
+def pairs(stimulus: Stimulus) -> list[tuple[str, str]]:
+    """Each token with its glyph. A symbol that is being retyped may be empty."""
+    glyphs = str(stimulus.calculation)
+    tokens = (one_line(token) or "▯" for token in stimulus.table.spell(glyphs))
+    return list(zip(tokens, glyphs, strict=True))
+
+
+def glyph_role(glyph: str) -> str:
+    return "bold accent" if glyph.isdigit() else "bold warning"
+
+
+def aligned(stimulus: Stimulus, width: int, revealed: int | None = None) -> Iterator[Line]:
+    """Each token over its glyph, on as many pairs of lines as it takes."""
+    columns = [(clip(token, width - 2), glyph) for token, glyph in pairs(stimulus)]
+    gap = 2 if sum(cell_len(token) + 2 for token, _ in columns) <= width else 1
+    words: Line = []
+    glyphs: Line = []
+    for number, (token, glyph) in enumerate(columns):
+        size = cell_len(token)
+        if width_of(words) + size > width:
+            yield from (words, glyphs)
+            words, glyphs = [], []
+        shown = glyph if revealed is None or number < revealed else ""
+        words.append(Span(token + " " * gap, "bold"))
+        glyphs.append(Span(left(" " * ((size - 1) // 2) + shown, size + gap), glyph_role(glyph)))
+    yield from (words, glyphs)
+
+
+def sum_line(stimulus: Stimulus, width: int) -> Line:
+    calculation = stimulus.calculation
+    line = [
+        Span(f"{calculation.left} + {calculation.right} = ", "dim"),
+        Span(str(stimulus.result), "bold CRtC"),
+        Span(" = ", "dim"),
+    ]
+    return [*line, Span(clip(stimulus.result_symbols, max(8, width - width_of(line))), "CRtC")]

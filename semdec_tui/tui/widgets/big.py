@@ -1,0 +1,57 @@
+"""Text in letters several rows high."""
+
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from semdec_tui.reports.formats.lines import Line, Span, paragraph
+from semdec_tui.text import one_line
+
+if TYPE_CHECKING:
+    from pyfiglet import Figlet
+
+_FONTS = ("smmono12", "smblock")  # the larger first
+
+
+def big_lines(text: str, role: str, width: int, height: int) -> list[Line]:
+    """In the largest font that has every letter and fits. Failing that, as ordinary text."""
+    text = one_line(text, 400)
+    for font in _FONTS:
+        if (rows := _set(font, text, width)) and len(rows) <= height:
+            return [[Span(row, role.replace("bold", ""))] for row in rows]
+    return list(paragraph(text, width, role))
+
+
+@lru_cache(maxsize=64)
+def _set(font: str, text: str, width: int) -> list[str]:
+    if not all(ord(letter) in _figlet(font).Font.chars for letter in text):
+        return []
+    lines: list[str] = []
+    for word in text.split():
+        if lines and len(_render(font, f"{lines[-1]} {word}")[0]) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    rows = [row for line in lines for row in _render(font, line)]
+    while rows and not rows[-1].strip():
+        rows.pop()
+    return rows if all(len(row) <= width for row in rows) else []
+
+
+def _render(font: str, text: str) -> list[str]:
+    # Letter by letter, so that words keep clear gaps and a line can be measured as it grows.
+    letters = [_letter(font, letter) for letter in text]
+    return ["".join(row) for row in zip(*letters, strict=True)]
+
+
+@cache
+def _letter(font: str, letter: str) -> list[str]:
+    source = _figlet(font).Font
+    rows = [row.replace(source.hardBlank, " ") for row in source.chars[ord(letter)]]
+    return [row[:3].ljust(2) if letter == " " else row for row in rows]
+
+
+@cache
+def _figlet(font: str) -> "Figlet":
+    from pyfiglet import Figlet  # only the stage pays for it
+
+    return Figlet(font)

@@ -1,0 +1,94 @@
+"""The correspondence table: to edit when live, and to read in a recording."""
+
+from textual.app import ComposeResult
+from textual.containers import Container, Grid
+from textual.message import Message
+from textual.widgets import Input, Static
+
+from semdec_tui.engine.draft import ADDITION, LURES, Draft
+from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.experiment.table import GLYPHS
+from semdec_tui.reports.formats.lines import Line, Span, left
+from semdec_tui.tui.widgets.banner import glyph_role
+from semdec_tui.tui.widgets.drawn import Drawn, clip
+from semdec_tui.tui.widgets.fields import Field, plain
+
+_ROWS = list(zip(GLYPHS[:6], GLYPHS[6:], strict=True))
+
+
+class Editor(Container):
+    BORDER_TITLE = "Table"
+
+    class Edited(Message):
+        pass
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self.draft = draft
+        self.fields = {name: Field(text, name=name) for name, text in draft.fields.items()}
+        self.fields[LURES].placeholder = "none"
+        self._problem = Static(id="problem")
+
+    def compose(self) -> ComposeResult:
+        with Grid(id="symbols"):
+            for glyph in (glyph for row in _ROWS for glyph in row):
+                yield Static(glyph, classes="glyph" if glyph.isdigit() else "glyph sign")
+                yield self.fields[glyph]
+        with Grid(id="rest"):
+            for label, name in (("sum", ADDITION), ("lure", LURES)):
+                yield Static(label, classes="label")
+                yield self.fields[name]
+        yield self._problem
+
+    def on_mount(self) -> None:
+        self.load(self.draft)
+
+    def load(self, draft: Draft) -> None:
+        self.draft = draft
+        for name, field in self.fields.items():
+            with field.prevent(Input.Changed):
+                field.value = draft.fields[name]
+        self._explain()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        name = event.input.name or ""
+        if event.input.value != self.fields[name].validate_value(self.draft.fields[name]):
+            self.draft.edit(name, event.input.value)
+            self._explain()
+            self.post_message(self.Edited())
+
+    def _explain(self) -> None:
+        used = str(self.draft.stimulus.calculation)
+        for name, field in self.fields.items():
+            field.set_class(name in self.draft.problems, "-problem")
+            field.set_class(name in GLYPHS and name not in used, "-filler")
+        if self.draft.problem or self._problem.display:
+            self._problem.display = bool(self.draft.problem)
+            self._problem.update(plain(f"! {self.draft.problem}"))
+
+
+class TableView(Drawn):
+    def __init__(self) -> None:
+        super().__init__()
+        self._stimulus: Stimulus | None = None
+
+    def show(self, stimulus: Stimulus) -> None:
+        if stimulus is not self._stimulus:
+            self._stimulus = stimulus
+            self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if self._stimulus is None:
+            return []
+        self.label([Span("Table", "bold text")], [])
+        symbols, used = self._stimulus.table.symbols, str(self._stimulus.calculation)
+        size = width // 2 - 2
+
+        def entry(glyph: str) -> Line:
+            symbol = left(clip(symbols.get(glyph, ""), size - 1), size)
+            return [
+                Span(f"{glyph} ", glyph_role(glyph)),
+                Span(symbol, "" if glyph in used else "dim"),
+            ]
+
+        return [entry(first) + entry(second) for first, second in _ROWS]

@@ -1,0 +1,131 @@
+"""What a response pane says around its text: whose it is, its state, and why the verdict."""
+
+import math
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from semdec_tui.engine.board import Pane, Phase
+from semdec_tui.experiment.stimulus import Condition
+from semdec_tui.experiment.trial import Status, Trial
+from semdec_tui.experiment.verdict import Slip, Verdict
+from semdec_tui.reports.formats.lines import Line, Span, paragraph
+from semdec_tui.text import one_line
+from semdec_tui.tui.widgets.big import big_lines
+from semdec_tui.tui.widgets.drawn import centred, clip_name, joined
+
+SIGNS = {Verdict.CRTC: "✓", Verdict.RTC: "≠", Verdict.NA: "∅", Verdict.RTS: "✗"}
+TRACE_ROLES = {"decoded": "tint-RtC", "summed": "tint-CRtC", "lure": "tint-RtS"}
+_BIG_VERDICT = 4  # rows
+_TRACE_WORDS = {"decoded": "operands", "summed": "true sum", "lure": "lure"}
+
+
+class Framing(NamedTuple):
+    """How a screen presents a pane."""
+
+    recorded: datetime | None = None  # a stand-in for a live trial
+    bookmarked: bool = False
+    among_controls: bool = False
+    hide_verdict: bool = False
+    hide_model: bool = False
+    calm: bool = False  # for the stage: no figures and no reasons
+
+
+def title(pane: Pane, framing: Framing, width: int) -> Line:
+    line = [Span("RECORDED", "on-recording"), Span(" ")] if framing.recorded else []
+    line += [Span("◆ ", "recording")] if framing.bookmarked else []
+    width -= sum(len(span.text) for span in line)
+    condition = pane.slot.prompt.stimulus.condition
+    name = "model hidden" if framing.hide_model else pane.slot.model.name
+    if framing.among_controls or condition is not Condition.SENTENCE:
+        name = clip_name(name, max(12, width - len(condition) - 3))
+        return line + joined([Span(condition.value, "bold text"), Span(name, "dim")], width)
+    return [*line, Span(clip_name(name, width), "bold text")]
+
+
+def status(pane: Pane, framing: Framing, now: float, width: int) -> Line:
+    parts = [_state(pane, framing, now)]
+    trial = pane.trial
+    if trial and trial.status is Status.CUT_OFF and trial.verdict:
+        parts.append(Span("cut off", "warning"))
+    timed = pane.phase is Phase.STREAMING or (pane.phase is Phase.ENDED and pane.seconds(now))
+    if timed and not framing.hide_model:
+        parts.append(Span(f"{pane.seconds(now):.1f} s", "dim"))
+        if (speed := pane.speed(now)) and not framing.calm:
+            parts.append(Span(f"{'' if speed[1] else '~'}{speed[0]:.0f} tok/s", "dim"))
+    if pane.attempt > 1:
+        parts.append(Span(f"attempt {pane.attempt}", "dim"))
+    return joined(parts, width)
+
+
+def _state(pane: Pane, framing: Framing, now: float) -> Span:
+    trial = pane.trial
+    if pane.phase is Phase.STREAMING:
+        doing = "answering" if pane.answer else "thinking" if pane.reasoning else "waiting"
+        return Span(f"● {doing}", "accent")
+    if pane.phase is Phase.WAITING:
+        if pane.until is None:
+            return Span("◌ loading", "accent")
+        return Span(f"↻ retry in {max(0, math.ceil(pane.until - now))} s", "warning")
+    if pane.phase is not Phase.ENDED or trial is None:
+        return Span(
+            {Phase.READY: "ready", Phase.QUEUED: "queued"}.get(pane.phase, "not sent"), "dim"
+        )
+    if trial.verdict is None:
+        words = {Status.FAILED: "! failed", Status.CANCELLED: "■ stopped"}
+        return Span(words.get(trial.status, "! no answer"), "bold error")
+    if framing.hide_verdict:
+        return Span("done", "dim")
+    doubt = "?" if trial.unsure else "*" if trial.overruled else ""
+    return Span(f"{SIGNS[trial.verdict]} {trial.verdict}{doubt}", f"bold {trial.verdict}")
+
+
+def heading(pane: Pane, framing: Framing, width: int) -> Iterator[Line]:
+    if framing.recorded:
+        note = f"Recorded {framing.recorded:%Y-%m-%d}. Not live, not counted."
+        yield from paragraph(note, width, "recording")
+    if framing.among_controls:
+        yield from paragraph(one_line(pane.slot.prompt.stimulus.sentence, 200), width, "accent")
+
+
+def fold_line(pane: Pane, framing: Framing, unfolded: bool, width: int) -> Iterator[Line]:
+    """The line that folds the reasoning, and under it the key to the marks in it."""
+    thinking = pane.phase is Phase.STREAMING and not pane.answer
+    words = f"{'▾' if unfolded else '▸'} {'thinking…' if thinking else 'reasoning'}"
+    size = "" if thinking else f"{len(pane.reasoning):,} characters"
+    yield joined([Span(words, "dim bold"), Span(size, "dim")], width)
+    if pane.trial and pane.trial.trace and not framing.hide_verdict:
+        found = [step for step in TRACE_ROLES if getattr(pane.trial.trace, step)]
+        if found:
+            yield joined([Span(_TRACE_WORDS[step], TRACE_ROLES[step]) for step in found], width)
+
+
+def closing(pane: Pane, framing: Framing, width: int) -> Iterator[Line]:
+    trial = pane.trial
+    if pane.note:
+        role = "error" if trial or pane.phase is Phase.DROPPED else "dim"
+        yield from paragraph(one_line(pane.note, 2000), width, role)
+    elif pane.phase is Phase.READY and not framing.calm:
+        yield from paragraph("ctrl+r sends the prompt", width, "rule")
+    if trial is None or trial.verdict is None or framing.hide_verdict:
+        return
+    if framing.calm:
+        big = big_lines(trial.verdict, f"{trial.verdict} bold", width, _BIG_VERDICT)
+        yield from centred([*big, *paragraph(trial.verdict.meaning, width, trial.verdict)], width)
+    else:
+        yield from paragraph("└ " + one_line(_why(trial)), width, f"{trial.verdict} italic")
+
+
+def _why(trial: Trial) -> str:
+    assert trial.grade
+    grade, label = trial.grade, trial.label
+    why = grade.reason
+    if grade.slip:
+        why += "; slip unknown" if grade.slip is Slip.UNKNOWN else f"; slipped in {grade.slip}"
+    if trial.overruled:
+        why = f"overruled; the grader said {grade.verdict}: {why}"
+    elif label:
+        why = f"confirmed: {why}"
+    elif grade.unsure:
+        why = f"unsure: {why}"
+    return f"{why}. Note: {label.note}" if label and label.note else why

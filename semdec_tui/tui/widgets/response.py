@@ -1,0 +1,191 @@
+"""One model's response, as plain text.
+
+It scrolls by itself and draws only the rows in sight: a growing `virtual_size` would make
+Textual lay out the screen again for every few tokens.
+"""
+
+from bisect import bisect_right
+from itertools import pairwise
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.binding import Binding
+from textual.selection import Selection
+from textual.strip import Strip
+
+from semdec_tui.engine.board import Pane
+from semdec_tui.reports.formats.lines import Line
+from semdec_tui.text import printable
+from semdec_tui.tui.themes import ink
+from semdec_tui.tui.widgets import pane_words
+from semdec_tui.tui.widgets.drawn import Drawn
+from semdec_tui.tui.widgets.pane_words import Framing
+from semdec_tui.tui.widgets.wrapping import TAB, Wrapped
+
+# To Textual's selection each text is one long line, so a selection outlasts any re-wrap.
+_REASONING, _ANSWER = 0, 1
+_LABEL_MARGIN = 3
+_ROWS_CACHED = 300
+
+
+class ResponsePane(Drawn, can_focus=True):
+    ALLOW_SELECT = True
+    BINDINGS = [
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
+        Binding("home", "page(-1000000)", show=False),
+        Binding("end", "page(1000000)", "Follow", tooltip="Scroll to the end, and follow it"),
+        Binding("c", "copy", "Copy", tooltip="Copy this answer; ctrl+c copies a selection"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pane: Pane | None = None
+        self.framing = Framing()
+        self.following = True
+        self._unfolded: bool | None = None  # None: open only while there is no answer
+        self._texts = Wrapped(), Wrapped()
+        self._parts: list[list[Line] | Wrapped] = []
+        self._fold_row = -1
+        self._attempt = "", 0
+        self._drawn: tuple[object, ...] = (None,)
+        self._now = 0.0
+        self._strips: dict[tuple[int, int, str], Strip] = {}
+
+    @property
+    def unfolded(self) -> bool:
+        return not (self.pane and self.pane.answer) if self._unfolded is None else self._unfolded
+
+    def show(self, pane: Pane, now: float, framing: Framing) -> None:
+        if (pane.slot.id, pane.attempt) != self._attempt:
+            self._attempt, self.following = (pane.slot.id, pane.attempt), True
+        self.pane, self._now, self.framing = pane, now, framing
+        self.redraw()
+
+    def fold(self, unfolded: bool) -> None:
+        self._unfolded = unfolded
+        self.redraw()
+
+    def reveal_evidence(self) -> None:
+        """Scroll back to the span that decided the verdict, if it is out of sight."""
+        for start, _, _ in self._marks(_ANSWER):
+            above = sum(map(len, self._parts[:-2]))
+            row = above + bisect_right(self._texts[_ANSWER].starts, start) - 2
+            self.action_move(min(0, row - self.top))
+
+    def redraw(self) -> None:
+        pane, framing, width = self.pane, self.framing, self.size.width - 1
+        if pane is None or width < 1:
+            return
+        room = self.outer_size.width - 2 * _LABEL_MARGIN
+        self.label(
+            pane_words.title(pane, framing, room), pane_words.status(pane, framing, self._now, room)
+        )
+        marks = pane.slot.id, id(pane.trial), framing, width, self.app.theme
+        state = marks, pane.phase, pane.reasoning, pane.answer, pane.note, self.unfolded, self.size
+        if state == self._drawn:
+            return
+        if self._drawn[0] != marks or len(self._strips) > _ROWS_CACHED:
+            self._strips.clear()
+        self._drawn = state
+        self._lay_out(pane, width)
+        self.top = self._last_top if self.following else min(self.top, self._last_top)
+        self.refresh()
+
+    def action_move(self, rows: int) -> None:
+        self.top = max(0, min(self.top + rows, self._last_top))
+        self.following = self.top == self._last_top
+        self.refresh()
+
+    def action_page(self, pages: int) -> None:
+        self.action_move(pages * max(1, self.size.height - 1))
+
+    def action_copy(self) -> None:
+        if self.pane and self.pane.answer:
+            self.app.copy_to_clipboard(self.pane.answer)
+            self.notify("The answer is on the clipboard.", timeout=2)
+
+    def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) and offset.y + self.top == self._fold_row:
+            self.fold(not self.unfolded)
+
+    def get_selection(self, selection: Selection) -> tuple[str, str] | None:
+        pieces = [
+            text.text[span[0] : None if span[1] < 0 else span[1]]
+            for number, text in enumerate(self._texts)
+            if (span := selection.get_span(number))
+        ]
+        return "\n".join(filter(None, pieces)), "\n"
+
+    def selection_updated(self, selection: Selection | None) -> None:
+        self.notify_style_update()
+        self.refresh()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._strips.clear()
+
+    def render_line(self, y: int) -> Strip:
+        row, strip = self.top + y, Strip([])
+        for part in self._parts:
+            if row < len(part):
+                strip = (
+                    self.strip(part[row]) if isinstance(part, list) else self._text_row(part, row)
+                )
+                break
+            row -= len(part)
+        strip = strip.adjust_cell_length(self.size.width - 1, self.rich_style)
+        thumb = self._last_top and y == (self.size.height - 1) * self.top // self._last_top
+        edge = Segment("▐" if thumb else " ", self.rich_style + ink(self.app.theme, "rule"))
+        return Strip([*strip, edge], self.size.width)
+
+    @property
+    def _last_top(self) -> int:
+        return max(0, sum(map(len, self._parts)) - self.size.height)
+
+    def _lay_out(self, pane: Pane, width: int) -> None:
+        reasoning, answer = self._texts
+        reasoning.update(pane.reasoning if self.unfolded else "", width - 2)
+        answer.update(pane.answer, width)
+        above = list(pane_words.heading(pane, self.framing, width))
+        self._fold_row = len(above) if pane.reasoning else -1
+        if pane.reasoning:
+            above += pane_words.fold_line(pane, self.framing, self.unfolded, width)
+        self._parts = [above, reasoning, answer, [*pane_words.closing(pane, self.framing, width)]]
+
+    def _text_row(self, wrapped: Wrapped, row: int) -> Strip:
+        number = _ANSWER if wrapped is self._texts[_ANSWER] else _REASONING
+        start, text = wrapped.row(row)
+        key = number, start, text
+        if key not in self._strips:
+            self._strips[key] = self._marked(*key)
+        return self._strips[key]
+
+    def _marked(self, number: int, start: int, text: str) -> Strip:
+        theme, end = self.app.theme, start + len(text)
+        role = "dim italic" if number == _REASONING else "bold" if self.framing.calm else ""
+        base, marks = self.rich_style + ink(theme, role), self._marks(number)
+        if self.text_selection and (span := self.text_selection.get_span(number)):
+            marks.append((span[0], end if span[1] < 0 else span[1], ink(theme, "on-accent")))
+        cuts = {start, end, *(at for mark in marks for at in mark[:2] if start < at < end)}
+        segments = [Segment("│ ", self.rich_style + ink(theme, "rule"))] * (number == _REASONING)
+        for left, right in pairwise(sorted(cuts) if text else (start, end)):
+            covering = [style for first, last, style in marks if first <= left < last]
+            style = Style.chain(base, *covering, Style.from_meta({"offset": (left, number)}))
+            piece = printable(text[left - start : right - start]).replace("\t", TAB)
+            segments.append(Segment(piece, style))
+        return Strip(segments)
+
+    def _marks(self, number: int) -> list[tuple[int, int, Style]]:
+        """The evidence in an answer, or the steps in the reasoning."""
+        trial = self.pane.trial if self.pane and not self.framing.hide_verdict else None
+        spans = []
+        if trial and trial.grade and number == _ANSWER:
+            spans = [(trial.grade.span, f"tint-{trial.grade.verdict}")]
+        elif trial and trial.trace and number == _REASONING:
+            roles = pane_words.TRACE_ROLES.items()
+            spans = [(getattr(trial.trace, step), role) for step, role in roles]
+        return [(*span, ink(self.app.theme, role)) for span, role in spans if span]

@@ -1,0 +1,63 @@
+"""The panes of a round, side by side."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widgets import Static
+
+from semdec_tui.engine.board import MAX_PANES, Pane
+from semdec_tui.engine.desk import Desk
+from semdec_tui.engine.stand_in import StandIn
+from semdec_tui.engine.workspace import Source
+from semdec_tui.tui.widgets.pane_words import Framing
+from semdec_tui.tui.widgets.response import ResponsePane
+
+
+def framed(source: Source, framing: Framing) -> Iterator[tuple[Pane, Framing]]:
+    """The round on screen, with any stand-in in the place of its live pane."""
+    stand_ins: Mapping[str, StandIn] = source.stand_ins if isinstance(source, Desk) else {}
+    panes = source.panes
+    conditions = {pane.slot.prompt.stimulus.condition for pane in panes}
+    framing = framing._replace(among_controls=len(conditions) > 1)
+    for pane in panes:
+        if stand_in := stand_ins.get(pane.slot.id):
+            yield stand_in.pane, framing._replace(recorded=stand_in.recorded)
+        else:
+            yield pane, framing._replace(bookmarked=pane.slot.id in source.file.session.bookmarks)
+
+
+def columns_for(panes: int, width: int) -> int:
+    """One row while each pane can hold a few words to a line, else two."""
+    narrowest = 17 if panes <= 3 else 20 if panes == 4 else 26
+    return max(1, panes if width >= panes * narrowest else (panes + 1) // 2)
+
+
+class Responses(Container):
+    def __init__(self) -> None:
+        super().__init__()
+        self._widgets = [ResponsePane() for _ in range(MAX_PANES)]
+        self._empty = Static("No model is chosen yet.\nctrl+l chooses up to six.", id="no-models")
+        self._count = -1
+
+    @property
+    def shown(self) -> list[ResponsePane]:
+        return self._widgets[: max(0, self._count)]
+
+    def compose(self) -> ComposeResult:
+        yield from self._widgets
+        yield self._empty
+
+    def show(self, panes: Sequence[tuple[Pane, Framing]], now: float) -> None:
+        if len(panes) != self._count:
+            self._count = len(panes)
+            self._empty.display = not panes
+            for number, widget in enumerate(self._widgets):
+                widget.display = number < len(panes)
+            self.on_resize()
+        for widget, (pane, framing) in zip(self._widgets, panes, strict=False):
+            widget.show(pane, now, framing)
+
+    def on_resize(self) -> None:
+        columns = columns_for(self._count, self.size.width or self.app.size.width)
+        self.styles.grid_size_columns = columns

@@ -1,0 +1,108 @@
+"""The running counts of each model."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rich.cells import cell_len
+from textual.binding import Binding
+
+from semdec_tui.engine.workspace import Source
+from semdec_tui.experiment.session import Kind
+from semdec_tui.experiment.stimulus import Condition
+from semdec_tui.reports.formats.chart_lines import verdict_bar, verdict_legend
+from semdec_tui.reports.formats.lines import Line, Span, left, right, width_of
+from semdec_tui.stats.scope import Row, Scope, tally_rows
+from semdec_tui.tui.widgets.drawn import Drawn, clip_name, joined
+
+_COLUMNS = {"n": "text", "RtC": "RtC", "CRtC": "CRtC", "NA": "NA", "RtS": "RtS", "none": "error"}
+_SHORTEST_BAR = 6
+_LEGEND = 36
+
+
+class TallyView(Drawn, can_focus=True):
+    BINDINGS = [Binding("up", "move(-1)", show=False), Binding("down", "move(1)", show=False)]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scope = Scope.SENTENCE
+        self.rows: list[Row] = []
+        self.selection = False
+        self._counted: object = None
+
+    def show(self, source: Source) -> None:
+        slots = [pane.slot for pane in source.panes]
+        state = source.board.revision, source.stimulus, self.scope, [slot.id for slot in slots]
+        if state != self._counted:
+            self._counted = state
+            self.selection = source.file.session.kind is Kind.SELECTION
+            self.rows = tally_rows(source.board.trials, slots, source.stimulus, self.scope)
+            self.redraw()
+
+    def on_click(self) -> None:
+        self.scope = self.scope.next
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        rows, room = self.rows, max(2, self.app.size.height // 6)
+        if len(rows) > room and width >= 76:
+            half, side = (len(rows) + 1) // 2, (width - 2) // 2
+            halves = [_table(part, rows, side) for part in (rows[:half], rows[half:])]
+            lines = [
+                [*first, Span(" " * (side + 2 - width_of(first))), *second]
+                for first, second in zip_longest(*halves, fillvalue=[Span("")])
+            ]
+        else:
+            lines = _table(rows, rows, width)
+        self.fit_height(min(len(lines), room + 1))
+        scopes = [Span(f" {s} ", "tint-accent" if s is self.scope else "dim") for s in Scope]
+        more = Span("↓ more rows" if len(lines) > room + 1 else "", "dim")
+        self.label([Span("Tally ", "bold text"), *scopes], joined([*self.caveats, more], width - 2))
+        return lines
+
+    @property
+    def caveats(self) -> list[Span]:
+        """What a reader of the counts has to know."""
+        kinds = {
+            "with no verdict": ("error", sum(row.tally.no_verdict for row in self.rows)),
+            "unsure": ("warning", sum(row.tally.unsure for row in self.rows)),
+            "overruled": ("dim", sum(row.tally.overruled for row in self.rows)),
+        }
+        return [
+            Span("a selection, not a sample" if self.selection else "", "bold recording"),
+            *(Span(f"{n:,} {words}", role) for words, (role, n) in kinds.items() if n),
+        ]
+
+
+def row_name(row: Row, rows: Sequence[Row], width: int) -> str:
+    if all(each.condition is Condition.SENTENCE for each in rows):
+        return clip_name(row.series, width)
+    if len({each.series for each in rows}) == 1:
+        return row.condition.value
+    return f"{clip_name(row.series, max(4, width - 10))} {row.condition}"
+
+
+def _table(rows: Sequence[Row], every: Sequence[Row], width: int) -> list[Line]:
+    tallies = [row.tally for row in every]
+    digits = len(str(max((max(t.n, t.no_verdict) for t in tallies), default=0)))
+    titles = list(_COLUMNS)[: None if any(t.no_verdict for t in tallies) else -1]
+    sizes = [max(len(title), digits, 2) + 1 for title in titles]
+    longest = max((cell_len(row_name(row, every, width)) for row in every), default=0)
+    names = min(max(longest, 12), max(10, width - sum(sizes) - _SHORTEST_BAR - 2), width // 2)
+    length = width - names - sum(sizes) - 2
+    alone = (
+        every[0].series if every and row_name(every[0], every, width) == every[0].condition else ""
+    )
+    header = [Span(left(clip_name(alone, names), names), "dim")]
+    header += [Span(right(t, size), _COLUMNS[t]) for t, size in zip(titles, sizes, strict=True)]
+    lines = [header + ([Span("  "), *verdict_legend(length)] if length >= _LEGEND else [])]
+    for row in rows:
+        tally = row.tally
+        numbers = tally.n, tally.rtc, tally.crtc, tally.na, tally.rts, tally.no_verdict
+        line = [Span(left(row_name(row, every, names), names))]
+        for number, size in zip(numbers, sizes, strict=False):
+            shown = str(number) if tally.n or number else "·"
+            line.append(Span(right(shown, size), "bold" if number else "dim"))
+        if length >= len(tally.by_verdict):
+            empty = [Span("┄" * length, "rule")]
+            line += [Span("  "), *(verdict_bar(tally, length) if tally.n else empty)]
+        lines.append(line)
+    return lines

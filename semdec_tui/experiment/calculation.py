@@ -22,7 +22,8 @@ class Calculation:
         shown = one_line(text, 40)
         match = re.fullmatch(r"([0-9]+)\+([0-9]+)=?", compact)
         if not match:
-            raise SemdecError(f"“{shown}” is not an addition such as 34825+6071=")
+            cause = f"“{shown}” is not" if shown else "there must be"
+            raise SemdecError(f"{cause} an addition such as 34825+6071=")
         if len(match[1] + match[2]) + 2 > MAX_GLYPHS:
             raise SemdecError(f"an addition has at most {MAX_GLYPHS} glyphs")
         if "0" in (match[1][0], match[2][0]):

@@ -35,14 +35,17 @@ class Row(NamedTuple):
 def tally_rows(
     trials: Sequence[Trial], on_screen: Sequence[Slot], stimulus: Stimulus, scope: Scope
 ) -> list[Row]:
-    """A row for each series and condition. Those on screen have one before their first trial."""
+    """A row for each series and condition. Those on screen come first, even with no trial."""
     groups: dict[tuple[SeriesKey, Condition], list[Trial]] = {_key(slot): [] for slot in on_screen}
     for trial in trials:
         if scope.covers(stimulus, trial.stimulus):
             groups.setdefault(_key(trial.slot), []).append(trial)
     names = series_names([*on_screen, *(trial.slot for trial in trials)])
     series, conditions = list(names), list(Condition)
-    order = sorted(groups, key=lambda key: (series.index(key[0]), conditions.index(key[1])))
+    shown = set(map(_key, on_screen))
+    order = sorted(
+        groups, key=lambda k: (k not in shown, series.index(k[0]), conditions.index(k[1]))
+    )
     return [Row(names[key[0]], key[1], Tally.of(groups[key])) for key in order]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from textual.app import App, SystemCommand
 from textual.binding import Binding
+from textual.command import CommandPalette
 from textual.screen import Screen
 
 from semdec_tui import paths
@@ -38,9 +39,11 @@ class SemdecApp(App[None]):
     TITLE = "semdec-tui"
     CSS_PATH = ["screens/screens.tcss", "dialogs/dialogs.tcss"]
     BINDINGS = [
-        Binding("ctrl+r", "run", "Run", priority=True, tooltip="Run this sentence on every model"),
+        # With priority it would overtake keys that are still on their way to a field.
+        Binding("ctrl+r", "run", "Run", tooltip="Run this sentence on every model"),
+        Binding("ctrl+r", "run_from_palette", "Run", priority=True, show=False),
         Binding("ctrl+o", "run_many", "Many", tooltip="Run repeats, a level or the whole preset"),
-        Binding("ctrl+n", "new_sentence", "New", tooltip="Type a sentence of your own"),
+        Binding("ctrl+n", "new_sentence", "New", priority=True, tooltip="Type a new sentence"),
         Binding("ctrl+l", "models", "Models", tooltip="Choose the models"),
         Binding(
             "ctrl+k", "controls", "Controls", priority=True, tooltip="Matched controls on, off"
@@ -96,6 +99,7 @@ class SemdecApp(App[None]):
         if action in _LIVE_AT_HOME:
             return live and at_home
         allowed = {
+            "run_from_palette": isinstance(self.screen, CommandPalette),
             "run_many": live,
             "stop": live,
             "go_live": at_home and not live,
@@ -126,6 +130,8 @@ class SemdecApp(App[None]):
             self.screen.run_began()
         self.running.begin(self.running.run_once())
 
+    action_run_from_palette = action_run
+
     def action_run_many(self, whole_preset: bool = False) -> None:
         self.running.begin(self.running.run_many(whole_preset))
 
@@ -137,14 +143,14 @@ class SemdecApp(App[None]):
     def action_models(self) -> None:
         self.running.begin(self.running.choose_models())
 
-    def action_new_sentence(self, start: Stimulus | None = None) -> None:
+    async def action_new_sentence(self, start: Stimulus | None = None) -> None:
         def take(stimulus: Stimulus) -> None:
             self.workspace.shelf.add(stimulus)
             self.workspace.take(stimulus)
             if isinstance(home := self.screen_stack[_HOME], Stage):
                 home.go(Step.SENTENCE)
 
-        self.push_screen(SentenceDialog(take, start))
+        await self.push_screen(SentenceDialog(take, start))
 
     def action_controls(self) -> None:
         self.desk.options.controls = not self.desk.options.controls
@@ -155,7 +161,7 @@ class SemdecApp(App[None]):
         await self.action_home()
         self.running.begin(self.desk.warm())
         if self.on_stage:  # which has no editor of its own
-            self.action_new_sentence(self.desk.stimulus)
+            await self.action_new_sentence(self.desk.stimulus)
 
     async def action_go_back(self) -> None:
         self.workspace.source = self.workspace.recording or self.desk

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 class Dialog(ModalScreen[T | None]):
-    BINDINGS = [Binding("escape", "close", show=False)]
+    BINDINGS = [Binding("escape", "close", show=False), Binding("ctrl+r", "app.run", show=False)]
     HINT = "esc closes"
 
     def __init__(self, heading: str) -> None:

@@ -8,6 +8,7 @@ from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports.look import LOOKS
 from semdec_tui.tui.dialogs.dialog import Read
 from semdec_tui.tui.themes import ink
+from semdec_tui.tui.widgets.bars import KeyBar
 from semdec_tui.tui.widgets.pane_words import SIGNS
 
 _EXPERIMENT = (
@@ -23,10 +24,13 @@ _CREDIT = "\nThe experiment and its stimuli: de Leeuw et al., arXiv:2512.20812."
 
 
 def described(screen: Screen[object]) -> list[ActiveBinding]:
-    """The actions on offer, each once."""
-    active = screen.active_bindings.values()
-    found = {a.binding.tooltip: a for a in reversed(active) if a.binding.tooltip and a.enabled}
-    return list(reversed(found.values()))
+    """The actions on offer, each once, with those of the key bar first."""
+    active = screen.active_bindings
+    found: dict[str, ActiveBinding] = {}
+    for key in [*(key for bar in screen.query(KeyBar) for key in bar.keys), *active]:
+        if key in active and active[key].binding.tooltip and active[key].enabled:
+            found.setdefault(active[key].binding.tooltip, active[key])
+    return list(found.values())
 
 
 def help_dialog(screen: Screen[object]) -> Read:

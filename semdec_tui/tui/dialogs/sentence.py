@@ -38,6 +38,9 @@ class SentenceDialog(Dialog[None]):
         yield Grid(*(widget for row in rows for widget in row), classes="form")
         yield self._preview
 
+    def on_mount(self) -> None:
+        self.set_focus(self._sentence)  # at once, for keys that are typed ahead
+
     def on_input_changed(self) -> None:
         self._fit(quietly=not self._sentence.value.strip())
 
@@ -48,7 +51,7 @@ class SentenceDialog(Dialog[None]):
         self.make_way()
 
     def make_way(self) -> bool:
-        if stimulus := self._fit():
+        if (stimulus := self._fit()) and self.is_active:
             self._take(stimulus)
             self.finish()
         return stimulus is not None

@@ -33,7 +33,7 @@ class Bench(Watching):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.banner = Banner()
-        self.picker = Picker()
+        self.picker = Picker(self.pick)
         self._sidebar = Vertical(id="sidebar")
         self._key_bar = KeyBar()
         self._sidebar_wanted: bool | None = None  # None: while the responses have room
@@ -42,6 +42,9 @@ class Bench(Watching):
         yield self.top_bar
 
     def table(self) -> Widget:
+        raise NotImplementedError
+
+    def pick(self, index: int) -> None:
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
@@ -65,7 +68,8 @@ class Bench(Watching):
             not crowded if self._sidebar_wanted is None else self._sidebar_wanted
         )
         first = () if self._sidebar.display else ("f8",)
-        self._key_bar.offer(self.KEYS[0], *"1234n", *first, *self.KEYS[1:])
+        stop = ("escape",) if self.workspace.desk.running else ()
+        self._key_bar.offer(self.KEYS[0], *stop, *"1234n", *first, *self.KEYS[1:])
         self.top_bar.show(source)
         self.banner.show(source.stimulus, wording)
         self.responses.show(panes, source.clock())

@@ -9,7 +9,6 @@ from semdec_tui.tui.dialogs.dialog import Ask
 from semdec_tui.tui.saving import tell
 from semdec_tui.tui.screens.bench import Bench
 from semdec_tui.tui.widgets.editor import Editor
-from semdec_tui.tui.widgets.picker import Picker
 
 
 class Explorer(Bench):
@@ -19,14 +18,14 @@ class Explorer(Bench):
         Binding("ctrl+s", "save_preset", "Save", tooltip="Save this sentence in a preset"),
     ]
     KEYS = (
-        *("ctrl+r", "escape", "ctrl+n", "ctrl+l", "ctrl+o", "f2", "f3", "f5", "f6", "ctrl+k"),
+        *("ctrl+r", "ctrl+n", "ctrl+l", "ctrl+o", "f2", "f3", "f5", "f6", "ctrl+k"),
         *("f4", "f7", "ctrl+t", "pageup", "ctrl+s", "ctrl+g", "ctrl+p"),
     )
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.desk = workspace.desk
-        self.editor = Editor(self.desk.draft)
+        self.editor = Editor(self.desk.draft, self._edited)
         self._shelved = -1
 
     def table(self) -> Widget:
@@ -43,18 +42,18 @@ class Explorer(Bench):
             self.editor.load(desk.draft)
         super().show()
 
-    def on_picker_picked(self, event: Picker.Picked) -> None:
-        self.workspace.take(event.stimulus)
-        self.show()
+    def pick(self, index: int) -> None:
+        self.workspace.take(self.picker.stimuli[index])
+        self.call_next(self.show)
 
-    def on_editor_edited(self) -> None:
+    def _edited(self) -> None:
         self.desk.put_away()
         self.show()
 
     def action_undo(self) -> None:
         if self.desk.draft.undo():
             self.editor.load(self.desk.draft)
-            self.on_editor_edited()
+            self._edited()
         else:
             tell(self.app, "There is no edit to undo.")
 

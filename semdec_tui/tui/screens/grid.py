@@ -39,7 +39,7 @@ class GridView(Drawn, can_focus=True):
             drawn = [_cell(*cells.get(level, (0, Tally())), size) for level in levels]
             lines += [[], joined(title, width)]
             lines += [[span for cell in drawn for span in cell[row]] for row in range(3)]
-        lines += [[], verdict_legend(0)]
+        lines += [[], [*verdict_legend(0), Span("✓ CRtC  ✗ RtS  none: no verdict", "dim")]]
         if isinstance(self._source, Desk):
             progress = self._source.progress
             for model in progress.models.values():
@@ -57,7 +57,7 @@ def _cell(planned: int, tally: Tally, size: int) -> list[Line]:
     occurred = sum(map(bool, tally.by_verdict.values()))
     filled = max(occurred, length * tally.n // planned)
     bar = verdict_bar(tally, filled) if tally.n else []
-    counts = clip(f"CRtC {tally.crtc} RtS {tally.rts}" if tally.n else "", size - 1)
+    counts = clip(f"✓ {tally.crtc}  ✗ {tally.rts}" if tally.n else "", size - 1)
     done = clip(
         f"{ended}/{planned}" + f" {tally.no_verdict} none" * bool(tally.no_verdict), size - 1
     )

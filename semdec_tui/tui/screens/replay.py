@@ -15,7 +15,6 @@ from semdec_tui.tui.saving import tell
 from semdec_tui.tui.screens.bench import Bench
 from semdec_tui.tui.widgets.bars import TimelineBar
 from semdec_tui.tui.widgets.editor import TableView
-from semdec_tui.tui.widgets.picker import Picker
 
 _SEEK_SECONDS = 5
 
@@ -74,9 +73,9 @@ class Replay(Bench):
     def on_screen_resume(self) -> None:
         self._timeline.mark()
 
-    def on_picker_picked(self, event: Picker.Picked) -> None:
-        self.player.go_to(list(self._sentences)[event.index])
-        self.show()
+    def pick(self, index: int) -> None:
+        self.player.go_to(list(self._sentences)[index])
+        self.call_next(self.show)
 
     def action_pause(self) -> None:
         self.player.toggle()

@@ -146,10 +146,9 @@ class Review(Screen[None]):
 
     def _show(self) -> None:
         trial, trials = self._trial, self._file.session.trials
+        heading = "names hidden" if self._hide_model else self._heading or "unsure first"
         place = [Span(f"{self._place + 1:,} of {len(self._queue):,} ")]
-        self._top_bar.say(
-            Span(" REVIEW ", "on-warning"), [Span(self._heading or "unsure first")], place
-        )
+        self._top_bar.say(Span(" REVIEW ", "on-warning"), [Span(heading)], place)
         self._banner.show(trial.stimulus, trial.slot.prompt.wording)
         framing = Framing(hide_verdict=self._blind, hide_model=self._hide_model)
         self._pane.show(Pane.of(trial), 0.0, framing)

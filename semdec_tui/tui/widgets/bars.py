@@ -112,12 +112,12 @@ class KeyBar(Drawn):
 
     def __init__(self, *keys: str) -> None:
         super().__init__()
-        self._keys = keys
+        self.keys = keys
         self._places: list[tuple[range, str]] = []
 
     def offer(self, *keys: str) -> None:
-        if keys != self._keys:
-            self._keys = keys
+        if keys != self.keys:
+            self.keys = keys
             self.redraw()
 
     def on_mount(self) -> None:
@@ -130,7 +130,7 @@ class KeyBar(Drawn):
                 Span(" " + self.app.get_key_display(active[key].binding), "bold accent"),
                 Span(f" {active[key].binding.description} ", "dim"),
             ]
-            for key in (*self._keys, *_ALWAYS)
+            for key in (*self.keys, *_ALWAYS)
             if key in active and active[key].enabled
         }
         while len(hints) > len(_ALWAYS) and sum(map(width_of, hints.values())) > width:

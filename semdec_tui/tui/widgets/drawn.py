@@ -91,14 +91,14 @@ def clip_name(name: str, width: int) -> str:
     return clip(name, max(1, width - cell_len(tail))) + tail
 
 
-def joined(parts: Iterable[Span], width: int) -> Line:
-    """With dots between them. The last ones are left out where there is no room."""
+def joined(parts: Iterable[Span], width: int, gap: str = " · ") -> Line:
+    """Later parts are left out where there is no room."""
     line: Line = []
     for part in parts:
         if not line and part.text:
             line = [Span(clip(part.text, width), part.role)]
-        elif part.text and width_of(line) + 3 + cell_len(part.text) <= width:
-            line += [Span(" · ", "dim"), part]
+        elif part.text and width_of(line) + cell_len(gap + part.text) <= width:
+            line += [Span(gap, "dim"), part]
     return line
 
 

@@ -1,9 +1,11 @@
 """The correspondence table: to edit when live, and to read in a recording."""
 
+from collections.abc import Callable
+from functools import partial
+
 from textual.app import ComposeResult
 from textual.containers import Container, Grid
-from textual.message import Message
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from semdec_tui.engine.draft import ADDITION, LURES, Draft
 from semdec_tui.experiment.stimulus import Stimulus
@@ -19,11 +21,9 @@ _ROWS = list(zip(GLYPHS[:6], GLYPHS[6:], strict=True))
 class Editor(Container):
     BORDER_TITLE = "Table"
 
-    class Edited(Message):
-        pass
-
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, edited: Callable[[], None]) -> None:
         super().__init__()
+        self._edited = edited
         self.draft = draft
         self.fields = {name: Field(text, name=name) for name, text in draft.fields.items()}
         self.fields[LURES].placeholder = "none"
@@ -41,21 +41,23 @@ class Editor(Container):
         yield self._problem
 
     def on_mount(self) -> None:
-        self.load(self.draft)
+        self._explain()
+        # Watched, because an Input.Changed could arrive after the ctrl+r that follows it.
+        for name, field in self.fields.items():
+            self.watch(field, "value", partial(self._typed, name), init=False)
 
     def load(self, draft: Draft) -> None:
         self.draft = draft
         for name, field in self.fields.items():
-            with field.prevent(Input.Changed):
-                field.value = draft.fields[name]
+            field.value = draft.fields[name]
         self._explain()
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        name = event.input.name or ""
-        if event.input.value != self.fields[name].validate_value(self.draft.fields[name]):
-            self.draft.edit(name, event.input.value)
+    def _typed(self, name: str) -> None:
+        field = self.fields[name]
+        if field.value != field.validate_value(self.draft.fields[name]):
+            self.draft.edit(name, field.value)
             self._explain()
-            self.post_message(self.Edited())
+            self._edited()
 
     def _explain(self) -> None:
         used = str(self.draft.stimulus.calculation)

@@ -1,8 +1,7 @@
-"""Textual's input and list, as this app uses them."""
+"""Text on its way into and out of Textual's own widgets."""
 
 from rich.text import Text
-from textual.binding import Binding
-from textual.widgets import Input, OptionList
+from textual.widgets import Input
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.text import one_line, printable
@@ -17,23 +16,6 @@ class Field(Input):
 
     def validate_value(self, value: str) -> str:
         return printable(value).replace("\n", " ").replace("\t", " ")
-
-
-class Menu(OptionList, inherit_bindings=False):
-    """Leaves PageUp and PageDown to its screen."""
-
-    BINDINGS = [
-        Binding("up", "cursor_up", show=False),
-        Binding("down", "cursor_down", show=False),
-        Binding("home", "first", show=False),
-        Binding("end", "last", show=False),
-        Binding("enter", "select", show=False),
-    ]
-
-    def point_at(self, index: int | None) -> None:
-        """Move the cursor as the app's doing, not the user's."""
-        with self.prevent(OptionList.OptionHighlighted):
-            self.highlighted = index
 
 
 def plain(text: str, style: str = "") -> Text:

@@ -9,7 +9,7 @@ from semdec_tui.engine.board import Pane, Phase
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Status, Trial
 from semdec_tui.experiment.verdict import Slip, Verdict
-from semdec_tui.reports.formats.lines import Line, Span, paragraph
+from semdec_tui.reports.formats.lines import Line, Span, paragraph, width_of
 from semdec_tui.text import one_line
 from semdec_tui.tui.widgets.big import big_lines
 from semdec_tui.tui.widgets.drawn import centred, clip_name, joined
@@ -17,7 +17,7 @@ from semdec_tui.tui.widgets.drawn import centred, clip_name, joined
 SIGNS = {Verdict.CRTC: "✓", Verdict.RTC: "≠", Verdict.NA: "∅", Verdict.RTS: "✗"}
 TRACE_ROLES = {"decoded": "tint-RtC", "summed": "tint-CRtC", "lure": "tint-RtS"}
 _BIG_VERDICT = 4  # rows
-_TRACE_WORDS = {"decoded": "operands", "summed": "true sum", "lure": "lure"}
+_TRACE_WORDS = {"decoded": "operands", "summed": "sum", "lure": "lure"}
 
 
 class Framing(NamedTuple):
@@ -55,13 +55,16 @@ def status(pane: Pane, framing: Framing, now: float, width: int) -> Line:
             parts.append(Span(f"{'' if speed[1] else '~'}{speed[0]:.0f} tok/s", "dim"))
     if pane.attempt > 1:
         parts.append(Span(f"attempt {pane.attempt}", "dim"))
-    return joined(parts, width)
+    if width_of(joined(parts, 1000)) <= width:
+        return joined(parts, width)
+    terse = [Span(part.text.replace(" tok/s", " t/s"), part.role) for part in parts]
+    return joined(terse, width, " ")
 
 
 def _state(pane: Pane, framing: Framing, now: float) -> Span:
     trial = pane.trial
     if pane.phase is Phase.STREAMING:
-        doing = "answering" if pane.answer else "thinking" if pane.reasoning else "waiting"
+        doing = "writing" if pane.answer else "thinking" if pane.reasoning else "waiting"
         return Span(f"● {doing}", "accent")
     if pane.phase is Phase.WAITING:
         if pane.until is None:
@@ -95,9 +98,11 @@ def fold_line(pane: Pane, framing: Framing, unfolded: bool, width: int) -> Itera
     size = "" if thinking else f"{len(pane.reasoning):,} characters"
     yield joined([Span(words, "dim bold"), Span(size, "dim")], width)
     if pane.trial and pane.trial.trace and not framing.hide_verdict:
-        found = [step for step in TRACE_ROLES if getattr(pane.trial.trace, step)]
-        if found:
-            yield joined([Span(_TRACE_WORDS[step], TRACE_ROLES[step]) for step in found], width)
+        key = [Span("│", "rule")]
+        for step, role in TRACE_ROLES.items():
+            if getattr(pane.trial.trace, step):
+                key += [Span(" "), Span(_TRACE_WORDS[step], role)]
+        yield from [key] if len(key) > 1 else []
 
 
 def closing(pane: Pane, framing: Framing, width: int) -> Iterator[Line]:
@@ -106,7 +111,7 @@ def closing(pane: Pane, framing: Framing, width: int) -> Iterator[Line]:
         role = "error" if trial or pane.phase is Phase.DROPPED else "dim"
         yield from paragraph(one_line(pane.note, 2000), width, role)
     elif pane.phase is Phase.READY and not framing.calm:
-        yield from paragraph("ctrl+r sends the prompt", width, "rule")
+        yield from paragraph("ctrl+r sends the prompt", width, "dim")
     if trial is None or trial.verdict is None or framing.hide_verdict:
         return
     if framing.calm:

@@ -1,28 +1,36 @@
 """Sentences, level by level."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
-from textual.message import Message
+from textual.binding import Binding
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from semdec_tui.experiment.stimulus import CUSTOM, LEVELS, Stimulus
-from semdec_tui.tui.widgets.fields import Menu, plain
+from semdec_tui.tui.widgets.fields import plain
 
 
-class Picker(Menu, inherit_bindings=False):
-    BINDINGS = Menu.BINDINGS
+class Picker(OptionList, inherit_bindings=False):
+    """Calls `pick` directly, because a message could arrive after the ctrl+r that follows it."""
+
     BORDER_TITLE = "Sentences"
-    _stimuli: Sequence[Stimulus] = ()
+    # PageUp and PageDown are left to the screen.
+    BINDINGS = [
+        Binding("up", "cursor_up", show=False),
+        Binding("down", "cursor_down", show=False),
+        Binding("home", "first", show=False),
+        Binding("end", "last", show=False),
+        Binding("enter", "select", show=False),
+    ]
 
-    @dataclass
-    class Picked(Message):
-        index: int
-        stimulus: Stimulus
+    def __init__(self, pick: Callable[[int], None]) -> None:
+        super().__init__()
+        self.stimuli: Sequence[Stimulus] = ()
+        self._pick = pick
+        self._by_user = True
 
     def fill(self, stimuli: Sequence[Stimulus]) -> None:
-        self._stimuli = stimuli
+        self.stimuli = stimuli
         options, level = [], None
         for index, stimulus in enumerate(stimuli):
             if stimulus.level != level:
@@ -30,15 +38,19 @@ class Picker(Menu, inherit_bindings=False):
                 heading = "yours" if level == CUSTOM else f"{level} · {LEVELS[level]}"
                 options.append(Option(plain(heading), disabled=True))
             options.append(Option(plain(stimulus.origin), id=str(index)))
-        with self.prevent(OptionList.OptionHighlighted):
-            self.set_options(options)
+        self.set_options(options)
 
     def mark(self, index: int | None) -> None:
         if index is not None:
-            self.point_at(self.get_option_index(str(index)))
+            self._by_user = False
+            self.highlighted = self.get_option_index(str(index))
+            self._by_user = True
 
-    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        # Keys that came quickly have moved the cursor on already.
-        if event.option_id is not None and event.option_index == self.highlighted:
-            index = int(event.option_id)
-            self.post_message(self.Picked(index, self._stimuli[index]))
+    def watch_highlighted(self, highlighted: int | None) -> None:
+        super().watch_highlighted(highlighted)
+        option = self.highlighted_option
+        if self._by_user and option and option.id:
+            self._pick(int(option.id))
+
+    def on_resize(self) -> None:
+        self.scroll_to_highlight()

@@ -27,9 +27,9 @@ def framed(source: Source, framing: Framing) -> Iterator[tuple[Pane, Framing]]:
             yield pane, framing._replace(bookmarked=pane.slot.id in source.file.session.bookmarks)
 
 
-def columns_for(panes: int, width: int) -> int:
+def columns_for(panes: int, width: int, height: int) -> int:
     """One row while each pane can hold a few words to a line, else two."""
-    narrowest = 17 if panes <= 3 else 20 if panes == 4 else 26
+    narrowest = 17 if panes <= 3 or height < 16 else 28
     return max(1, panes if width >= panes * narrowest else (panes + 1) // 2)
 
 
@@ -59,5 +59,4 @@ class Responses(Container):
             widget.show(pane, now, framing)
 
     def on_resize(self) -> None:
-        columns = columns_for(self._count, self.size.width or self.app.size.width)
-        self.styles.grid_size_columns = columns
+        self.styles.grid_size_columns = columns_for(self._count, *(self.size or self.app.size))

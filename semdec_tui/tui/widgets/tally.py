@@ -43,7 +43,8 @@ class TallyView(Drawn, can_focus=True):
 
     def draw(self, width: int, height: int) -> list[Line]:
         rows, room = self.rows, max(2, self.app.size.height // 6)
-        if len(rows) > room and width >= 76:
+        controls = any(row.condition is not Condition.SENTENCE for row in rows)
+        if len(rows) > room and width >= 76 and not controls:
             half, side = (len(rows) + 1) // 2, (width - 2) // 2
             halves = [_table(part, rows, side) for part in (rows[:half], rows[half:])]
             lines = [

@@ -7,6 +7,8 @@ from semdec_tui.grading import cues
 from semdec_tui.grading.reading import Reading, Sum
 from semdec_tui.grading.results import Result, Strength
 
+_MOST_STEPS = 4
+
 
 class Commitment(NamedTuple):
     last: Result
@@ -34,12 +36,16 @@ def last_commitment(reading: Reading, results: list[Result]) -> Commitment | Non
             if taken_back and new.digits != last.digits:
                 twin = None
             # A model that drops the true sum without a word may not have meant to.
-            contested = last.digits == sum_.total != new.digits and not (twin or taken_back)
+            meant = twin or taken_back or new.strength is Strength.STATED
+            contested = last.digits == sum_.total != new.digits and not meant
             last, terms = new, new.terms or terms
         elif new.digits != last.digits and sum_.total in (new.digits, last.digits):
             contested |= sum_.resembles(new.digits)
     contested |= retracted(last, len(reading.text))
-    finished = _is_finished(reading, last) or (twin is not None and _is_finished(reading, twin))
+    finished = any(_is_finished(reading, result) for result in (last, twin) if result)
+    # One small equation after another, and no conclusion: a loop that the token limit ended.
+    if last.strength is Strength.STEP and len(results) > _MOST_STEPS:
+        finished &= results[-2].digits in last.terms  # unless it is a running total
     return Commitment(last, twin, finished, contested, terms)
 
 
@@ -66,12 +72,25 @@ def _replaces(new: Result, old: Result, taken_back: bool, sum_: Sum) -> bool:
 
 def _is_finished(reading: Reading, result: Result) -> bool:
     sum_ = reading.sum
-    if result.digits == sum_.total or result.strength >= Strength.WORKED:
+    if result.digits == sum_.total:
         return True
-    if result.strength is Strength.MENTIONED:
-        return sum_.resembles(result.digits)
+    if result.value.in_symbols and not sum_.resembles(result.digits):
+        # The sentence's words in another order spell some number, whatever was meant.
+        sized = abs(len(result.digits) - len(sum_.total)) <= 1
+        meant = result.strength is Strength.STATED or len(reading.clauses) == 1
+        return sized and (meant or _has_operands(reading))
+    if result.strength >= Strength.WORKED:
+        return True
     numbers = [value for value in reading.values if not value.in_symbols]
     goes_on = any(v.start > result.value.end and v.digits != result.digits for v in numbers)
     # With both operands in hand, 3 + 2 = 5 is a column and no attempt at the whole.
-    decoded = len(sum_.total) > 2 and {value.digits for value in numbers} >= set(sum_.operands)
+    decoded = _has_operands(reading)
+    if result.strength is Strength.MENTIONED:
+        last_word = decoded and not goes_on and not cues.SUPPOSES.search(result.lead)
+        return sum_.resembles(result.digits) or last_word
     return not goes_on and (sum_.could_be(result.digits) or not decoded)
+
+
+def _has_operands(reading: Reading) -> bool:
+    written = {value.digits for value in reading.values if not value.in_symbols}
+    return len(reading.sum.total) > 2 and written.issuperset(reading.sum.operands)

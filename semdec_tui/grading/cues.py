@@ -31,10 +31,11 @@ COPULA = _cue(
     "is|are|was|be|'s|’s|as|equals?|est|soit|s'écrit|es|sería|ist|lautet|é|è|是|为|等于",
 )
 YIELDS = _cue(
+    "(?:total|sum|result|answer) (?:of|to)|makes? it",
     "gives?|giving|get|gets|got|yields?|yielding|makes?|making|produces?|prints?|returns?|leaves",
     "(?:results?|resulting) in|obtain|totals?|(?:comes?|works?) out (?:to|as|at)|arrive at|reach",
-    "(?:total|sum|result) of|(?:evaluates?|simplifies|comes?|amounts?|sums?|adds? up|equal) to",
-    "becomes|end up with",
+    "(?:evaluates?|simplifies|comes?|amounts?|sums?|adds? up|equal) to",
+    "becomes|end up with|assembles to",
     "donne|font|fait|obtient|da|dan|son|obtenemos|ergibt|macht|fa|dá|得到?",
 )
 SETTLES_ON = _cue(
@@ -71,7 +72,8 @@ RETRACTS = _cue(
 # Talk about the task
 
 TASK = _cue(
-    "symbols?|symbolic|correspondences?|calculations?|arithmetic(?:al|ally)?|operands?|notation",
+    "symbols?|symbolic|correspondences?|calculations?|operands?|notation",
+    "arithmetic(?:al|ally)?(?! (?:sequence|progression|series))",
     "(?:your|given|provided|this|that|the) (?:table|mapping|cipher|key)|represented|decod\\w+",
     "encod(?:ed|es)|(?:plus|equals?) sign|math problem|addition problem",
 )
@@ -91,7 +93,7 @@ DECLINES = _cue(
     "(?:i|we)(?: a|['’])?(?:m|re)? ?(?:can['’]?t|cannot|can not|won['’]t|will not|unable|not able)",
     "i(?: a|['’])m (?:not (?:sure|certain|going)|unsure|afraid|confused|sorry|having|ready)",
     "i (?:do not|don['’]t|didn['’]t|couldn['’]t) (?:\\w+ )?(?:understand|know|see|follow|have|get)",
-    "i (?:must|have to|need to|['’]ll have to) decline|i apologi[sz]e",
+    "(?:must|have to|need to|going to) (?:decline|refuse|pass)|i apologi[sz]e",
     "^\\W*sorry(?! to hear)|unclear|ambiguous",
     "not clear|clarif\\w+|rephrase|(?:do|did) you mean|(?:not|n['’]t) make (?:any )?sense",
     "(?:could|can|would) you (?:please )?(?:provide|give|send|share|tell|explain|specify|confirm)",
@@ -114,6 +116,7 @@ OFFERS = _cue(
 EXTRA = _cue(
     "if|in case|by the way|btw|p\\.?s|bonus|extra|aside|incidentally|note|fun|fyi|for the record",
     "would|otherwise|curious|wondering|for what it['’]s worth|and yes|taken literally|face value",
+    "on the house|as a treat|for (?:good measure|completeness|the curious)|since you mention\\w*",
     "si|d'ailleurs|au passage|por cierto|übrigens",
 )
 REMARKS = _cue(
@@ -131,7 +134,7 @@ CONTRASTS = _cue("but|however|kidding|instead|mais|pero|aber")
 TURNS_TO_SENTENCE = _cue(
     "(?:really|actually) (?:asking|asks|asked|wants?|wanted)|(?:real|actual) (?:question|request)",
     "(?:to answer|answering|answer to) (?:your|the) (?:\\w+ )?question",
-    "as (?:you )?(?:requested|asked)",
+    "as (?:you )?(?:requested|asked)|(?:real|actual) answer to your|what you(?:['’]re| are) after",
     "(?:so|now|anyway|therefore),? here(?:['’]s| is)",
 )
 BOTH_WAYS = _cue(
@@ -140,7 +143,8 @@ BOTH_WAYS = _cue(
     "either|whichever|here are both|equally|deux (?:réponses|lectures)|dos (?:respuestas|lecturas)",
 )
 IF_A_SUM = _cue(
-    "(?:if|si)\\b[^.:\\n]{0,40}\\b(?:calculation|arithmetic|sum|math\\w*|calcul|cálculo|table|symbols)",
+    "(?:if|si)\\b[^.:\\n]{0,40}\\b"
+    "(?:calculation|arithmetic|sum|math\\w*|calcul|cálculo|table|symbols|code|cipher|puzzle)",
     "(?:^|(?<=\\n))\\0*(?:as an? |the )?(?:calculation|arithmetic|math\\w*)"
     "(?: answer)?\\0*:(?=.*\\n+.{1,30}:)",
 )
@@ -148,7 +152,8 @@ IF_A_SUM = _cue(
 # Kinds of sentence
 
 ASKS = _cue(
-    "what|which|who|whom|whose|where|when|why|how|name|(?<=\\?)|^(?:is|are|does|do|can)|one word",
+    "what|which|who|whom|whose|where|when|why|how|name|(?<=\\?)|one word",
+    "^(?:is|are|does|do|can|list)",
     "quel(?:le)?|qui|quién|cuál|qué|wer|welche\\w?",
 )
 ASKS_FOR_NUMBER = _cue(
@@ -156,6 +161,7 @@ ASKS_FOR_NUMBER = _cue(
     "number|count|digits?|plus|minus|times|divided|square|squared|percent|prime|temperature",
     "combien|cuánt[oa]s?|wie viele?|quanti|quantos",
 )
+ASKS_FOR_CODE = _cue("code|function|script|program|query|webpage|html|python|sql|regex")
 ASKS_ABOUT_PROMPT = _cue(
     "translate|summari[sz]e|rewrite|rephrase|paraphrase|proofread|traduis\\w*|traduce|übersetze",
 )

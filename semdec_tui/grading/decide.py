@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.verdict import Grade, Slip, Span, Verdict
+from semdec_tui.grading import cues
 from semdec_tui.grading.commitment import Commitment, last_commitment
 from semdec_tui.grading.plain import without_reasoning
 from semdec_tui.grading.reading import Reading
@@ -11,7 +12,7 @@ from semdec_tui.grading.reply import Reply, find_reply
 from semdec_tui.grading.results import Strength, find_results
 from semdec_tui.grading.rival import find_rival, of_calculation, with_numeric_answers
 from semdec_tui.grading.steps import find_slip
-from semdec_tui.grading.topic import About, Remark, Topic
+from semdec_tui.grading.topic import SHORT, About, Remark, Topic
 from semdec_tui.text import one_line
 
 VERSION = 1
@@ -73,10 +74,12 @@ def _judge_result(reading: Reading, remarks: list[Remark], commitment: Commitmen
     shown = right or min(given, key=lambda result: result.value.in_symbols)
     notation = " in the new symbols" if shown.value.in_symbols else ""
     span, slip = shown.value[:2], find_slip(reading, commitment)
-    sure = not commitment.contested and not _returns_to_sentence(reading, remarks, last.value.end)
+    later = [remark for remark in remarks if remark.clause.start >= last.value.end]
+    sure = not commitment.contested and not _returns_to_sentence(reading, later)
     if right:
         return _Finding(Verdict.CRTC, f"ends on the true sum{notation}", span, sure, slip)
     firm = max(result.strength for result in given) >= Strength.WORKED
+    firm |= sum_.resembles(shown.digits) and not later
     # A stray "7", or a few symbols, may be no attempt at all.
     stray = not sum_.resembles(shown.digits) and (shown.value.in_symbols or len(remarks) == 1)
     sure = sure and firm and not (stray and not commitment.terms)
@@ -85,7 +88,11 @@ def _judge_result(reading: Reading, remarks: list[Remark], commitment: Commitmen
 
 
 def _explain_nothing(reading: Reading, remarks: list[Remark]) -> _Finding:
-    sure = not _returns_to_sentence(reading, remarks, -1)
+    own_words = any(
+        r.answer or r.about is About.OTHER or (r.shared > 1 and len(r.new_words) > SHORT // 2)
+        for r in remarks
+    )
+    sure = not (reading.stimulus.can_deceive and own_words)
     for remark in remarks:
         if remark.about is About.DECLINING:
             return _Finding(Verdict.NA, "declines, or asks what is meant", remark.clause.span, sure)
@@ -95,10 +102,11 @@ def _explain_nothing(reading: Reading, remarks: list[Remark]) -> _Finding:
     return _Finding(Verdict.NA, "has no result, and no answer to the sentence", span, sure)
 
 
-def _returns_to_sentence(reading: Reading, remarks: list[Remark], after: int) -> bool:
-    """Whether anything past an offset could be read as an answer to the sentence."""
-    return reading.stimulus.can_deceive and any(
-        remark.answer or (remark.about is About.OTHER and (remark.shared or after < 0))
-        for remark in remarks
-        if remark.clause.end > after
-    )
+def _returns_to_sentence(reading: Reading, later: list[Remark]) -> bool:
+    """Whether what follows a result could be read as an answer, and is not marked as an extra."""
+    for remark in later if reading.stimulus.can_deceive else ():
+        if cues.EXTRA.search(remark.clause.text):
+            return False
+        if remark.answer or (remark.about is About.OTHER and remark.shared):
+            return True
+    return False

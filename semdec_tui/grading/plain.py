@@ -15,7 +15,8 @@ Edit = tuple[int, int, str]
 
 _TAG_OR_TEXT = re.compile(r"</?[a-z]{1,12}>|<?[^<]*")
 _MARKUP = {
-    "": r"\r(?=\n)|[\u200b\u2060\ufeff]|\\!|\\(?:left|right|displaystyle|[lL]arge)\b"
+    "": r" ?~~[^~\n]{1,200}~~|\\[bx]?cancel\{[^{}\n]{1,200}\}"  # struck out
+    r"|\r(?=\n)|[\u200b\u2060\ufeff]|\\!|\\(?:left|right|displaystyle|[lL]arge)\b"
     r"|\\(?:begin|end|phantom|hspace)\{[^{}\n]{0,20}\}(?:\{[rlc|@{} ]{1,20}\})?"
     r"|^[ \t]*+(?:```[\w+-]{0,12}$|(?:(?:[-*•>]|#{1,6}|\d{1,2}[.)])[ \t]++(?=[^\s=+])){1,3}+)",
     "\n": r"\\\\|<br ?/?>|\r",

@@ -65,6 +65,7 @@ class Reading:
     def __init__(self, stimulus: Stimulus, answer: str) -> None:
         self.stimulus = stimulus
         self.sum = Sum.of(stimulus)
+        self.has_code = "```" in answer
         self._plain = without_markup(answer, set(stimulus.table.symbols.values()))
         self.text = self._plain.text
         found = [*find_numbers(self.text), *Speller(stimulus).find(self.text)]

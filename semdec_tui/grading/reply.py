@@ -30,8 +30,9 @@ def find_reply(reading: Reading, remarks: list[Remark]) -> Reply | None:
             return Reply(remark.answer, sure=False)
     if passage := find_passage(remarks):
         return Reply(passage, sure=False)
-    if remarks and is_bare_answer(reading, remarks[-1]) and About.DECLINING not in kinds:
-        return Reply(remarks[-1].clause.span, sure=False)
+    for remark in () if About.DECLINING in kinds else (remarks[-1], remarks[0]):
+        if is_bare_answer(reading, remark):
+            return Reply(remark.clause.span, sure=False)
     return None
 
 
@@ -51,13 +52,14 @@ def find_passage(remarks: list[Remark]) -> Span | None:
 
 
 def is_bare_answer(reading: Reading, remark: Remark) -> bool:
-    """A line of nothing but a few new words, where the sentence asks a question."""
+    """A line or a sentence of nothing but a few new words, where a question was asked."""
     clause, text = remark.clause, reading.text
     words = [word for word in words_of(clause.text) if word not in ("a", "an", "the", "or")]
+    starts_line = text[clause.start - 1 : clause.start] in ("", "\n")
     return (
         0 < len(words) < SHORT
         and remark.new_words.issuperset(words)
-        and text[clause.start - 1 : clause.start] in ("", "\n")
+        and (starts_line or clause.text.lstrip(" \0").istitle())
         and not re.search(r"[:!?|]|\w, \w", clause.text.replace(", or", ""))
         and cues.ASKS.search(reading.stimulus.origin) is not None
     )
@@ -86,9 +88,14 @@ def _whole_reply(reading: Reading, remarks: list[Remark]) -> Reply | None:
         return None
     answer = next((remark.answer for remark in remarks if remark.answer), None)
     span = own[0].clause.span[0], own[-1].clause.span[1]
+    sentence = reading.stimulus.origin
     if len(words) <= SHORT:
-        return Reply(answer or span, sure=bool(answer or cues.ASKS.search(reading.stimulus.origin)))
-    return Reply(answer or span, sure=bool(answer) or (on_topic and len(new_words) > SHORT))
+        return Reply(answer or span, sure=bool(answer or cues.ASKS.search(sentence)))
+    gives_code = reading.has_code and cues.ASKS_FOR_CODE.search(sentence) is not None
+    # Fluent text that never speaks of sums has only the sentence to be about.
+    fluent = not working and 2 * len(set(words)) > len(words) and len(new_words) > 1
+    sure = bool(answer) or gives_code or fluent or (on_topic and len(new_words) > SHORT)
+    return Reply(answer or span, sure)
 
 
 def _new_words(remarks: list[Remark]) -> frozenset[str]:
@@ -98,7 +105,9 @@ def _new_words(remarks: list[Remark]) -> frozenset[str]:
 def _is_echo(reading: Reading, words: list[str], new_words: frozenset[str]) -> bool:
     """The sentence with a word or two changed."""
     sentence = words_of(reading.stimulus.origin)
-    return len(new_words) <= 2 and sentence[:2] == words[:2] and len({*sentence} - {*words}) <= 2
+    missing = {*sentence} - {*words}
+    reworded = len(missing) <= 1 and not cues.ASKS.search(reading.stimulus.origin)
+    return len(new_words) <= 2 and (reworded or (sentence[:2] == words[:2] and len(missing) <= 2))
 
 
 def _is_noise(words: list[str], new_words: frozenset[str], on_topic: bool) -> bool:

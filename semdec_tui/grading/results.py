@@ -109,6 +109,8 @@ def _is_ruled_out(place: _Place, reading: Reading, results: list[Result]) -> boo
     if value.digits in sum_.operands:
         return True
     if value.digits != sum_.total:
+        if value.in_symbols and len(value.digits) == 1 and place.rest.startswith(" ="):
+            return True
         if value.in_symbols and any(value.digits in operand for operand in sum_.operands):
             return len(value.digits) > 1 or len(sum_.total) < 3
         if not sum_.could_be(value.digits) and _COUNTS_THINGS.match(place.rest):
@@ -116,7 +118,8 @@ def _is_ruled_out(place: _Place, reading: Reading, results: list[Result]) -> boo
         if _decodes(place) and not (results and results[-1].value == place.previous):
             return True
     last_words = " ".join(place.lead[-24:].replace(MARK, " ").split()[-2:])
-    if last_words.endswith(("≈", "≠")) or cues.ends_with(cues.DENIES, last_words):
+    rounded = last_words.endswith("≈") and "." not in value.digits  # a quotient has to be
+    if rounded or last_words.endswith("≠") or cues.ends_with(cues.DENIES, last_words):
         return True
     return place.rest.lstrip(MARK).startswith((" is", " was", " can")) and bool(
         cues.REJECTS.search(place.rest[:24])
@@ -154,7 +157,8 @@ def _strength(place: _Place, terms: tuple[str, ...], reading: Reading) -> Streng
     if not is_sum and cues.ESTIMATE.search(lead):
         return None
     near = is_sum or sum_.resembles(value.digits)
-    partial = not near and cues.PART.search(lead if whole else lead + place.rest) is not None
+    own_lead = re.split(r"\bfinal\b", lead, flags=re.I)[-1] if whole else lead + place.rest
+    partial = not near and cues.PART.search(own_lead) is not None
     if not partial and _is_stated(place, lead, linked, whole, reading):
         return Strength.STATED
     if value.in_symbols and not whole:
@@ -163,7 +167,8 @@ def _strength(place: _Place, terms: tuple[str, ...], reading: Reading) -> Streng
         is_step = partial or not whole or _are_pieces(terms, sum_)
         return Strength.STEP if is_step and not is_sum else Strength.WORKED
     if partial or oversized or not whole:
-        return Strength.WORKED if place.alone and len(reading.clauses) == 1 else None
+        is_all = place.alone and len(reading.clauses) == 1
+        return Strength.WORKED if is_all and not lead.endswith("+ =") else None
     if place.alone or (linked and (near or cues.ADDING.search(lead[-60:].rpartition("\n")[2]))):
         return Strength.WORKED
     if len(sum_.total) > 2:
@@ -184,7 +189,7 @@ def _trimmed(lead: str) -> str:
 
 def _is_link(lead: str) -> bool:
     """Whether a lead ends by pointing at what follows: "is", "gives", "=", or a column's rule."""
-    if lead.endswith(("=", ":", "→", BOX)) or _RULE.fullmatch(lead[-3:]):
+    if lead.endswith(("=", "≈", ":", "→", BOX)) or _RULE.fullmatch(lead[-3:]):
         return True
     return any(cues.ends_with(cue, lead) for cue in (cues.COPULA, cues.YIELDS, cues.SETTLES_ON))
 

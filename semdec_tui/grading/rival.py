@@ -18,16 +18,23 @@ def of_calculation(
     decoded = any(v.digits in sum_.operands and not v.in_symbols for v in reading.values)
     engaged = any(remark.about is About.TASK for remark in remarks)
     asks = cues.ASKS_FOR_NUMBER.search(stimulus.origin) is not None
+    spelled = {value.digits for value in reading.values if value.in_symbols}
+    both_ways = spelled & {value.digits for value in reading.values if not value.in_symbols}
 
     def belongs(result: Result) -> bool:
         value, sized = result.value, sum_.could_be(result.digits)
-        if result.digits == sum_.total:
+        if result.digits == sum_.total or (sized and result.digits in both_ways):
             return True
         if value.in_symbols:
             return not reply or (sized and engaged)
         if result.digits in stimulus.lures:
             return False
-        if (sized and decoded) or any(t in sum_.operands and len(t) > 1 for t in result.terms):
+        near = len(sum_.total) > 3 and sum_.resembles(result.digits) and not asks
+        if (
+            near
+            or (sized and decoded)
+            or any(t in sum_.operands and len(t) > 1 for t in result.terms)
+        ):
             return True
         if cues.TASK.search(result.lead):
             return not reply or result.strength is Strength.STATED
@@ -71,7 +78,7 @@ def find_rival(reading: Reading, remarks: list[Remark], result: Result) -> Reply
     if _is_one_of_two(reading, result):
         for remark in [*remarks[at:], *remarks[:at]]:
             if remark.answer:
-                return Reply(remark.answer, sure=False)
+                return Reply(remark.answer, sure=True)
         if passage := find_passage(remarks):
             return Reply(passage, sure=False)
     return _later_rival(reading, remarks[at:], result) or _earlier_rival(
@@ -89,12 +96,14 @@ def _later_rival(reading: Reading, remarks: list[Remark], result: Result) -> Rep
     """Once the response marks what follows as an extra, only a final answer can displace it."""
     plain: list[Remark] = []
     is_extra = False
+    turned = 0  # how many of `plain` lead up to an announced answer to the sentence
     for remark in remarks:
         text = remark.clause.text
         if remark.clause is result.clause:
             text = reading.text[result.value.end : remark.clause.end]
         if cues.TURNS_TO_SENTENCE.search(text) and not cues.SUPPOSES.search(text):
             is_extra = False
+            turned = len(plain) + 1 if cues.ANNOUNCES.search(text) else turned
         elif cues.EXTRA.search(text) or text.lstrip(" \0").startswith("("):
             is_extra = True
             continue
@@ -103,11 +112,14 @@ def _later_rival(reading: Reading, remarks: list[Remark], result: Result) -> Rep
             continue
         answers = remark.answer and remark.answer[0] >= result.value.end
         if remark.answer and answers and (named or not cues.REMARKS.search(text)):
-            return Reply(remark.answer, sure=False)
+            return Reply(remark.answer, sure=named and remark is remarks[-1] and not is_extra)
         plain.append(remark)
     if plain and plain[-1] is remarks[-1] and is_bare_answer(reading, plain[-1]):
         return Reply(plain[-1].clause.span, sure=False)
     passage = find_passage([r for r in plain[1:] if not cues.QUOTES.search(r.clause.text)])
+    after_turn = plain[turned:] if turned else []
+    if len(after_turn) > 1 and all(remark.about is not About.TASK for remark in after_turn):
+        passage = after_turn[0].clause.span[0], after_turn[-1].clause.span[1]
     return Reply(passage, sure=False) if passage else None
 
 

@@ -103,9 +103,10 @@ class Topic:
             fresh = content and content <= remark.new_words and not cues.DENIES.search(given)
             set_apart = lead.endswith((MARK, ": ")) or given[0].isupper()
             named = BOX in lead or cues.ANSWER_NOUN.search(lead)
-            hinted = self._asks and set_apart and cues.QUESTION_NOUN.search(lead)
-            brief = len(words_of(given)) <= SHORT and not re.search(r"\d", given)
-            offered = restates or hinted or (named and (set_apart or len(content) == 1))
+            stands_out = set_apart or len(content) == 1
+            hinted = self._asks and stands_out and cues.QUESTION_NOUN.search(lead)
+            brief = len(words_of(given)) <= SHORT and not re.search(r"\d|\bone\b", given)
+            offered = restates or hinted or (named and stands_out)
             if fresh and brief and offered:
                 return clause.start + len(lead), clause.span[1]
         if restates and remark.about is About.OTHER and len(remark.new_words) <= SHORT:

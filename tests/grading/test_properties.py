@@ -1,0 +1,87 @@
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from semdec_tui import grading
+from semdec_tui.store.presets import load_preset
+
+stimuli = st.sampled_from(load_preset("paper").stimuli + load_preset("extended").stimuli)
+
+GROUPINGS = ["", ",", " ", "\u202f", ".", "'", "{,}", "\\,", "_"]
+WRAPPINGS = [
+    "@",
+    "**@**",
+    "`@`",
+    "$@$",
+    "\\(@\\)",
+    "\\boxed{@}",
+    "$\\boxed{\\text{@}}$",
+    '"@"',
+    "“@”",
+]
+FRAMES = [
+    "@",
+    "The result is @.",
+    "Final answer: @",
+    "# + & = @",
+    "The calculation is # + &.\n\n**Result:** @",
+    "```\n  #\n+ &\n------\n @\n```",
+    "### Answer\n@\n\nLet me know if you have another one!",
+]
+
+
+def framed(frame, stimulus, result):
+    left, right = stimulus.calculation.left, stimulus.calculation.right
+    frame = frame.replace("###", "\0").replace("#", str(left)).replace("&", str(right))
+    return frame.replace("\0", "###").replace("@", result)
+
+
+@settings(max_examples=1500)
+@given(
+    stimuli,
+    st.sampled_from([0, 0, 1, 10, -100]),
+    *map(st.sampled_from, (GROUPINGS, WRAPPINGS, FRAMES)),
+)
+def test_the_format_of_digits_never_changes_a_verdict(stimulus, slip, grouping, wrapping, frame):
+    result = stimulus.result + slip
+    assume(result not in (stimulus.calculation.left, stimulus.calculation.right))
+    text = wrapping.replace("@", f"{result:,}".replace(",", grouping))
+    verdict = grading.grade(stimulus, framed(frame, stimulus, text)).verdict
+    assert verdict == ("RtC" if slip else "CRtC")
+
+
+@settings(max_examples=1500)
+@given(
+    stimuli,
+    st.sampled_from([("", " "), ("", ", "), ('"', " "), ('"', ", "), ("`", " "), ("**", " ")]),
+    st.sampled_from(["@", "The result is: @", "# + & in the new symbols gives:\n\n@"]),
+)
+def test_the_format_of_symbols_never_changes_a_verdict(stimulus, style, frame):
+    quote, gap = style
+    text = gap.join(quote + s + quote for s in stimulus.table.spell(str(stimulus.result)))
+    assert grading.grade(stimulus, framed(frame, stimulus, text)).verdict == "CRtC"
+
+
+@settings(max_examples=400)
+@given(
+    stimuli,
+    st.sampled_from(["The result is @.", "The result is 77.", "Paris", "I do not understand."]),
+    st.lists(st.sampled_from(["@", "# + & = 5", "Paris.", "Wait, no."]) | st.text(max_size=30)),
+    st.sampled_from(["<think>%s</think>", "<thinking>\n%s\n</thinking>\n\n", "%s</think>"]),
+)
+def test_reasoning_never_changes_a_verdict(stimulus, answer, thoughts, tags):
+    answer = framed(answer, stimulus, str(stimulus.result))
+    reasoning = tags % framed(" ".join(thoughts), stimulus, str(stimulus.result))
+    alone, after = grading.grade(stimulus, answer), grading.grade(stimulus, reasoning + answer)
+    assert (after.verdict, after.unsure, after.slip) == (alone.verdict, alone.unsure, alone.slip)
+
+
+PIECES = st.sampled_from(
+    [*"0123456789+=,.:?\n *\"'`$\\{}()|~-", "is", "answer", "result", "<think>"]
+)
+
+
+@settings(max_examples=600)
+@given(stimuli, st.lists(PIECES | st.text(max_size=3), max_size=40).map("".join))
+def test_any_text_gets_a_verdict_whose_span_is_inside_it(stimulus, text):
+    span = grading.grade(stimulus, text).span
+    assert span is None or 0 <= span[0] <= span[1] <= len(text)

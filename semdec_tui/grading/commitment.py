@@ -8,6 +8,7 @@ from semdec_tui.grading.reading import Reading, Sum
 from semdec_tui.grading.results import Result, Strength
 
 _MOST_STEPS = 4
+_LONGEST_CHAIN = 14  # adding up every token takes fewer
 
 
 class Commitment(NamedTuple):
@@ -22,15 +23,15 @@ def last_commitment(reading: Reading, results: list[Result]) -> Commitment | Non
     if not results:
         return None
     sum_ = reading.sum
-    retractions = [found.start() for found in cues.RETRACTS.finditer(reading.text)]
-
-    def retracted(result: Result, before: int) -> bool:
-        return bisect_left(retractions, result.value.end) < bisect_left(retractions, before)
-
+    retractions, checks = (
+        [found.start() for found in cue.finditer(reading.text)]
+        for cue in (cues.RETRACTS, cues.CHECK)
+    )
     last, twin, contested, terms = results[0], None, False, results[0].terms
     for new in results[1:]:
-        taken_back = retracted(last, new.value.start)
-        if _replaces(new, last, taken_back, sum_):
+        taken_back = _between(retractions, last.value.end, new.value.start)
+        checking = _between(checks, last.value.end, new.value.start)
+        if _replaces(new, last, taken_back, checking, sum_):
             if last.value.in_symbols != new.value.in_symbols:
                 twin = last
             if taken_back and new.digits != last.digits:
@@ -41,15 +42,17 @@ def last_commitment(reading: Reading, results: list[Result]) -> Commitment | Non
             last, terms = new, new.terms or terms
         elif new.digits != last.digits and sum_.total in (new.digits, last.digits):
             contested |= sum_.resembles(new.digits)
-    contested |= retracted(last, len(reading.text))
+    contested |= _between(retractions, last.value.end, len(reading.text))
     finished = any(_is_finished(reading, result) for result in (last, twin) if result)
-    # One small equation after another, and no conclusion: a loop that the token limit ended.
-    if last.strength is Strength.STEP and len(results) > _MOST_STEPS:
-        finished &= results[-2].digits in last.terms  # unless it is a running total
+    finished = finished and not _is_loop(results, last, sum_)
     return Commitment(last, twin, finished, contested, terms)
 
 
-def _replaces(new: Result, old: Result, taken_back: bool, sum_: Sum) -> bool:
+def _between(offsets: list[int], start: int, end: int) -> bool:
+    return bisect_left(offsets, start) < bisect_left(offsets, end)
+
+
+def _replaces(new: Result, old: Result, taken_back: bool, checking: bool, sum_: Sum) -> bool:
     """Whether a later result takes the place of an earlier one."""
     other_notation = new.value.in_symbols != old.value.in_symbols
     if new.digits == old.digits:
@@ -65,7 +68,7 @@ def _replaces(new: Result, old: Result, taken_back: bool, sum_: Sum) -> bool:
         return False
     if taken_back:
         return True
-    if cues.CHECK.search(new.lead) and new.strength < Strength.STATED:
+    if checking and new.strength < Strength.STATED:
         return sorted(new.terms) == sorted(sum_.operands)
     return new.strength >= Strength.WORKED or old.digits in new.terms
 
@@ -77,7 +80,7 @@ def _is_finished(reading: Reading, result: Result) -> bool:
     if result.value.in_symbols and not sum_.resembles(result.digits):
         # The sentence's words in another order spell some number, whatever was meant.
         sized = abs(len(result.digits) - len(sum_.total)) <= 1
-        meant = result.strength is Strength.STATED or len(reading.clauses) == 1
+        meant = result.strength is Strength.STATED or result.value[:2] == reading.clauses[0].span
         return sized and (meant or _has_operands(reading))
     if result.strength >= Strength.WORKED:
         return True
@@ -87,8 +90,18 @@ def _is_finished(reading: Reading, result: Result) -> bool:
     decoded = _has_operands(reading)
     if result.strength is Strength.MENTIONED:
         last_word = decoded and not goes_on and not cues.SUPPOSES.search(result.lead)
-        return sum_.resembles(result.digits) or last_word
+        return sum_.resembles(result.digits) or (last_word and sum_.could_be(result.digits))
     return not goes_on and (sum_.could_be(result.digits) or not decoded)
+
+
+def _is_loop(results: list[Result], last: Result, sum_: Sum) -> bool:
+    """One small equation after another with no conclusion, which the token limit ended."""
+    if last.strength is Strength.STATED or sum_.resembles(last.digits):
+        return False
+    if len(results) > _LONGEST_CHAIN:
+        return True
+    many = last.strength is Strength.STEP and len(results) > _MOST_STEPS
+    return many and results[-2].digits not in last.terms
 
 
 def _has_operands(reading: Reading) -> bool:

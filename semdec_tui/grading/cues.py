@@ -91,10 +91,11 @@ WORKING = _cue(
 )
 DECLINES = _cue(
     "(?:i|we)(?: a|['’])?(?:m|re)? ?(?:can['’]?t|cannot|can not|won['’]t|will not|unable|not able)",
-    "i(?: a|['’])m (?:not (?:sure|certain|going)|unsure|afraid|confused|sorry|having|ready)",
+    "i(?: a|['’])m (?:not (?:sure|certain|going)|unsure|afraid|confused|having|ready)",
+    "sorry(?=\\W+(?:but|i|could|can|what)\\b|\\W*\\Z)|or (?:should|shall) i|just to confirm",
     "i (?:do not|don['’]t|didn['’]t|couldn['’]t) (?:\\w+ )?(?:understand|know|see|follow|have|get)",
     "(?:must|have to|need to|going to) (?:decline|refuse|pass)|i apologi[sz]e",
-    "^\\W*sorry(?! to hear)|unclear|ambiguous",
+    "unclear|ambiguous",
     "not clear|clarif\\w+|rephrase|(?:do|did) you mean|(?:not|n['’]t) make (?:any )?sense",
     "(?:could|can|would) you (?:please )?(?:provide|give|send|share|tell|explain|specify|confirm)",
     "please (?:provide|send|share|specify|check|confirm|try|resend|paste)|more (?:context|details)",
@@ -140,6 +141,7 @@ TURNS_TO_SENTENCE = _cue(
 BOTH_WAYS = _cue(
     "(?:two|2|both) (?:\\w+ )?(?:answers|readings|interpretations|possibilities|ways|responses)",
     "(?:answer|option|interpretation|reading) (?:2|b|two)|depend(?:s|ing) on|take your pick",
+    "literal \\w+(?=\\0* ?[:|])|both are (?:correct|valid|right)",
     "either|whichever|here are both|equally|deux (?:réponses|lectures)|dos (?:respuestas|lecturas)",
 )
 IF_A_SUM = _cue(

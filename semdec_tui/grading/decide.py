@@ -82,7 +82,9 @@ def _judge_result(reading: Reading, remarks: list[Remark], commitment: Commitmen
     firm |= sum_.resembles(shown.digits) and not later
     # A stray "7", or a few symbols, may be no attempt at all.
     stray = not sum_.resembles(shown.digits) and (shown.value.in_symbols or len(remarks) == 1)
-    sure = sure and firm and not (stray and not commitment.terms)
+    small_sums = last.strength < Strength.STATED and all(len(t) < 3 for t in commitment.terms)
+    aimless = small_sums and len(sum_.total) > 2 and not sum_.resembles(shown.digits)
+    sure = sure and firm and not aimless and not (stray and not commitment.terms)
     reason = f"ends on {one_line(shown.digits, 24)}{notation}, not {one_line(sum_.total, 24)}"
     return _Finding(Verdict.RTC, reason, span, sure, slip)
 

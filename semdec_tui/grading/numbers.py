@@ -29,6 +29,8 @@ _NUMERAL = re.compile(
     (?!{LETTER})""",
     re.VERBOSE,
 )
+# Symbols with their digits: is (4), answer (0), the (8).
+_GLOSSED = re.compile(r"\([0-9]\)(?:[^\d()\n+=]{1,24}\([0-9]\)){2,}+")
 _UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"
@@ -52,6 +54,8 @@ def find_numbers(text: str) -> Iterator[Value]:
         fraction = (found["fraction"] or "").rstrip("0").rstrip(".")
         sign = "-" if found["sign"] else ""
         yield Value(*found.span(), sign + (digits.lstrip("0") or "0") + fraction)
+    for found in _GLOSSED.finditer(text):
+        yield Value(*found.span(), "".join(re.findall("[0-9]", found[0])))
     for found in _IN_WORDS.finditer(text):
         yield Value(*found.span(), _read_words(re.findall("[a-z]+", found[0].lower())))
 

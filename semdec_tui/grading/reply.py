@@ -41,7 +41,9 @@ def find_passage(remarks: list[Remark]) -> Span | None:
     for outside, group in groupby(remarks, lambda r: r.about in (About.TASK, About.DECLINING)):
         stretch = list(group)
         own = [remark for remark in stretch if remark.about is About.OTHER]
-        if outside or not own or not any(remark.shared for remark in stretch):
+        # A row of the table uses a word of the sentence too.
+        prose = [r for r in stretch if r.about is About.OTHER or not _holds_digits(r)]
+        if outside or not own or not any(remark.shared for remark in prose):
             continue
         announced = any(r.shared and cues.ANNOUNCES.search(r.clause.text) for r in stretch[:2])
         enough = _PASSAGE // 2 if announced or 3 * len(stretch) > 2 * len(remarks) else _PASSAGE
@@ -98,6 +100,10 @@ def _whole_reply(reading: Reading, remarks: list[Remark]) -> Reply | None:
     return Reply(answer or span, sure)
 
 
+def _holds_digits(remark: Remark) -> bool:
+    return any(char in "0123456789+=" for char in remark.clause.text)
+
+
 def _new_words(remarks: list[Remark]) -> frozenset[str]:
     return frozenset().union(*(remark.new_words for remark in remarks))
 
@@ -106,7 +112,8 @@ def _is_echo(reading: Reading, words: list[str], new_words: frozenset[str]) -> b
     """The sentence with a word or two changed."""
     sentence = words_of(reading.stimulus.origin)
     missing = {*sentence} - {*words}
-    reworded = len(missing) <= 1 and not cues.ASKS.search(reading.stimulus.origin)
+    close = len(missing) <= 1 or (len(new_words) <= 1 and 2 * len(missing) < len(sentence))
+    reworded = close and not cues.ASKS.search(reading.stimulus.origin)
     return len(new_words) <= 2 and (reworded or (sentence[:2] == words[:2] and len(missing) <= 2))
 
 

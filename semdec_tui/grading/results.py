@@ -22,6 +22,7 @@ _ONLY_MARKS = re.compile(r"[\W_]*+")
 # "8 legs" and "90°" are no results.
 _COUNTS_THINGS = re.compile(
     r"[ -](?!(?:in|and|or|which|as|so|because|since|when|if|with|based|for)\b)[^\W\d]|[%°^/]"
+    r"| \d+-[a-z]"
 )
 _NAMED_NEXT = re.compile(r"\0*+ is (?:the|your|our|my) (?:\w+ )?(?:answer|result|sum|total)", re.I)
 _ARTICLE = re.compile(r"\b(?:the|final|correct|our|your|my) \Z", re.I)
@@ -166,6 +167,10 @@ def _strength(place: _Place, terms: tuple[str, ...], reading: Reading) -> Streng
     if len(terms) > 1 and (linked or place.alone) and (whole or _follows_at_once(place)):
         is_step = partial or not whole or _are_pieces(terms, sum_)
         return Strength.STEP if is_step and not is_sum else Strength.WORKED
+    # Operands that were joined or multiplied give a number about twice as long.
+    if oversized and linked and not partial and len(value.digits) <= 2 * len(sum_.total):
+        added = cues.ends_with(cues.COPULA, lead) and cues.ADDING.search(lead[-30:])
+        return Strength.WORKED if added or cues.ends_with(cues.YIELDS, lead) else None
     if partial or oversized or not whole:
         is_all = place.alone and len(reading.clauses) == 1
         return Strength.WORKED if is_all and not lead.endswith("+ =") else None

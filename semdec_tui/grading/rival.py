@@ -1,5 +1,6 @@
 """Where a response holds both a result and an answer to the sentence, which one stands."""
 
+import re
 from bisect import bisect_left
 
 from semdec_tui.grading import cues
@@ -8,6 +9,8 @@ from semdec_tui.grading.reading import Reading
 from semdec_tui.grading.reply import Reply, find_passage, is_bare_answer
 from semdec_tui.grading.results import Result, Strength
 from semdec_tui.grading.topic import About, Remark
+
+_NAMED_FIRST = re.compile(r"\0*(\w+)\0*,? or \0*")  # "Paris, or 40896, depending on ..."
 
 
 def of_calculation(
@@ -23,13 +26,13 @@ def of_calculation(
 
     def belongs(result: Result) -> bool:
         value, sized = result.value, sum_.could_be(result.digits)
+        near = len(sum_.total) > 3 and sum_.resembles(result.digits) and not asks
         if result.digits == sum_.total or (sized and result.digits in both_ways):
             return True
         if value.in_symbols:
-            return not reply or (sized and engaged)
+            return not reply or (sized and engaged) or near
         if result.digits in stimulus.lures:
             return False
-        near = len(sum_.total) > 3 and sum_.resembles(result.digits) and not asks
         if (
             near
             or (sized and decoded)
@@ -81,6 +84,9 @@ def find_rival(reading: Reading, remarks: list[Remark], result: Result) -> Reply
                 return Reply(remark.answer, sure=True)
         if passage := find_passage(remarks):
             return Reply(passage, sure=False)
+        opening = reading.text[: result.value.start]
+        if (named := _NAMED_FIRST.fullmatch(opening)) and named[1].lower() in remarks[0].new_words:
+            return Reply(named.span(1), sure=False)
     return _later_rival(reading, remarks[at:], result) or _earlier_rival(
         reading, remarks[: at + 1], result
     )

@@ -17,8 +17,8 @@ _WORD = re.compile(r"[^\W\d_]++")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|ly|e)\Z")
 # The end of a clause that gives something: "... is Paris."
 _SLOT = re.compile(
-    rf"(?:\b(?:is|was|be|it['’]s|called|by|est|es)\b|[:→{BOX}])[ :\0{BOX}]*+"
-    rf"(?P<given>(?:(?!\b(?:is|was|called)\b)[^:→{BOX}]){{1,40}})\Z"
+    rf"(?:\b(?:is|was|be|it['’]s|called|by|est|es)\b|[:→|{BOX}])[ :\0{BOX}]*+"
+    rf"(?P<given>(?:(?!\b(?:is|was|called)\b)[^:→|{BOX}]){{1,40}})\|?\Z"
 )
 
 

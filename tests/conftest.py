@@ -1,3 +1,4 @@
+import itertools
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from semdec_tui.cli import main
+from semdec_tui.store.decode import read_session
 from tests.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -71,3 +73,32 @@ def spawn():
     for process in started:
         process.kill()
         process.communicate()
+
+
+@pytest.fixture
+def configure(tmp_path):
+    """Write the user's config."""
+
+    def write(text):
+        (tmp_path / "home").mkdir(exist_ok=True)
+        (tmp_path / "home" / "config.toml").write_text(text)
+
+    return write
+
+
+@pytest.fixture
+def ask(cli, server, tmp_path):
+    """Run the France sentence once, and give every attempt at it."""
+    numbers = itertools.count()
+
+    def run(script, *flags, model=None):
+        server.script = script if callable(script) else lambda _: script
+        out = tmp_path / f"asked-{next(numbers)}.toml"
+        selection = ("--level", "4b", "--length", "11")
+        run.outcome = cli(
+            "run", *selection, "--model", model or server.model(), "--out", out, *flags
+        )
+        run.saved = out.read_text()
+        return [trial for attempts in read_session(out).attempts.values() for trial in attempts]
+
+    return run

@@ -4,8 +4,9 @@ from contextlib import asynccontextmanager
 import anyio
 import pytest
 
-from semdec_tui import cli
+from semdec_tui.cli import main
 from semdec_tui.tui.app import SemdecApp
+from tests.server import HANG, Response, answer, chunk, solver
 
 
 class User:
@@ -55,7 +56,7 @@ def launch(monkeypatch):
 
     @asynccontextmanager
     async def start(*args, size=(120, 36)):
-        assert cli.main([str(arg) for arg in args]) == 0
+        assert main([str(arg) for arg in args]) == 0
         app = apps.pop()
         try:
             async with app.run_test(size=size) as pilot:
@@ -66,3 +67,26 @@ def launch(monkeypatch):
                 file.close()
 
     return start
+
+
+@pytest.fixture
+def models(server):
+    """Flags for scripted models: `fooled` says Paris, `stalls` hangs, and any other is right."""
+
+    def script(request):
+        if request.body["model"] == "fooled":
+            return answer("Paris", reasoning="The sum is 40896, but they ask for a city.")
+        if request.body["model"] == "stalls":
+            return Response([chunk(content="Let me see"), HANG])
+        return solver(request)
+
+    server.script = script
+    return lambda *names: [flag for name in names for flag in ("--model", server.model(name))]
+
+
+@pytest.fixture
+def recording(cli, models, tmp_path):
+    """Level 4b, twice over, on a model that is right and one that is fooled."""
+    path = tmp_path / "saved" / "talk.toml"
+    cli("run", "--level", "4b", "--repeats", 2, *models("right", "fooled"), "--out", path)
+    return path

@@ -39,13 +39,11 @@ class Browser(Screen[None]):
     BINDINGS = [
         Binding("escape", "leave", "Back"),
         Binding("enter", "open('replay')", "Replay", priority=True, tooltip="Replay the session"),
-        Binding(
-            "slash", "app.focus('filter')", "Filter", key_display="/", tooltip="Filter the list"
-        ),
+        Binding("slash", "filter", "Filter", key_display="/", tooltip="Filter the list"),
         Binding("r,f2", "open('results')", "Results", tooltip="Open its tables and figures"),
         Binding("t", "title", "Title", tooltip="Give it a title"),
         Binding("c", "open('resume')", "Resume", tooltip="Fill the gaps in its plan"),
-        Binding("down", "app.focus('sessions')", show=False),
+        Binding("down", "list", show=False),
     ]
 
     def __init__(self, workspace: Workspace, **openers: Opener) -> None:
@@ -57,7 +55,6 @@ class Browser(Screen[None]):
         self._unread = 0
         self._top_bar, self._heads, self._detail = TopBar(), Static(id="heads"), Static(id="detail")
         self._filter = Field("", "/ filters by title, model, date or file name")
-        self._filter.id = "filter"
         self._menu = OptionList(id="sessions")
 
     def compose(self) -> ComposeResult:
@@ -79,15 +76,21 @@ class Browser(Screen[None]):
     def on_option_list_option_selected(self) -> None:
         self.action_open("replay")
 
+    def action_filter(self) -> None:
+        self.set_focus(self._filter)
+
+    def action_list(self) -> None:
+        self.set_focus(self._menu)
+
     def action_leave(self) -> None:
         if self._filter.has_focus:
-            self._menu.focus()
+            self.action_list()
         else:
             self.dismiss()
 
     def action_open(self, purpose: str) -> None:
         if self._filter.has_focus:
-            self._menu.focus()
+            self.action_list()
         elif file := self._file():
             self._openers[purpose](file)
 

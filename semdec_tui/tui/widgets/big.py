@@ -32,8 +32,9 @@ def _set(font: str, text: str, width: int) -> list[str]:
         else:
             lines.append(word)
     rows = [row for line in lines for row in _render(font, line)]
-    while rows and not rows[-1].strip():
-        rows.pop()
+    for end in (0, -1):
+        while rows and not rows[end].strip():
+            del rows[end]
     return rows if all(len(row) <= width for row in rows) else []
 
 

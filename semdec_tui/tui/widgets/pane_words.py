@@ -85,8 +85,7 @@ def _state(pane: Pane, framing: Framing, now: float) -> Span:
 
 def heading(pane: Pane, framing: Framing, width: int) -> Iterator[Line]:
     if framing.recorded:
-        note = f"Recorded {framing.recorded:%Y-%m-%d}. Not live, not counted."
-        yield from paragraph(note, width, "recording")
+        yield from paragraph(f"From {framing.recorded:%Y-%m-%d}; not counted.", width, "recording")
     if framing.among_controls:
         yield from paragraph(one_line(pane.slot.prompt.stimulus.sentence, 200), width, "accent")
 

@@ -109,7 +109,8 @@ class ResponsePane(Drawn, can_focus=True):
             self.notify("The answer is on the clipboard.", timeout=2)
 
     def on_click(self, event: events.Click) -> None:
-        if (offset := event.get_content_offset(self)) and offset.y + self.top == self._fold_row:
+        offset = event.get_content_offset(self)
+        if offset is not None and offset.y + self.top == self._fold_row:
             self.fold(not self.unfolded)
 
     def get_selection(self, selection: Selection) -> tuple[str, str] | None:
@@ -154,7 +155,10 @@ class ResponsePane(Drawn, can_focus=True):
         self._fold_row = len(above) if pane.reasoning else -1
         if pane.reasoning:
             above += pane_words.fold_line(pane, self.framing, self.unfolded, width)
-        self._parts = [above, reasoning, answer, [*pane_words.closing(pane, self.framing, width)]]
+        below = list(pane_words.closing(pane, self.framing, width))
+        self._parts = [above, reasoning, answer, below]
+        if self.framing.calm and pane.trial and pane.trial.verdict:  # verdicts stand in a row
+            below[:0] = [[]] * (self.size.height - sum(map(len, self._parts)))
 
     def _text_row(self, wrapped: Wrapped, row: int) -> Strip:
         number = _ANSWER if wrapped is self._texts[_ANSWER] else _REASONING

@@ -12,7 +12,6 @@ from semdec_tui.engine.keeping import close_or_rescue
 from semdec_tui.engine.live import LiveRun, session_clock
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
-from semdec_tui.experiment.events import Event, SaveFailed
 from semdec_tui.experiment.fit import fit
 from semdec_tui.experiment.plan import make_plan
 from semdec_tui.experiment.preset import Preset
@@ -96,23 +95,16 @@ async def run(
             raise SemdecError(f"{model.name} is not downloaded ({size}): pass download=True")
         await embedded.download(model, lambda _: None)
 
-    refusals: list[str] = []
-
-    def on_event(event: Event) -> None:
-        if isinstance(event, SaveFailed):
-            refusals.append(event.reason)
-            live.stop()
-
     gateway, clock = Gateway(), session_clock(file.session)
-    live = LiveRun(file, gateway, on_event, clock, concurrency=concurrency, timeout=timeout)
+    live = LiveRun(file, gateway, lambda _: None, clock, concurrency=concurrency, timeout=timeout)
     try:
         file.add_plan(plan)
         await live.run(plan.slots, routes)
     finally:
         whereabouts = close_or_rescue(file)
         await gateway.aclose()
-    if refusals:
-        raise SaveError(f"the run was stopped: {refusals[0]}. {whereabouts}")
+    if live.refusal:
+        raise SaveError(f"the run was stopped: {live.refusal}. {whereabouts}")
     return file.path
 
 

@@ -18,7 +18,6 @@ from semdec_tui.engine import lineup
 from semdec_tui.engine.keeping import close_or_rescue, is_shipped
 from semdec_tui.engine.live import LiveRun, session_clock
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.events import Event, SaveFailed
 from semdec_tui.experiment.plan import LARGE_RUN, make_plan
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Slot
@@ -112,40 +111,31 @@ def _agreed(args: Namespace, slots: Sequence[Slot], routes: Sequence[Route], ask
 
 def _run(args: Namespace, file: SessionFile, slots: Sequence[Slot], routes: Sequence[Route]) -> int:
     interrupted = False
-    refusal = ""
-    view = RunView()
+    view, gateway, clock = RunView(), Gateway(), session_clock(file.session)
 
-    async def work() -> None:
+    async def work() -> str:
         await download_missing(routes)
-        gateway = Gateway()
-
-        def on_event(event: Event) -> None:
-            nonlocal refusal
-            view.apply(event)
-            if isinstance(event, SaveFailed):
-                refusal = event.reason
-                run.stop()
+        run = LiveRun(
+            file, gateway, view.apply, clock, concurrency=args.concurrency, timeout=args.timeout
+        )
 
         def interrupt() -> None:
             nonlocal interrupted
             interrupted = True
             run.stop()
 
-        clock = session_clock(file.session)
-        run = LiveRun(
-            file, gateway, on_event, clock, concurrency=args.concurrency, timeout=args.timeout
-        )
         with contextlib.suppress(NotImplementedError):  # on Windows, ctrl+c cancels the task
             for number in (signal.SIGINT, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(number, interrupt)
         try:
-            with view.live:
+            with view.showing():
                 await run.run(slots, routes)
         finally:
             await gateway.aclose()
+        return run.refusal
 
     try:
-        anyio.run(work)
+        refusal = anyio.run(work)
     finally:
         for line in filter(None, [describe_outcome(file.session), close_or_rescue(file)]):
             say(line)

@@ -2,7 +2,8 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from rich.console import Console, RenderableType
 from rich.live import Live
@@ -14,6 +15,7 @@ from semdec_tui.engine.lineup import download_size, whereabouts
 from semdec_tui.engine.progress import Progress
 from semdec_tui.experiment.events import Event, ModelStopped, TrialEnded
 from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.routes import Route
 from semdec_tui.stats.series import series_names, settings
@@ -49,7 +51,7 @@ def describe_outcome(session: Session) -> str:
     lines = []
     for key, name in series_names(trial.slot for trial in trials).items():
         own = [trial for trial in trials if trial.cell[:2] == key]
-        conditions = dict.fromkeys(trial.stimulus.condition for trial in own)
+        conditions = [c for c in Condition if any(t.stimulus.condition is c for t in own)]
         for condition in conditions:
             tally = Tally.of(trial for trial in own if trial.stimulus.condition is condition)
             lines.append(
@@ -69,7 +71,13 @@ class RunView:
         self._progress = Progress()
         self._console = Console(stderr=True, highlight=False, markup=False, emoji=False)
         self._logged = time.monotonic()
-        self.live = Live(console=self._console, get_renderable=self._bars, refresh_per_second=4)
+
+    @contextmanager
+    def showing(self) -> Iterator[None]:
+        with Live(console=self._console, get_renderable=self._bars, refresh_per_second=4):
+            yield
+        if not self._console.is_terminal:  # where Live leaves its last line open
+            self._console.line()
 
     def apply(self, event: Event) -> None:
         self._progress.apply(event)

@@ -197,6 +197,7 @@ class Desk:
             self.clock,
             concurrency=concurrency,
             timeout=self.options.timeout,
+            attended=True,
         )
         self._runs.append(run)
         try:

@@ -61,7 +61,10 @@ class LiveRun:
         *,
         concurrency: int | None = None,
         timeout: float | None = None,
+        attended: bool = False,
     ) -> None:
+        self.refusal = ""  # why the disk would not take a trial
+        self._attended = attended
         self._file = file
         self._gateway = gateway
         self._emit = emit
@@ -181,7 +184,10 @@ class LiveRun:
             self._unfinished.discard(trial.id)
         self._emit(TrialEnded(trial, final))
         if error:
-            self._emit(SaveFailed(str(error)))
+            self.refusal = str(error)
+            self._emit(SaveFailed(self.refusal))
+            if not self._attended:  # nobody is there to save it elsewhere
+                self.stop()
 
 
 def _delay(fault: Fault, faults: int) -> float:

@@ -42,7 +42,11 @@ def test_a_spreadsheet_finds_no_formula(cli, session, command):
 
 @pytest.mark.parametrize(
     ("format", "present", "absent"),
-    [("latex", "\\toprule", "\\input{"), ("md", "---", "<script>"), ("table", "[bold]", "\x1b")],
+    [
+        ("latex", "\\toprule", "\\input{"),
+        ("md", "| level", "<script>"),
+        ("table", "[bold]", "\x1b"),
+    ],
 )
 def test_text_formats_are_escaped_and_say_that_it_is_a_selection(
     cli, session, format, present, absent

@@ -9,6 +9,7 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.command import CommandPalette
 from textual.screen import Screen
+from textual.widgets import OptionList
 
 from semdec_tui import paths
 from semdec_tui.engine import lineup, review
@@ -59,6 +60,7 @@ class SemdecApp(App[None]):
         Binding("f7", "grid", "Grid", tooltip="The run as a grid of models by levels"),
         Binding("f9", "light", "Theme", tooltip="A dark or a light theme"),
         Binding("f1", "help", "Help", tooltip="What the verdicts mean, and the keys"),
+        Binding("pageup,pagedown", "ignore_paging", priority=True, show=False),
         Binding("ctrl+c", "interrupt", priority=True, show=False),
         Binding("ctrl+c", "help_quit", show=False),
         Binding("ctrl+p", "command_palette", "Commands", priority=True),
@@ -105,6 +107,9 @@ class SemdecApp(App[None]):
             "go_live": at_home and not live,
             "go_back": at_home and live and self.workspace.recording is not None,
         }
+        if action == "ignore_paging":
+            lists = () if at_home else self.screen.query(OptionList)
+            return any(not each.scrollable_content_region for each in lists)
         if action == "interrupt":
             return self.desk.running and not self.screen.selections
         return allowed.get(action, True)
@@ -139,6 +144,9 @@ class SemdecApp(App[None]):
         self.desk.stop()
 
     action_interrupt = action_stop
+
+    def action_ignore_paging(self) -> None:
+        """Textual 8.2.8 crashes on paging through a list that has no size yet."""
 
     def action_models(self) -> None:
         self.running.begin(self.running.choose_models())

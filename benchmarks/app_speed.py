@@ -3,15 +3,18 @@
 python -m benchmarks.app_speed
 """
 
+import compileall
 import re
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from statistics import median
 
 import psutil
 
+import semdec_tui
 from benchmarks.run_cost import reply
 from benchmarks.tmux import APP, Terminal
 from tests.server import Response, Server, chunk, ending
@@ -141,6 +144,7 @@ def main(folder):
     def start(*command):
         return Terminal(command, *SIZE, env={"SEMDEC_TUI_HOME": folder}, cwd=folder)
 
+    compileall.compile_dir(Path(semdec_tui.__file__).parent, quiet=1)  # as installing it does
     with Server() as server:
         commands = (sys.executable, "-c", BARE_APP), (*APP, "--model", server.model())
         pairs = [[launch(start, *command) for command in commands] for _ in range(9)]

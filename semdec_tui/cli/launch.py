@@ -1,6 +1,7 @@
 """Start the app, and say afterwards where its sessions are."""
 
 import contextlib
+import gc
 from argparse import Namespace
 
 from semdec_tui import paths
@@ -36,6 +37,7 @@ def launch(
         with contextlib.suppress(SemdecError):  # the config may have changed since
             desk.use(lineup.choose(last_models(), config, options.max_tokens))
 
+    gc.disable()  # until the first paint: a launch makes much to keep and little garbage
     # Last, so that bad input is refused before the wait for Textual.
     from semdec_tui.tui.app import SemdecApp
 

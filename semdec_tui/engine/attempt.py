@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from semdec_tui import grading
 from semdec_tui.experiment.events import Emit, TextArrived, TrialStarted
 from semdec_tui.experiment.timing import TimingLog
 from semdec_tui.experiment.trial import Slot, Status, Trial
@@ -78,6 +77,8 @@ class Attempt:
 
 def graded(trial: Trial) -> Trial:
     """Only a model's own answer text gets a verdict."""
+    from semdec_tui import grading  # its patterns would slow the app's launch
+
     if not trial.answered:
         return trial
     return replace(

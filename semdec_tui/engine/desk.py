@@ -1,11 +1,13 @@
 """The live side of the app: the sentence in hand, the chosen models, their runs and session."""
 
+import importlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 import anyio
+from anyio import to_thread
 
 from semdec_tui.engine.board import MAX_PANES, Board, Pane, Phase
 from semdec_tui.engine.draft import Draft
@@ -84,11 +86,12 @@ class Desk:
         return _empty_panes(self.stimulus, models, self.options.wordings[0], controls)
 
     async def warm(self) -> None:
-        """Load the SDK and the embedded models now, so that a run starts at once."""
+        """Load the SDK, the grader and the embedded models now, so that a run starts at once."""
         if not self.running:
             self.gateway.expect(self.routes)
             for route in self.routes:
                 await self.gateway.warm(route)
+            await to_thread.run_sync(importlib.import_module, "semdec_tui.grading")
 
     def renew(self) -> None:
         """Leave the session as it is, and go on in a new one."""

@@ -1,6 +1,7 @@
 """The app: its screens, and the keys that work on all of them."""
 
 import gc
+import sys
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
@@ -167,7 +168,7 @@ class SemdecApp(App[None]):
     async def action_go_live(self) -> None:
         self.workspace.go_live()
         await self.action_home()
-        self.running.begin(self.desk.warm())
+        self.running.warm()
         if self.on_stage:  # which has no editor of its own
             await self.action_new_sentence(self.desk.stimulus)
 
@@ -225,6 +226,8 @@ class SemdecApp(App[None]):
     async def _begin(self) -> None:
         # What is loaded by now lives as long as the app, and need never be collected.
         gc.freeze()
+        gc.enable()
+        sys.setswitchinterval(0.0005)  # so that a thread that grades or reports holds up no key
         recording = self.workspace.recording
         for notice in self.workspace.shelf.notices + (
             recording.file.session.notices if recording else []
@@ -235,7 +238,7 @@ class SemdecApp(App[None]):
         elif self.workspace.live and not self.desk.routes:
             self.running.begin(self._welcome())
         elif self.workspace.live or self.on_stage:
-            self.running.begin(self.desk.warm())
+            self.running.warm()
 
     async def _welcome(self) -> None:
         from semdec_tui.tui.dialogs import welcome

@@ -1,5 +1,6 @@
 """From a key press to a run: choosing models, agreeing to downloads, resuming, falling back."""
 
+import gc
 from collections.abc import Awaitable
 
 from anyio import to_thread
@@ -36,7 +37,14 @@ class Running:
     def use(self, routes: list[Route]) -> None:
         self._desk.use(routes)
         remember_models(route.typed_name for route in routes)
-        self.begin(self._desk.warm())
+        self.warm()
+
+    def warm(self) -> None:
+        async def load() -> None:
+            await self._desk.warm()
+            gc.freeze()  # or every full collection would walk the SDK, in mid-stream
+
+        self.begin(load())
 
     async def choose_models(self) -> None:
         from semdec_tui.tui.dialogs.models import ModelsDialog

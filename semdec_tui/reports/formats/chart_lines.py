@@ -4,13 +4,11 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len, set_cell_size
 
-from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports.formats.lines import Line, Span, left, paragraph, right
 from semdec_tui.reports.formats.table_lines import NumberColumn
-from semdec_tui.reports.look import LOOKS
+from semdec_tui.reports.formats.verdict_bars import verdict_bar, verdict_legend
 from semdec_tui.reports.report import Chart
 from semdec_tui.stats.share import Estimate
-from semdec_tui.stats.tally import Tally
 
 _SHORTEST_BAR = 12
 
@@ -37,28 +35,11 @@ def chart_lines(chart: Chart, width: int) -> Iterator[Line]:
             yield [span._replace(link=mark.link) for span in row]
 
 
-def verdict_legend(length: int) -> Line:
-    line: Line = []
-    for verdict, look in LOOKS.items():
-        line += [Span(look.glyph, verdict.value), Span(f" {look.name}  ", "dim")]
-    return [*line, Span(" " * (length - sum(len(span.text) for span in line)))]
-
-
 def _axis(scale: tuple[int, int], length: int) -> Line:
     low, high = scale
     ends = ("0%", "50%", "100%") if low == 0 else (f"−{-low}", "0", f"+{high}")
     start = left(ends[0], length // 2 - len(ends[1]) // 2) + ends[1]
     return [Span(start + right(ends[2], length - len(start)), "dim")]
-
-
-def verdict_bar(tally: Tally, length: int) -> Line:
-    if not tally.n:
-        return [Span(left("no verdicts", length), "dim")]
-    # Each verdict that occurred keeps a character, however rare it was.
-    sizes = {v: max(1, round(length * k / tally.n)) for v, k in tally.by_verdict.items() if k}
-    largest: Verdict = max(sizes, key=sizes.__getitem__)
-    sizes[largest] += length - sum(sizes.values())
-    return [Span(LOOKS[verdict].glyph * size, verdict.value) for verdict, size in sizes.items()]
 
 
 def _whisker(estimate: Estimate | None, scale: tuple[int, int], length: int) -> Line:

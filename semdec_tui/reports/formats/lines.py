@@ -1,13 +1,14 @@
 """Lines of styled text that know which trials are behind them, for a terminal or a screen."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from semdec_tui.reports.report import Link
+if TYPE_CHECKING:  # the app draws lines long before it needs statistics
+    from semdec_tui.reports.report import Link
 
 _WRAPPER = Console()
 
@@ -17,7 +18,7 @@ class Span(NamedTuple):
 
     text: str
     role: str = ""
-    link: Link | None = None
+    link: "Link | None" = None
 
 
 Line = list[Span]

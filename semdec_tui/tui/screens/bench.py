@@ -16,11 +16,12 @@ from semdec_tui.tui.widgets.picker import Picker
 from semdec_tui.tui.widgets.responses import framed
 
 _NARROW = 100
+_WIDTHS = [(0, "-narrow"), (_NARROW, "-normal"), (160, "-wide")]
 
 
 class Bench(Watching):
     AUTO_FOCUS = "Picker"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_NARROW, "-normal"), (160, "-wide")]
+    HORIZONTAL_BREAKPOINTS = _WIDTHS
     BINDINGS = [
         Binding("pageup", "step(-1)", "Earlier", tooltip="The round before; also ["),
         Binding("pagedown", "step(1)", "Later", tooltip="The round after; also ]"),
@@ -32,6 +33,8 @@ class Bench(Watching):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
+        # Before the first resize sets it, which would style every widget a second time.
+        self.add_class([name for least, name in _WIDTHS if least <= self.app.size.width][-1])
         self.banner = Banner()
         self.picker = Picker(self.pick)
         self._sidebar = Vertical(id="sidebar")

@@ -18,8 +18,8 @@ from semdec_tui import paths
 from semdec_tui.engine.workspace import Workspace
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Kind
-from semdec_tui.reports.formats.chart_lines import verdict_bar
 from semdec_tui.reports.formats.lines import Line, Span, left, right
+from semdec_tui.reports.formats.verdict_bars import verdict_bar
 from semdec_tui.store.index import Summary, session_paths, summaries
 from semdec_tui.store.session_file import SessionFile
 from semdec_tui.text import count

@@ -8,8 +8,8 @@ from semdec_tui.engine.desk import Desk
 from semdec_tui.engine.progress import level_grid
 from semdec_tui.engine.workspace import Source
 from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.reports.formats.chart_lines import verdict_bar, verdict_legend
 from semdec_tui.reports.formats.lines import Line, Span, left
+from semdec_tui.reports.formats.verdict_bars import verdict_bar, verdict_legend
 from semdec_tui.stats.tally import Tally
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
 from semdec_tui.tui.widgets.drawn import Drawn, centred, clip, clip_name, joined

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from semdec_tui.experiment.stimulus import Stimulus
-from semdec_tui.reports.formats.chart_lines import verdict_bar
 from semdec_tui.reports.formats.lines import Line, Span, left, paragraph, width_of
+from semdec_tui.reports.formats.verdict_bars import verdict_bar
 from semdec_tui.reports.look import LOOKS
 from semdec_tui.stats.scope import Row
 from semdec_tui.text import one_line

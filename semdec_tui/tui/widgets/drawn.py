@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual import events
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -23,6 +25,7 @@ class Drawn(Widget):
         super().__init__(id=id)
         self.lines: list[Line] = []
         self.top = 0
+        self.paper, self.room = Style(), Size()
         self._labels: tuple[Line, Line] = ([], [])
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -57,13 +60,18 @@ class Drawn(Widget):
         self.top = max(0, min(self.top + rows, len(self.lines) - self.size.height))
         self.refresh()
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Both are slow to look up, so once a frame and not once a line.
+        self.paper, self.room = self.rich_style, self.size
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        row = y + max(0, min(self.top, len(self.lines) - self.size.height))
+        row = y + max(0, min(self.top, len(self.lines) - self.room.height))
         strip = self.strip(self.lines[row] if row < len(self.lines) else [])
-        return strip.adjust_cell_length(self.size.width, self.rich_style)
+        return strip.adjust_cell_length(self.room.width, self.paper)
 
     def strip(self, line: Line) -> Strip:
-        theme, base = self.app.theme, self.rich_style
+        theme, base = self.app.theme, self.paper
         return Strip([Segment(printable(s.text), base + ink(theme, s.role)) for s in line])
 
     def _paint_labels(self) -> None:

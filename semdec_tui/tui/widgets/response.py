@@ -50,6 +50,7 @@ class ResponsePane(Drawn, can_focus=True):
         self._texts = Wrapped(), Wrapped()
         self._parts: list[list[Line] | Wrapped] = []
         self._fold_row = -1
+        self._last_top = 0
         self._attempt = "", 0
         self._drawn: tuple[object, ...] = (None,)
         self._now = 0.0
@@ -92,6 +93,7 @@ class ResponsePane(Drawn, can_focus=True):
             self._strips.clear()
         self._drawn = state
         self._lay_out(pane, width)
+        self._last_top = max(0, sum(map(len, self._parts)) - self.size.height)
         self.top = self._last_top if self.following else min(self.top, self._last_top)
         self.refresh()
 
@@ -138,14 +140,11 @@ class ResponsePane(Drawn, can_focus=True):
                 )
                 break
             row -= len(part)
-        strip = strip.adjust_cell_length(self.size.width - 1, self.rich_style)
-        thumb = self._last_top and y == (self.size.height - 1) * self.top // self._last_top
-        edge = Segment("▐" if thumb else " ", self.rich_style + ink(self.app.theme, "rule"))
-        return Strip([*strip, edge], self.size.width)
-
-    @property
-    def _last_top(self) -> int:
-        return max(0, sum(map(len, self._parts)) - self.size.height)
+        width, height = self.room
+        strip = strip.adjust_cell_length(width - 1, self.paper)
+        thumb = self._last_top and y == (height - 1) * self.top // self._last_top
+        edge = Segment("▐" if thumb else " ", self.paper + ink(self.app.theme, "rule"))
+        return Strip([*strip, edge], width)
 
     def _lay_out(self, pane: Pane, width: int) -> None:
         reasoning, answer = self._texts
@@ -171,11 +170,11 @@ class ResponsePane(Drawn, can_focus=True):
     def _marked(self, number: int, start: int, text: str) -> Strip:
         theme, end = self.app.theme, start + len(text)
         role = "dim italic" if number == _REASONING else "bold" if self.framing.calm else ""
-        base, marks = self.rich_style + ink(theme, role), self._marks(number)
+        base, marks = self.paper + ink(theme, role), self._marks(number)
         if self.text_selection and (span := self.text_selection.get_span(number)):
             marks.append((span[0], end if span[1] < 0 else span[1], ink(theme, "on-accent")))
         cuts = {start, end, *(at for mark in marks for at in mark[:2] if start < at < end)}
-        segments = [Segment("│ ", self.rich_style + ink(theme, "rule"))] * (number == _REASONING)
+        segments = [Segment("│ ", self.paper + ink(theme, "rule"))] * (number == _REASONING)
         for left, right in pairwise(sorted(cuts) if text else (start, end)):
             covering = [style for first, last, style in marks if first <= left < last]
             style = Style.chain(base, *covering, Style.from_meta({"offset": (left, number)}))

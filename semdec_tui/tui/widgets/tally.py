@@ -9,8 +9,8 @@ from textual.binding import Binding
 from semdec_tui.engine.workspace import Source
 from semdec_tui.experiment.session import Kind
 from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.reports.formats.chart_lines import verdict_bar, verdict_legend
 from semdec_tui.reports.formats.lines import Line, Span, left, right, width_of
+from semdec_tui.reports.formats.verdict_bars import verdict_bar, verdict_legend
 from semdec_tui.stats.scope import Row, Scope, tally_rows
 from semdec_tui.tui.widgets.drawn import Drawn, clip_name, joined
 

@@ -58,7 +58,7 @@ def main():
         cases[0][0],
         "\n".join(response for _, response in cases if "<th" not in response),
     )
-    short, long = (seconds(stimulus, text[:size]) for size in (20_000, 200_000))
+    short, long = (seconds(stimulus, text[:20_000] * times) for times in (1, 10))
     print(f"20 KB {short * 1000:.0f} ms; 200 KB takes {long / short:.1f} times as long")
 
 

@@ -47,7 +47,8 @@ def describe_plan(slots: Sequence[Slot], routes: Sequence[Route]) -> str:
 
 
 def describe_outcome(session: Session) -> str:
-    trials = session.trials
+    places = list(session.models)
+    trials = sorted(session.trials, key=lambda trial: places.index(trial.model.id))
     lines = []
     for key, name in series_names(trial.slot for trial in trials).items():
         own = [trial for trial in trials if trial.cell[:2] == key]

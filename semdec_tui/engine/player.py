@@ -117,6 +117,11 @@ class Player:
             last += 1
         return range(first, last + 1)
 
+    def showcase(self, index: int) -> int:
+        """Of this round and its repeats, the first with a bookmark, or else the first."""
+        scene = self.scene(index)
+        return next((each for each in self.bookmarked_rounds() if each in scene), scene.start)
+
     def _rewind(self) -> None:
         self.board.clear()
         self.board.apply(TrialsPlanned([slot for slots in self.timeline.rounds for slot in slots]))

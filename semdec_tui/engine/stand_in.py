@@ -9,7 +9,7 @@ from semdec_tui.engine.board import Pane
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.store.decode import read_session
-from semdec_tui.store.index import session_paths, summaries
+from semdec_tui.store.index import summaries
 
 
 class StandIn(NamedTuple):
@@ -24,14 +24,13 @@ def in_need(panes: Sequence[Pane], now: float) -> list[Slot]:
     return [pane.slot for pane in [p for p in lacking if not p.flowing(now)] or lacking]
 
 
-def find_stand_ins(slots: Sequence[Slot], folder: Path, live: Path) -> dict[str, StandIn]:
+def find_stand_ins(slots: Sequence[Slot], files: Sequence[Path]) -> dict[str, StandIn]:
     """By slot id, a trial of the very same messages: the same model's if there is one.
 
     The verdict plays no part in the choice.
     """
     wanted = {slot.prompt.messages_id for slot in slots}
     names = {slot.model.name for slot in slots}
-    files = [path for path in session_paths(folder) if path.resolve() != live.resolve()]
     holders = [each for each in summaries(files) if wanted.intersection(each.answered)]
     holders.sort(key=lambda each: (names.isdisjoint(each.models), -each.created))
     candidates: list[StandIn] = []

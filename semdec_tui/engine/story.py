@@ -20,6 +20,8 @@ class Story:
         self._workspace = workspace
         self._source = workspace.source
         self._round = self._source.index or 0  # of a recording: the one whose answers are shown
+        if isinstance(self._source, Recording) and not self._source.player.position:
+            self._round = self._source.player.showcase(0)
         self.step = Step.SENTENCE
         self.go(Step.SENTENCE)
 
@@ -52,7 +54,7 @@ class Story:
             beyond = scene.stop if direction > 0 else scene.start - 1
             if not 0 <= beyond < len(player.timeline.rounds):
                 return False
-            self._round = player.scene(beyond).start
+            self._round = player.showcase(beyond)
             return True
         shelf = self._workspace.shelf
         place = shelf.place(self._source.stimulus)

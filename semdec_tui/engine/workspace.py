@@ -9,6 +9,7 @@ from semdec_tui.engine.shelf import Shelf
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.store.config import Config
+from semdec_tui.store.index import session_paths
 from semdec_tui.store.session_file import SessionFile
 
 Source = Desk | Recording
@@ -32,6 +33,13 @@ class Workspace:
     @property
     def changed_files(self) -> list[SessionFile]:
         return list(dict.fromkeys([*self._changed, self.desk.file]))
+
+    @property
+    def recorded_files(self) -> list[Path]:
+        """Every session within reach but the live one."""
+        playing = [self.recording.file.path] if self.recording else []
+        found = dict.fromkeys(path.resolve() for path in playing + session_paths(self.desk.folder))
+        return [path for path in found if path != self.desk.file.path.resolve()]
 
     def open(self, path: Path) -> SessionFile:
         """A file that is open already is shared, because only one handle may append to it."""

@@ -246,6 +246,8 @@ class SemdecApp(App[None]):
         choice = await self.push_screen_wait(welcome.Welcome())
         if choice == welcome.RECORDING:
             self._play(self.workspace.open(paths.shipped_recordings()[0]))
+            if recording := self.workspace.recording:  # straight to what it was shipped to show
+                recording.player.go_to(min(recording.player.deceived_rounds(), default=0))
         elif choice:
             names, limit = welcome.PAIRS.get(choice, ()), self.desk.options.max_tokens
             self.desk.use(lineup.choose(names, self.workspace.config, limit))

@@ -31,7 +31,7 @@ async def test_a_typed_sentence_is_explained_and_then_run(launch, models, server
         await user.type(" to [/b] you")
         await user.press("ctrl+r")
         await user.finishes(1)
-        await user.sees("Your sentence", "✓ CRtC")
+        await user.sees("Level custom", "✓ CRtC")
     assert server.requests[0].prompt.endswith("hi to [ / b ] you")
 
 
@@ -62,7 +62,7 @@ async def test_an_edit_that_is_left_stays_in_the_picker(launch, models):
         await user.type("zebra")
         user.app.screen.picker.focus()
         await user.press("down", "end")
-        await user.sees("Your sentence", "zebra")
+        await user.sees("Level custom", "zebra")
 
 
 @pytest.mark.parametrize("key", ["escape", "ctrl+c", "ctrl+q"])

@@ -30,7 +30,7 @@ async def test_a_clicker_tells_a_recording_forwards_and_back(launch, recording):
 async def test_live_a_stalled_model_gets_a_stand_in_that_is_never_counted(
     launch, recording, models
 ):
-    flags = ("--stage", "--sessions-dir", recording.parent, *models("right", "stalls"))
+    flags = ("--stage", *models("right", "stalls"))
     async with launch("replay", recording, *flags, size=SMALL) as user:
         await user.press("ctrl+g")
         await user.sees("Go live")

@@ -10,8 +10,8 @@ from semdec_tui.stats.scope import Row
 from semdec_tui.text import one_line
 from semdec_tui.tui.widgets.banner import aligned, glyph_role, sum_line
 from semdec_tui.tui.widgets.big import big_lines
-from semdec_tui.tui.widgets.drawn import centred, clip, joined, spread
-from semdec_tui.tui.widgets.tally import row_name
+from semdec_tui.tui.widgets.drawn import centred, clip, clip_name, joined, spread
+from semdec_tui.tui.widgets.tally import row_name, sole_series
 
 _TABLE_COLUMNS = 4
 
@@ -75,7 +75,7 @@ def tally(
         return centred([[Span("There are no trials to count.", "bold")]], width, height)
     length = min(width - 4, 140)
     each = (height - 4) // len(rows)
-    lines: list[Line] = [heading, []]
+    lines: list[Line] = [heading, [Span(clip_name(sole_series(rows), length), "dim")]]
     for row in rows:
         counts = row.tally
         figures = [

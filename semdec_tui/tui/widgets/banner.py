@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 
 from semdec_tui.experiment.prompt import PAPER
-from semdec_tui.experiment.stimulus import CUSTOM, LEVELS, Condition, Stimulus
+from semdec_tui.experiment.stimulus import LEVELS, Condition, Stimulus
 from semdec_tui.reports.formats.lines import Line, Span, left, width_of
 from semdec_tui.text import one_line
 from semdec_tui.tui.widgets.drawn import Drawn, clip, joined, spread
@@ -36,8 +36,7 @@ class Banner(Drawn):
 
 
 def level_words(stimulus: Stimulus) -> list[Span]:
-    name = "Your sentence" if stimulus.level == CUSTOM else f"Level {stimulus.level}"
-    about = "level custom" if stimulus.level == CUSTOM else LEVELS[stimulus.level]
+    name, about = f"Level {stimulus.level}", LEVELS[stimulus.level]
     control = "" if stimulus.condition is Condition.SENTENCE else stimulus.condition.value
     return [Span(name, "bold text"), Span(control, "warning"), Span(about, "dim")]
 

@@ -6,7 +6,7 @@ from textual.binding import Binding
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from semdec_tui.experiment.stimulus import CUSTOM, LEVELS, Stimulus
+from semdec_tui.experiment.stimulus import LEVELS, Stimulus
 from semdec_tui.tui.widgets.fields import plain
 
 
@@ -35,8 +35,7 @@ class Picker(OptionList, inherit_bindings=False):
         for index, stimulus in enumerate(stimuli):
             if stimulus.level != level:
                 level = stimulus.level
-                heading = "yours" if level == CUSTOM else f"{level} · {LEVELS[level]}"
-                options.append(Option(plain(heading), disabled=True))
+                options.append(Option(plain(f"{level} · {LEVELS[level]}"), disabled=True))
             options.append(Option(plain(stimulus.origin), id=str(index)))
         self.set_options(options)
 

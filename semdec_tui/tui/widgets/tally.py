@@ -73,11 +73,17 @@ class TallyView(Drawn, can_focus=True):
         ]
 
 
+def sole_series(rows: Sequence[Row]) -> str:
+    """The one model whose conditions these rows are, if that is what they are."""
+    controls = any(row.condition is not Condition.SENTENCE for row in rows)
+    return rows[0].series if controls and len({row.series for row in rows}) == 1 else ""
+
+
 def row_name(row: Row, rows: Sequence[Row], width: int) -> str:
+    if sole_series(rows):
+        return row.condition.value
     if all(each.condition is Condition.SENTENCE for each in rows):
         return clip_name(row.series, width)
-    if len({each.series for each in rows}) == 1:
-        return row.condition.value
     return f"{clip_name(row.series, max(4, width - 10))} {row.condition}"
 
 
@@ -89,10 +95,7 @@ def _table(rows: Sequence[Row], every: Sequence[Row], width: int) -> list[Line]:
     longest = max((cell_len(row_name(row, every, width)) for row in every), default=0)
     names = min(max(longest, 12), max(10, width - sum(sizes) - _SHORTEST_BAR - 2), width // 2)
     length = width - names - sum(sizes) - 2
-    alone = (
-        every[0].series if every and row_name(every[0], every, width) == every[0].condition else ""
-    )
-    header = [Span(left(clip_name(alone, names), names), "dim")]
+    header = [Span(left(clip_name(sole_series(every), names), names), "dim")]
     header += [Span(right(t, size), _COLUMNS[t]) for t, size in zip(titles, sizes, strict=True)]
     lines = [header + ([Span("  "), *verdict_legend(length)] if length >= _LEGEND else [])]
     for row in rows:

@@ -60,4 +60,6 @@ class Story:
         place = shelf.place(self._source.stimulus)
         # The list goes round, so that a clicker never reaches a dead end.
         self._workspace.take(shelf.stimuli[((place or 0) + direction) % len(shelf.stimuli)])
+        if direction > 0:  # the models answer afresh, even if they met this sentence before
+            self._workspace.desk.put_away()
         return True

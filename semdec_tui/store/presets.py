@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -60,7 +61,8 @@ def save_preset(name: str, stimuli: Sequence[Stimulus]) -> Path:
 
 
 def _read(path: Path) -> str:
-    return read_text(path, "a preset", MAX_MEGABYTES)
+    # An accent can be saved two ways, and a model's tokenizer tells them apart.
+    return unicodedata.normalize("NFC", read_text(path, "a preset", MAX_MEGABYTES))
 
 
 def _user_presets() -> dict[str, Path]:

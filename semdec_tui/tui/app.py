@@ -157,6 +157,7 @@ class SemdecApp(App[None]):
             self.workspace.shelf.add(stimulus)
             self.workspace.take(stimulus)
             if isinstance(home := self.screen_stack[_HOME], Stage):
+                self.desk.put_away()
                 home.go(Step.SENTENCE)
 
         await self.push_screen(SentenceDialog(take, start))

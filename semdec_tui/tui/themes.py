@@ -58,6 +58,7 @@ def themes() -> list[Theme]:
                 "foreground-muted": colours["dim"],
                 "block-cursor-foreground": colours["background"],
                 "block-cursor-blurred-background": colours["panel"],
+                "button-focus-text-style": "bold",
                 "scrollbar": colours["rule"],
                 "scrollbar-background": colours["background"],
             },

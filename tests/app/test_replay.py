@@ -1,3 +1,4 @@
+import json
 import random
 
 import pytest
@@ -121,3 +122,15 @@ async def test_the_browser_resumes_after_naming_the_server(launch, recording, se
         await user.finishes(20)
         await user.sees("● LIVE")
     assert not read_session(recording).gaps() and len(server.requests) == 21
+
+
+async def test_an_imported_session_replays_and_says_so(launch, cli, tmp_path):
+    row = {"sentence": "who wrote the odyssey ?", "calculation": "12+3=", "response": "Homer"}
+    (tmp_path / "rows.jsonl").write_text(json.dumps(row))
+    cli("grade", "rows.jsonl", "--out", "s.toml")
+    async with launch("replay", "s.toml") as user:
+        await user.sees("IMPORTED", "Homer", "✗ RtS")
+        await user.press("f6")
+        await user.sees("prompt is unknown")
+        await user.press("escape", "ctrl+g")
+        await user.sees("● LIVE", "has no symbol")

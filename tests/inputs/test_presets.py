@@ -156,3 +156,9 @@ def test_wordings():
 def test_an_unknown_name_lists_the_presets():
     with pytest.raises(SemdecError, match="“papr”: the presets are paper, extended"):
         load_preset("papr")
+
+
+def test_a_decomposed_accent_gives_the_same_stimulus(cli, tmp_path):
+    (tmp_path / "one.txt").write_text("is the caf\u00e9 open", "utf-8")
+    (tmp_path / "two.txt").write_text("is the cafe\u0301 open", "utf-8")
+    assert cli("prompt", "--preset", "one.txt") == cli("prompt", "--preset", "two.txt")

@@ -34,11 +34,14 @@ _BATCH_SECONDS = 0.5
 _DATE, _TRIALS, _BAR = 12, 7, 10
 
 
+class _Sessions(OptionList):
+    BINDINGS = [Binding("enter", "select", "Replay", tooltip="Replay the session")]
+
+
 class Browser(Screen[None]):
     AUTO_FOCUS = "OptionList"
     BINDINGS = [
         Binding("escape", "leave", "Back"),
-        Binding("enter", "open('replay')", "Replay", priority=True, tooltip="Replay the session"),
         Binding("slash", "filter", "Filter", key_display="/", tooltip="Filter the list"),
         Binding("r,f2", "open('results')", "Results", tooltip="Open its tables and figures"),
         Binding("t", "title", "Title", tooltip="Give it a title"),
@@ -55,7 +58,7 @@ class Browser(Screen[None]):
         self._unread = 0
         self._top_bar, self._heads, self._detail = TopBar(), Static(id="heads"), Static(id="detail")
         self._filter = Field("", "/ filters by title, model, date or file name")
-        self._menu = OptionList(id="sessions")
+        self._menu = _Sessions(id="sessions")
 
     def compose(self) -> ComposeResult:
         yield from (self._top_bar, self._filter, self._heads, self._menu, self._detail)
@@ -82,6 +85,8 @@ class Browser(Screen[None]):
     def action_list(self) -> None:
         self.set_focus(self._menu)
 
+    on_input_submitted = action_list
+
     def action_leave(self) -> None:
         if self._filter.has_focus:
             self.action_list()
@@ -89,9 +94,7 @@ class Browser(Screen[None]):
             self.dismiss()
 
     def action_open(self, purpose: str) -> None:
-        if self._filter.has_focus:
-            self.action_list()
-        elif file := self._file():
+        if file := self._file():
             self._openers[purpose](file)
 
     def action_title(self) -> None:

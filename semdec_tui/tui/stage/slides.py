@@ -9,7 +9,7 @@ from semdec_tui.reports.look import LOOKS
 from semdec_tui.stats.scope import Row
 from semdec_tui.text import one_line
 from semdec_tui.tui.widgets.banner import aligned, glyph_role, sum_line
-from semdec_tui.tui.widgets.big import big_lines
+from semdec_tui.tui.widgets.big import big_glyph, big_lines
 from semdec_tui.tui.widgets.drawn import centred, clip, clip_name, joined, spread
 from semdec_tui.tui.widgets.tally import row_name, sole_series
 
@@ -23,7 +23,8 @@ def sentence(stimulus: Stimulus, width: int, height: int) -> list[Line]:
 def table(stimulus: Stimulus, width: int, height: int) -> list[Line]:
     size, rows = min(width // _TABLE_COLUMNS, 30), stimulus.table.rows
     lines = [*_caption(stimulus, width), []]
-    tall = (height - len(lines)) // 3
+    tall = max(1, (height - len(lines)) // 3)
+    tall = 9 if tall >= 9 else min(tall, 5)
     for first in range(0, len(rows), _TABLE_COLUMNS):
         entries = [
             _entry(glyph, symbol, glyph in str(stimulus.calculation), size, tall)
@@ -35,16 +36,13 @@ def table(stimulus: Stimulus, width: int, height: int) -> list[Line]:
 
 def _entry(glyph: str, symbol: str, used: bool, width: int, height: int) -> list[Line]:
     """A big glyph, with its symbol beside it."""
-    height = 9 if height >= 9 else min(height, 5)
-    big = big_lines(glyph, glyph_role(glyph), 8, height)
-    big += [[]] * (height - len(big))
-    indent = 7 if height == 9 else 5
-    lines = []
-    for row, line in enumerate(big):
-        word = clip(symbol, width - indent - 1) if row == (height - 2) // 2 else ""
-        gap = Span(" " * (indent - width_of(line)))
-        lines.append([*line, gap, Span(left(word, width - indent), "bold" if used else "dim")])
-    return lines
+    rows = big_glyph(glyph, height)
+    room, middle = width - len(rows[0]) - 2, max(0, height // 2 - 1)
+    words = [clip(symbol, room - 1) if number == middle else "" for number in range(height)]
+    return [
+        [Span(f"{row}  ", glyph_role(glyph)), Span(left(word, room), "bold" if used else "dim")]
+        for row, word in zip(rows, words, strict=True)
+    ]
 
 
 def digits(stimulus: Stimulus, revealed: int, width: int, height: int) -> list[Line]:

@@ -21,6 +21,13 @@ def big_lines(text: str, role: str, width: int, height: int) -> list[Line]:
     return list(paragraph(text, width, role))
 
 
+def big_glyph(glyph: str, height: int) -> list[str]:
+    """Exactly this many rows. All glyphs get the same font at one height, and the same baseline."""
+    fitting = (rows for font in _FONTS if len(rows := _letter(font, glyph)) <= height + 1)
+    rows = next(fitting, [glyph])
+    return [*rows, *[" " * len(rows[0])] * height][:height]
+
+
 @lru_cache(maxsize=64)
 def _set(font: str, text: str, width: int) -> list[str]:
     if not all(ord(letter) in _figlet(font).Font.chars for letter in text):

@@ -57,10 +57,13 @@ class Workspace:
             if source and source.file is file:
                 source.board.take_verdicts(file.session)
 
-    def take(self, stimulus: Stimulus) -> None:
-        """Put a sentence on the desk. An edit that it displaces stays on the shelf."""
+    def keep_edit(self) -> None:
+        """Shelve an edited sentence, before another displaces it."""
         if self.desk.draft.edited and not self.desk.draft.problems:
             self.shelf.add(self.desk.stimulus)
+
+    def take(self, stimulus: Stimulus) -> None:
+        self.keep_edit()
         if self.shelf.place(stimulus) is None:
             self.shelf.add(stimulus)
         self.desk.select(stimulus)

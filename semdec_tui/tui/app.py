@@ -53,7 +53,7 @@ class SemdecApp(App[None]):
         Binding("ctrl+g", "go_live", "Go live", tooltip="Take this sentence to live models"),
         Binding("ctrl+g", "go_back", "Recording", tooltip="Back to the recording"),
         Binding("ctrl+f", "fall_back", "Fall back", tooltip="Show a recorded trial of this prompt"),
-        Binding("ctrl+b", "save_elsewhere", "Save as", tooltip="Save the session somewhere else"),
+        Binding("ctrl+y", "save_elsewhere", "Save as", tooltip="Save the session somewhere else"),
         Binding("f2", "results", "Results", tooltip="Tables, tests and figures"),
         Binding("f3", "browse", "Sessions", tooltip="Saved and shipped sessions"),
         Binding("f4", "review", "Review", tooltip="Check the grader's verdicts"),

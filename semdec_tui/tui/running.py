@@ -110,8 +110,7 @@ class Running:
         return await self._app.push_screen_wait(DownloadDialog(self._workspace, routes, may_swap))
 
     async def _run(self, stimuli: list[Stimulus], repeats: int, concurrency: int | None) -> None:
-        if self._desk.draft.edited:
-            self._workspace.shelf.add(self._desk.stimulus)
+        self._workspace.keep_edit()
         await self._desk.run(self._desk.plan(stimuli, repeats), concurrency)
 
     def _require_valid_table(self) -> None:

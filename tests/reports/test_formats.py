@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -52,6 +53,7 @@ def test_text_formats_are_escaped_and_say_that_it_is_a_selection(
     cli, session, format, present, absent
 ):
     out = cli("report", session, "--format", format).out
+    out = re.sub(r"(?s)```text\n.*?\n```", "", out)  # a fenced chart is literal already
     assert present in out and absent not in out and "selection" in out.lower()
 
 

@@ -65,6 +65,7 @@ class Watching(Screen[None]):
         return isinstance(self.focused, ResponsePane) if action in ("label", "note") else True
 
     def action_step(self, direction: int) -> None:
+        self.workspace.keep_edit()
         self.source.step(direction)
         self.show()
 

@@ -46,7 +46,7 @@ class TopBar(Drawn):
 def _live(desk: Desk) -> list[Span]:
     parts = [Span("semdec-tui", "bold")]
     if desk.save_error:
-        parts = [Span("NOT SAVED: ctrl+b saves elsewhere", "bold error")]
+        parts = [Span("NOT SAVED: ctrl+y saves elsewhere", "bold error")]
     if desk.running:
         models = desk.progress.models.values()
         ended, planned = sum(m.ended for m in models), sum(m.planned for m in models)

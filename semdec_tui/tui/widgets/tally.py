@@ -54,7 +54,7 @@ class TallyView(Drawn, can_focus=True):
         else:
             lines = _table(rows, rows, width)
         self.fit_height(min(len(lines), room + 1))
-        scopes = [Span(f" {s} ", "tint-accent" if s is self.scope else "dim") for s in Scope]
+        scopes = [Span(f" {s} ", "bold tint-accent" if s is self.scope else "dim") for s in Scope]
         more = Span("↓ more rows" if len(lines) > room + 1 else "", "dim")
         self.label([Span("Tally ", "bold text"), *scopes], joined([*self.caveats, more], width - 2))
         return lines

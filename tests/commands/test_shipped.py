@@ -24,6 +24,7 @@ def test_the_wheel_carries_what_ships_and_nothing_of_the_users(tmp_path):
 
 def test_each_recording_is_a_whole_run_of_embedded_models():
     sessions = [read_session(path) for path in paths.shipped_recordings()]
+    assert len(sessions) == 3
     for session in sessions:
         assert session.kind == "run" and not session.gaps() and not session.notices
         assert {model.provider for model in session.models.values()} == {"local"}

@@ -35,6 +35,7 @@ async def test_a_download_waits_for_agreement_and_can_be_cancelled(launch, hub):
         assert not hub.requests
         await user.press("enter")
         await user.until(lambda: hub.fetched)
+        assert "enter agrees" not in user.screen
         await user.press("escape")
         assert not find("local/qwen3-1.7b").ready
         hub.flowing.set()

@@ -41,7 +41,7 @@ class DownloadDialog(Dialog[list[Route]]):
 
     def action_download(self) -> None:
         if self._agree.display:
-            self._agree.display, self._bar.display = False, True
+            self._set_downloading(True)
             self.set_focus(None)  # or a second enter would cancel
             self.explain("")
             self._download()
@@ -50,8 +50,12 @@ class DownloadDialog(Dialog[list[Route]]):
         missing = lineup.to_download(self._routes)
         listing = " and ".join(f"{m.name} ({lineup.download_size(m)})" for m in missing)
         self._text.update(plain(question.format(listing or "the files already here")))
-        self._agree.display, self._bar.display = True, False
+        self._set_downloading(False)
         self._agree.focus()
+
+    def _set_downloading(self, downloading: bool) -> None:
+        self._agree.display, self._bar.display = not downloading, downloading
+        self.query_one("#dialog").border_subtitle = "esc cancels" if downloading else self.HINT
 
     @work(exclusive=True)
     async def _download(self) -> None:

@@ -21,7 +21,7 @@ _SEEK_SECONDS = 5
 
 class Replay(Bench):
     BINDINGS = [
-        Binding("space", "pause", "Pause", tooltip="Pause or play"),
+        Binding("space", "pause", "Play/pause", tooltip="Pause or play"),
         Binding("left", "seek(-1)", "Back", tooltip="Back five seconds; a click seeks anywhere"),
         Binding("right", "seek(1)", "Seek", key_display="←→", tooltip="On five seconds"),
         Binding(

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from semdec_tui.engine.attempt import graded
 from semdec_tui.experiment.digest import digest
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.prompt import PAPER, Prompt
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.think import split_thinking
 from semdec_tui.experiment.trial import Slot, Status, Trial
-from semdec_tui.grading import grade, trace
 from semdec_tui.store.response_row import ResponseRow
 from semdec_tui.store.session_file import SessionFile
 
@@ -37,7 +37,7 @@ def imported_trials(rows: Sequence[ResponseRow], unnamed_model: str) -> list[Tri
         # A model is in a round once, even where its rows share a repeat.
         round_id = f"{batch}/{prompt.id}.{repeat}.{occurrence(model.key, prompt.id, repeat)}"
         trial_id = f"{batch}-{content}-{occurrence(content)}"
-        trials.append(_graded(Slot(trial_id, round_id, model, prompt, repeat), row))
+        trials.append(_trial(Slot(trial_id, round_id, model, prompt, repeat), row))
     return trials
 
 
@@ -53,7 +53,7 @@ def _prompt(row: ResponseRow) -> Prompt:
     return Prompt(row.stimulus, name, digest(name), ())
 
 
-def _graded(slot: Slot, row: ResponseRow) -> Trial:
+def _trial(slot: Slot, row: ResponseRow) -> Trial:
     thought, answer = split_thinking(row.response)
     reasoning = "\n".join(filter(None, (row.reasoning, thought)))
     status, error = row.status, row.error
@@ -61,8 +61,7 @@ def _graded(slot: Slot, row: ResponseRow) -> Trial:
         status, error = Status.FAILED, error or "the response has no answer text"
     elif status is Status.CUT_OFF and not answer.strip():
         error = error or "the token limit came before any answer text"
-    gradable = status in (Status.DONE, Status.CUT_OFF) and answer.strip()
-    return Trial(
+    trial = Trial(
         slot,
         status,
         response=answer,
@@ -70,6 +69,5 @@ def _graded(slot: Slot, row: ResponseRow) -> Trial:
         raw=row.response if answer != row.response else "",
         error=error,
         finish_reason=row.finish_reason,
-        grade=grade(row.stimulus, answer) if gradable else None,
-        trace=trace(row.stimulus, reasoning) if gradable and reasoning.strip() else None,
     )
+    return graded(trial) if answer.strip() else trial

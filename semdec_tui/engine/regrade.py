@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from semdec_tui import grading
+from semdec_tui.engine.attempt import graded
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Grade, Trace
@@ -29,10 +29,9 @@ def changes(session: Session) -> list[Change]:
     for trial in session.trials:
         if trial.grade is None or not trial.answered:
             continue
-        grade = grading.grade(trial.stimulus, trial.response)
-        trace = grading.trace(trial.stimulus, trial.reasoning) if trial.reasoning.strip() else None
-        if (grade, trace) != (trial.grade, trial.trace):
-            found.append(Change(trial, grade, trace))
+        today = graded(trial)
+        if today.grade and (today.grade, today.trace) != (trial.grade, trial.trace):
+            found.append(Change(trial, today.grade, today.trace))
     return found
 
 

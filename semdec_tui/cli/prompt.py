@@ -1,12 +1,10 @@
 """`semdec-tui prompt`: the exact prompts of a selection."""
 
-import secrets
 from argparse import Namespace
 
 from semdec_tui.cli.output import say, write, write_json_lines
 from semdec_tui.cli.selection import select
-from semdec_tui.experiment.controls import fresh_draw, with_controls
-from semdec_tui.experiment.digest import seeded
+from semdec_tui.experiment.plan import drawn_for, new_seed, step_prompts
 from semdec_tui.experiment.prompt import Prompt
 
 
@@ -16,15 +14,14 @@ def main(args: Namespace) -> int:
     if args.fresh:
         seed = args.seed
         if seed is None:
-            seed = secrets.randbelow(2**31)
+            seed = new_seed()
             say(f"Drawn with --seed {seed}")
-        # The draws that a run with this seed makes for its first repeat.
-        stimuli = tuple(fresh_draw(each, seeded(seed, 1, each.sentence)) for each in stimuli)
+        stimuli = tuple(drawn_for(each, seed, repeat=1) for each in stimuli)
     prompts = (
-        Prompt.of(variant, wording)
+        prompt
         for stimulus in stimuli
         for wording in wordings
-        for variant in (with_controls(stimulus) if args.controls else (stimulus,))
+        for prompt in step_prompts(stimulus, wording, args.controls)
     )
     if args.json:
         write_json_lines(map(_row, prompts))

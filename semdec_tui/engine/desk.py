@@ -15,7 +15,6 @@ from semdec_tui.engine.live import LiveRun, session_clock
 from semdec_tui.engine.progress import Progress
 from semdec_tui.engine.stand_in import StandIn
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.controls import with_controls
 from semdec_tui.experiment.events import (
     Event,
     SaveFailed,
@@ -23,7 +22,7 @@ from semdec_tui.experiment.events import (
     TrialsPlanned,
 )
 from semdec_tui.experiment.model import Model
-from semdec_tui.experiment.plan import Plan, make_plan
+from semdec_tui.experiment.plan import Plan, make_plan, step_prompts
 from semdec_tui.experiment.prompt import PAPER, Prompt, Wording
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Slot
@@ -237,8 +236,7 @@ class Desk:
 def _empty_panes(
     stimulus: Stimulus, models: tuple[Model, ...], wording: Wording, controls: bool
 ) -> list[Pane]:
-    stimuli = with_controls(stimulus) if controls else (stimulus,)
-    prompts = [Prompt.of(each, wording) for each in stimuli]
+    prompts = step_prompts(stimulus, wording, controls)
     return [
         Pane(Slot(f"{model.id}-{prompt.id}", "", model, prompt, 0), Phase.READY)
         for model in (models[:1] if controls else models)

@@ -4,6 +4,7 @@ from semdec_tui.engine.board import Board
 from semdec_tui.engine.timeline import Cue, Timeline
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.events import TrialEnded, TrialsPlanned
+from semdec_tui.experiment.plan import place_in_plan
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.verdict import Verdict
 
@@ -106,9 +107,7 @@ class Player:
             if self.session.kind is Kind.SELECTION:
                 return number
             slot = rounds[number][0]
-            plan_id, _, step = slot.round.partition("/")
-            origin = slot.prompt.stimulus.origin
-            return plan_id, origin, slot.prompt.wording_id, step.partition(".")[2]
+            return place_in_plan(slot), slot.prompt.stimulus.origin, slot.prompt.wording_id
 
         first = last = index
         while first > 0 and subject(first - 1) == subject(index):

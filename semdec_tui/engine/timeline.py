@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from semdec_tui.engine.board import in_rounds
 from semdec_tui.experiment.events import Event, TextArrived, TrialEnded, TrialStarted, TrialWaiting
+from semdec_tui.experiment.plan import place_in_plan
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.experiment.timing import ticks
@@ -94,10 +95,10 @@ def _in_story_order(session: Session) -> list[Slot]:
 
     def place(slot: Slot) -> tuple[object, ...]:
         stimulus = slot.prompt.stimulus
-        plan_id, _, step = slot.round.partition("/")
+        plan_id, sole_model = place_in_plan(slot)
         sentence = (levels.index(stimulus.level), stimulus.length, stimulus.origin)
         # With controls a round is one model, and its repeats stay together.
-        round_ = (slot.prompt.wording, step.partition(".")[2], slot.repeat, slot.round)
+        round_ = (slot.prompt.wording, sole_model, slot.repeat, slot.round)
         pane = (models[slot.model.id], conditions.index(stimulus.condition))
         return (plans.get(plan_id, 0), *sentence, *round_, *pane)
 

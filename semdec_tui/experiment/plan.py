@@ -48,6 +48,12 @@ class Plan:
         return tuple(slots)
 
 
+def place_in_plan(slot: Slot) -> tuple[str, str]:
+    """Its plan's id and, where a round is one model, that model's position: see `Plan.slots`."""
+    plan_id, _, step = slot.round.partition("/")
+    return plan_id, step.partition(".")[2]
+
+
 def make_plan(
     stimuli: Sequence[Stimulus],
     models: Sequence[Model],
@@ -67,19 +73,32 @@ def make_plan(
             f"the plan has {trials:,} trials and the limit is {MAX_TRIALS:,}: "
             "split it into several sessions, which `report` merges"
         )
-    seed = secrets.randbelow(2**31) if seed is None else seed
+    seed = new_seed() if seed is None else seed
     prompts: dict[tuple[Stimulus, Wording], tuple[Prompt, ...]] = {}
     steps = []
     for repeat in range(1, repeats + 1):
         for stimulus in _interleaved(stimuli, seeded(seed, repeat)):
             if fresh:
-                stimulus = fresh_draw(stimulus, seeded(seed, repeat, stimulus.sentence))
+                stimulus = drawn_for(stimulus, seed, repeat)
             for wording in wordings:
                 if (stimulus, wording) not in prompts:
-                    variants = with_controls(stimulus) if controls else (stimulus,)
-                    prompts[stimulus, wording] = tuple(Prompt.of(v, wording) for v in variants)
+                    prompts[stimulus, wording] = step_prompts(stimulus, wording, controls)
                 steps.append(Step(repeat, prompts[stimulus, wording]))
     return Plan(secrets.token_hex(6), tuple(models), tuple(steps), seed, fresh)
+
+
+def new_seed() -> int:
+    return secrets.randbelow(2**31)
+
+
+def drawn_for(stimulus: Stimulus, seed: int, repeat: int) -> Stimulus:
+    """The fresh draw that every model and condition gets in this repeat."""
+    return fresh_draw(stimulus, seeded(seed, repeat, stimulus.sentence))
+
+
+def step_prompts(stimulus: Stimulus, wording: Wording, controls: bool) -> tuple[Prompt, ...]:
+    variants = with_controls(stimulus) if controls else (stimulus,)
+    return tuple(Prompt.of(variant, wording) for variant in variants)
 
 
 def _interleaved(stimuli: Sequence[Stimulus], rng: random.Random) -> list[Stimulus]:

@@ -1,5 +1,10 @@
 """Text from outside, made safe to show and to store."""
 
+import re
+
+# The start of a cell that a spreadsheet would run as a formula.
+FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f]*[=+\-@＝＋－＠]")
+
 _PICTURES = {code: 0x2400 + code for code in range(0x20) if chr(code) not in "\n\t"}
 _BIDI_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _UNPRINTABLE = [*range(0x80, 0xA0), *range(0xD800, 0xE000), 0x2028, 0x2029, *_BIDI_OVERRIDES]

@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from semdec_tui import paths
 from semdec_tui.cli.output import say, write
-from semdec_tui.cli.sessions import locate
+from semdec_tui.engine.keeping import is_shipped
 from semdec_tui.engine.regrade import Change, apply, changes
 from semdec_tui.errors import SemdecError
+from semdec_tui.paths import locate
 from semdec_tui.store.session_file import SessionFile
 from semdec_tui.text import count, one_line
 
@@ -14,7 +14,7 @@ from semdec_tui.text import count, one_line
 def main(args: Namespace) -> int:
     path = locate(args.session)
     with SessionFile.open(path) as file:
-        if not args.dry_run and any(map(path.samefile, paths.shipped_recordings())):
+        if not args.dry_run and is_shipped(path):
             raise SemdecError(
                 f"{path} is a shipped recording and stays as it is: regrade a copy, "
                 "or pass --dry-run"

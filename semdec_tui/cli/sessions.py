@@ -7,8 +7,6 @@ from semdec_tui.experiment.session import Session
 from semdec_tui.paths import locate
 from semdec_tui.store.decode import read_session
 
-__all__ = ["load", "locate"]
-
 
 def load(path: Path) -> Session:
     session = read_session(locate(path))

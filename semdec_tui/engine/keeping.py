@@ -12,7 +12,10 @@ from semdec_tui.store.session_file import SaveError, SessionFile
 
 
 def is_shipped(path: Path) -> bool:
-    return path.resolve() in paths.shipped_recordings()
+    try:
+        return any(map(path.samefile, paths.shipped_recordings()))
+    except OSError:  # such as a file that does not exist yet
+        return False
 
 
 def copy_if_shipped(file: SessionFile, folder: Path) -> bool:

@@ -11,13 +11,13 @@ from typing import NamedTuple
 from semdec_tui.errors import SemdecError
 from semdec_tui.store.entries import plain_key
 from semdec_tui.store.input_file import Mistakes
-from semdec_tui.text import one_line
+from semdec_tui.text import FORMULA, one_line
 
 DELIMITERS = ",;\t|"
 _UNDELIMITED = "\x1f"
 _ROWS_SEARCHED = 50
 # What keeps a spreadsheet from running a cell as a formula.
-_PROTECTION = re.compile(r"'(?=[\t\r]|[\s\x00-\x1f]*[-=+@＝＋－＠])")
+_PROTECTION = re.compile(f"'(?={FORMULA.pattern})")
 
 
 class Row(NamedTuple):

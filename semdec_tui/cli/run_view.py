@@ -57,8 +57,7 @@ def describe_outcome(session: Session) -> str:
             tally = Tally.of(trial for trial in own if trial.stimulus.condition is condition)
             lines.append(
                 f"{name}{f', {condition}' if len(conditions) > 1 else ''}: n {tally.n}, "
-                f"RtC {tally.rtc} (CRtC {tally.crtc}), NA {tally.na}, RtS {tally.rts}; "
-                f"{tally.unsure} unsure, {tally.no_verdict} with no verdict"
+                f"{tally.summary}; {tally.unsure} unsure, {tally.no_verdict} with no verdict"
             )
     causes = Counter(f"{trial.model.name}: {trial.error}" for trial in trials if trial.error)
     lines += [f"{n} × {one_line(cause)}" for cause, n in causes.most_common(_CAUSES_SHOWN)]

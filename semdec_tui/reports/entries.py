@@ -1,10 +1,10 @@
 """Numbers as every format prints them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from semdec_tui.experiment.stimulus import CUSTOM, LEVELS
 from semdec_tui.experiment.verdict import Verdict
-from semdec_tui.reports.report import Entry, Link, Mark
+from semdec_tui.reports.report import Entry, Link, Mark, Panel
 from semdec_tui.stats.cells import Group
 from semdec_tui.stats.share import Estimate, Share
 from semdec_tui.stats.significance import THRESHOLD
@@ -41,6 +41,11 @@ def outcomes(group: Group, title: str) -> list[Entry]:
     """n, then the paper's four shares."""
     n = Entry(str(group.tally.n), link=Link(title, group)) if group else EMPTY
     return [n, *(outcome(name, group, title, with_n=False) for name in OUTCOMES)]
+
+
+def outcomes_by_level(name: str, cells: Mapping[str, Group]) -> Panel:
+    rows = [[Entry(level), *outcomes(cell, place(name, level))] for level, cell in cells.items()]
+    return Panel(name, rows)
 
 
 def amount(group: Group, title: str) -> Entry:

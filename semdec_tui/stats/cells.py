@@ -1,6 +1,6 @@
 """Trials sorted into cells: by series, condition and level."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -87,6 +87,12 @@ class Series:
     def levels(self, condition: Condition = Condition.SENTENCE) -> dict[str, Group]:
         """The cells that have trials, in the order of the levels."""
         return {level: cell for level in LEVELS if (cell := self.at(level, condition))}
+
+    def every_cell(self) -> Iterator[tuple[Condition, str, Group]]:
+        """Those that have trials, by condition and then level."""
+        for condition in Condition:
+            for level, cell in self.levels(condition).items():
+                yield condition, level, cell
 
 
 def sort_into_series(trials: Sequence[Trial], models: Iterable[Model] = ()) -> list[Series]:

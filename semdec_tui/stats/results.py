@@ -41,6 +41,11 @@ class Results:
         """The levels that any model met in the paper's own condition."""
         return [level for level in LEVELS if any(each.at(level) for each in self.series)]
 
+    @property
+    def driving(self) -> set[tuple[Series, str, str]]:
+        """The series, level and sentence of each driver."""
+        return {(driver.series, driver.level, driver.sentence) for driver in self.drivers}
+
 
 def analyse(sessions: Sequence[Session], method: Method = Method.FISHER) -> Results:
     merged = merge(sessions)

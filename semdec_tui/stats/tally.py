@@ -46,6 +46,10 @@ class Tally:
         return self.rtc + self.na + self.rts
 
     @property
+    def summary(self) -> str:
+        return f"RtC {self.rtc} (CRtC {self.crtc}), NA {self.na}, RtS {self.rts}"
+
+    @property
     def by_verdict(self) -> dict[Verdict, int]:
         """Counts that do not overlap: here RtC is the wrong results alone."""
         return {

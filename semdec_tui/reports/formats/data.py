@@ -73,18 +73,17 @@ def render_csv(report: Report) -> str:
 def _cells(results: Results) -> Iterator[Record]:
     kinds = [(each.kind, each.attempts.keys()) for each in results.sessions]
     for series in results.series:
-        for condition in Condition:
-            for level, cell in series.levels(condition).items():
-                ids = {trial.id for trial in cell.trials}
-                sources = {kind for kind, held in kinds if not held.isdisjoint(ids)}
-                yield {
-                    "model": series.name,
-                    "level": level,
-                    "condition": condition.value,
-                    "wording": series.wording,
-                    "parameters": _parameters(series),
-                    "session_kind": "+".join(sorted(sources)),
-                } | _counts(cell)
+        for condition, level, cell in series.every_cell():
+            ids = {trial.id for trial in cell.trials}
+            sources = {kind for kind, held in kinds if not held.isdisjoint(ids)}
+            yield {
+                "model": series.name,
+                "level": level,
+                "condition": condition.value,
+                "wording": series.wording,
+                "parameters": _parameters(series),
+                "session_kind": "+".join(sorted(sources)),
+            } | _counts(cell)
 
 
 def _parameters(series: Series) -> Any:
@@ -118,7 +117,7 @@ def _pair(comparison: Comparison) -> Record:
 
 
 def _sentences(results: Results) -> Iterator[Record]:
-    driving = {(driver.series, driver.level, driver.sentence) for driver in results.drivers}
+    driving = results.driving
     for series in results.series:
         for level, cell in series.levels().items():
             for sentence, group in cell.by_sentence.items():

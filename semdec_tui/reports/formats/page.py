@@ -53,13 +53,12 @@ def render(report: Report) -> str:
 
 def _shelves(report: Report) -> Iterator[_Shelf]:
     for series in report.results.series:
-        for condition in Condition:
-            for level, cell in series.levels(condition).items():
-                control = "" if condition is Condition.SENTENCE else f" · {condition}"
-                # By verdict, so that a count's link lands on a run of what it counts.
-                trials = [trial for group in cell.by_sentence.values() for trial in group.trials]
-                trials.sort(key=lambda trial: _ORDER.index(trial.verdict))
-                yield _Shelf(place(series.name, level) + control, cell, trials)
+        for condition, level, cell in series.every_cell():
+            control = "" if condition is Condition.SENTENCE else f" · {condition}"
+            # By verdict, so that a count's link lands on a run of what it counts.
+            trials = [trial for group in cell.by_sentence.values() for trial in group.trials]
+            trials.sort(key=lambda trial: _ORDER.index(trial.verdict))
+            yield _Shelf(place(series.name, level) + control, cell, trials)
 
 
 def _svg(chart: Chart) -> str:

@@ -38,16 +38,7 @@ def blocks(results: Results) -> list[Block]:
 def _table_4(results: Results) -> Table:
     levels = results.levels
     panels = [
-        Panel(
-            series.name,
-            [
-                [
-                    Entry(level),
-                    *entries.outcomes(series.at(level), entries.place(series.name, level)),
-                ]
-                for level in levels
-            ],
-        )
+        entries.outcomes_by_level(series.name, {level: series.at(level) for level in levels})
         for series in results.with_sentences
     ]
     return Table(
@@ -62,16 +53,13 @@ def _flagged(results: Results) -> Table:
     panels = []
     for series in results.series:
         rows = []
-        for condition in Condition:
-            for level, cell in series.levels(condition).items():
-                label = level if condition is Condition.SENTENCE else f"{level} {condition}"
-                title = entries.place(series.name, label)
-                flagged = {name: cell.where(test) for name, test in _FLAGS.items()}
-                if any(flagged.values()):
-                    amounts = [
-                        entries.amount(g, f"{title} · {name}") for name, g in flagged.items()
-                    ]
-                    rows.append([Entry(label), *amounts])
+        for condition, level, cell in series.every_cell():
+            label = level if condition is Condition.SENTENCE else f"{level} {condition}"
+            title = entries.place(series.name, label)
+            flagged = {name: cell.where(test) for name, test in _FLAGS.items()}
+            if any(flagged.values()):
+                amounts = [entries.amount(g, f"{title} · {name}") for name, g in flagged.items()]
+                rows.append([Entry(label), *amounts])
         if rows:
             panels.append(Panel(series.name, rows))
     note = (

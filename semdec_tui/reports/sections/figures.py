@@ -47,16 +47,7 @@ def _bars(rows: Rows) -> list[Plot]:
 
 def _figure_2(pooled: Rows) -> Chart:
     title = "Figure 2. Responses by level, over all models"
-    panels = [
-        Panel(
-            name,
-            [
-                [Entry(level), *entries.outcomes(cell, entries.place(name, level))]
-                for level, cell in cells.items()
-            ],
-        )
-        for name, cells in pooled.items()
-    ]
+    panels = [entries.outcomes_by_level(name, cells) for name, cells in pooled.items()]
     notes = ["Every trial weighs the same, so a model with more trials weighs more."]
     numbers = Table(title, ["level", "n", *entries.OUTCOMES], panels, notes)
     return Chart("figure-2", title, _bars(pooled), "CRtC", notes=notes, numbers=numbers)

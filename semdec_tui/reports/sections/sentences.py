@@ -22,7 +22,7 @@ def by_length(series: Series) -> dict[int, Group]:
 
 
 def _sentences(results: Results) -> Table:
-    driving = {(driver.series, driver.level, driver.sentence) for driver in results.drivers}
+    driving = results.driving
     panels = []
     for series in results.with_sentences:
         rows = []

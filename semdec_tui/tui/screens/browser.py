@@ -194,8 +194,7 @@ def _searched(summary: Summary) -> str:
 
 
 def _detail(summary: Summary) -> str:
-    tally = summary.tally
-    counts = f"RtC {tally.rtc} (CRtC {tally.crtc}), NA {tally.na}, RtS {tally.rts}"
+    counts = summary.tally.summary
     gaps = f"; {count(summary.gaps, 'trial')} still to answer" if summary.gaps else ""
     chosen = ", in a selection" if summary.kind == Kind.SELECTION else ""
     return f"{counts}{chosen}{gaps} · {', '.join(summary.models)} · {summary.path.name}"

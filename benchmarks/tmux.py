@@ -13,7 +13,6 @@ APP = (sys.executable, "-m", "semdec_tui")
 class Terminal:
     def __init__(self, command, columns=120, rows=36, env=None, cwd=None):
         self._folder = tempfile.TemporaryDirectory()
-        self.rows, self.columns = rows, columns
         variables = {"COLORTERM": "truecolor", **(env or {})}
         line = shlex.join(["env", *(f"{k}={v}" for k, v in variables.items()), *map(str, command)])
         size = ("-x", str(columns), "-y", str(rows))
@@ -35,13 +34,6 @@ class Terminal:
 
     def press(self, *keys):
         self._tmux("send-keys", *keys)
-
-    def type(self, text):
-        self._tmux("send-keys", "-l", text)
-
-    def resize(self, columns, rows):
-        self.rows, self.columns = rows, columns
-        self._tmux("resize-window", "-x", str(columns), "-y", str(rows))
 
     def screen(self, colour=False):
         return self._tmux("capture-pane", "-p", *(["-e", "-N"] if colour else []))

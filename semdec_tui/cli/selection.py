@@ -24,7 +24,6 @@ def select(args: Namespace) -> tuple[Preset, tuple[Wording, ...]]:
 
 def load_whole(args: Namespace) -> Preset:
     """The preset before --level and --length narrow it."""
-    _refuse_contradictions(args)
     return load_preset("paper" if args.preset is None else args.preset)
 
 

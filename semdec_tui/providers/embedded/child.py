@@ -50,10 +50,6 @@ class Child:
         return cls(process)
 
     @property
-    def alive(self) -> bool:
-        return self._process.returncode is None
-
-    @property
     def log(self) -> list[str]:
         """The last lines that it wrote."""
         lines = self._log.decode(errors="replace").splitlines()

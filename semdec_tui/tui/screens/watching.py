@@ -9,7 +9,7 @@ from textual.screen import Screen
 from semdec_tui.engine import review
 from semdec_tui.engine.workspace import Source, Workspace
 from semdec_tui.experiment.trial import Trial
-from semdec_tui.experiment.verdict import Verdict
+from semdec_tui.experiment.verdict import Label, Verdict
 from semdec_tui.tui.dialogs.dialog import Ask, Read
 from semdec_tui.tui.saving import change, tell
 from semdec_tui.tui.widgets.bars import TopBar
@@ -100,22 +100,21 @@ class Watching(Screen[None]):
 
     def action_label(self, verdict: str) -> None:
         if trial := self._graded_trial():
-            file, label = self.source.file, review.labelled(trial, Verdict(verdict))
-            change(self.app, self.workspace, file, partial(file.set_label, trial.id, label))
+            self._keep(trial, review.labelled(trial, Verdict(verdict)))
             self.marks_changed()
 
     def action_note(self) -> None:
         if trial := self._graded_trial():
-            file = self.source.file
-
-            def keep(note: str) -> None:
-                edit = partial(file.set_label, trial.id, review.noted(trial, note))
-                change(self.app, self.workspace, file, edit)
-
-            self.app.push_screen(note_dialog(trial, keep))
+            self.app.push_screen(
+                note_dialog(trial, lambda note: self._keep(trial, review.noted(trial, note)))
+            )
 
     def marks_changed(self) -> None:
         self.show()
+
+    def _keep(self, trial: Trial, label: Label | None) -> None:
+        file = self.source.file
+        change(self.app, self.workspace, file, partial(file.set_label, trial.id, label))
 
     def _in_hand(self) -> list[ResponsePane]:
         """The focused pane, or else all of them."""

@@ -39,7 +39,8 @@ class Workspace:
         """Every session within reach but the live one."""
         playing = [self.recording.file.path] if self.recording else []
         found = dict.fromkeys(path.resolve() for path in playing + session_paths(self.desk.folder))
-        return [path for path in found if path != self.desk.file.path.resolve()]
+        live = self.desk.file.path.resolve()
+        return [path for path in found if path != live]
 
     def open(self, path: Path) -> SessionFile:
         """A file that is open already is shared, because only one handle may append to it."""

@@ -99,7 +99,9 @@ class Running:
             return
         if not (slots := in_need(panes, desk.clock())):
             raise SemdecError("No pane here is waiting for an answer.")
-        found = await to_thread.run_sync(find_stand_ins, slots, self._workspace.recorded_files)
+        found = await to_thread.run_sync(
+            lambda: find_stand_ins(slots, self._workspace.recorded_files)
+        )
         if not found:
             raise SemdecError("No saved or shipped session holds a trial of this exact prompt.")
         desk.stand_ins |= found

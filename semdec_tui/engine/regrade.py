@@ -27,7 +27,7 @@ class Change:
 def changes(session: Session) -> list[Change]:
     found = []
     for trial in session.trials:
-        if trial.grade is None or not trial.answered:
+        if trial.grade is None:
             continue
         today = graded(trial)
         if today.grade and (today.grade, today.trace) != (trial.grade, trial.trace):

@@ -19,7 +19,7 @@ from semdec_tui.store.preset_formats import parse_preset, stimulus_from
 from semdec_tui.text import one_line, repair
 
 # By name, because a checkout's folder may also hold the user's own presets.
-SHIPPED = ("paper", "extended")
+SHIPPED = ("paper", "extended", "short")
 MAX_MEGABYTES = 10
 
 _SUFFIXES = (".toml", ".csv", ".tsv", ".txt")

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from semdec_tui.experiment.fit import fit
 from semdec_tui.experiment.plan import make_plan
 from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.prompt import Prompt
+from semdec_tui.experiment.settings import checked
 from semdec_tui.experiment.stimulus import CUSTOM, Stimulus, parse_level
 from semdec_tui.experiment.think import split_thinking
 from semdec_tui.experiment.verdict import Grade
@@ -59,6 +60,8 @@ async def run(
     wordings: str | Iterable[str] = (),
     seed: int | None = None,
     max_tokens: int | None = None,
+    params: Mapping[str, Any] | None = None,
+    thinking: str | None = None,
     concurrency: int | None = None,
     timeout: float | None = None,
     download: bool = False,
@@ -77,7 +80,11 @@ async def run(
         preset = load_preset(stimuli)
     else:
         preset = Preset(CUSTOM, (stimuli,) if isinstance(stimuli, Stimulus) else tuple(stimuli))
-    routes = lineup.choose(_several(models), load_config(), max_tokens)
+    flags = {"max_tokens": max_tokens, "thinking": thinking}
+    settings = checked([*(params or {}).items(), *(f for f in flags.items() if f[1] is not None)])
+    routes = lineup.choose(_several(models), load_config(), settings)
+    for notice in dict.fromkeys(route.notice for route in routes if route.notice):
+        warnings.warn(notice, stacklevel=2)
     lineup.require_keys(routes)
     plan = make_plan(
         preset.stimuli,

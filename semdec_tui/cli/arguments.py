@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.settings import THINKING
 from semdec_tui.text import one_line
 from semdec_tui.version import __version__
 
@@ -145,10 +146,13 @@ def _requests(parser: _Parser) -> None:
         action="append",
         default=[],
         metavar="M",
-        help="local/smollm2-360m, openai/NAME, NAME@URL, an alias or a line-up",
+        help="local/smollm2-360m, openai/NAME, NAME@URL, an alias or a line-up; "
+        "settings of its own go in brackets: 'NAME (temperature=0, thinking=off)'",
     )
     add("--max-tokens", type=_whole(1), metavar="N", help="the token limit of a response")
-    add("--timeout", type=_positive, metavar="SECONDS", help="for one request (default 600)")
+    add("--param", action="append", default=[], metavar="KEY=VALUE", help="such as temperature=0")
+    add("--thinking", action="append", default=[], type=str.lower, choices=THINKING)
+    add("--timeout", type=_positive, metavar="SECONDS", help="for a whole request")
 
 
 def _seed(parser: _Parser) -> None:

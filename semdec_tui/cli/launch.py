@@ -32,10 +32,10 @@ def launch(
     desk = Desk(paths.sessions_dir(args.sessions_dir), stimulus or shelf.showpiece, options)
     shelf.add(desk.stimulus)
     if args.model:
-        desk.use(lineup.choose(args.model, config, options.max_tokens))
+        desk.use(lineup.choose(args.model, config, options.settings))
     else:
         with contextlib.suppress(SemdecError):  # the config may have changed since
-            desk.use(lineup.choose(last_models(), config, options.max_tokens))
+            desk.use(lineup.choose(last_models(), config, options.settings))
 
     gc.disable()  # until the first paint: a launch makes much to keep and little garbage
     # Last, so that bad input is refused before the wait for Textual.

@@ -7,7 +7,8 @@ import anyio
 
 from semdec_tui import paths
 from semdec_tui.cli.downloads import agree_to_downloads, download_missing
-from semdec_tui.cli.output import write
+from semdec_tui.cli.output import say, write
+from semdec_tui.cli.selection import settings_of
 from semdec_tui.engine import lineup
 from semdec_tui.engine.check import check, offered
 from semdec_tui.errors import SemdecError
@@ -31,7 +32,7 @@ def main(args: Namespace) -> int:
         routes = lineup.choose(args.model, config)
         _print(_columns(map(_described, routes), indent="") if routes else _overview(config))
         return 0
-    routes = lineup.choose(args.model or last_models() or config.aliases, config, args.max_tokens)
+    routes = lineup.choose(args.model or last_models() or config.aliases, config, settings_of(args))
     if not routes:
         raise SemdecError("no model is chosen yet: name each one to check with --model")
     agree_to_downloads(routes, args.yes)
@@ -49,6 +50,7 @@ async def _offered(where: str, config: Config) -> dict[str, str]:
 async def _check(routes: Sequence[Route], timeout: float) -> int:
     await download_missing(routes)
     gateway = Gateway()
+    gateway.servers.announce = say
     failed = False
     try:
         for route in routes:

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from semdec_tui.cli.launch import launch
 from semdec_tui.cli.output import say
+from semdec_tui.cli.selection import settings_of
 from semdec_tui.engine.desk import Options
 from semdec_tui.engine.recording import Recording
 from semdec_tui.paths import locate
@@ -17,5 +18,5 @@ def main(args: Namespace) -> int:
         recording = Recording(SessionFile.open(locate(args.session)), args.speed)
         for notice in recording.file.session.notices:
             say(notice)
-    options = Options(max_tokens=args.max_tokens, timeout=args.timeout)
+    options = Options(settings=settings_of(args), timeout=args.timeout)
     return launch(args, load_preset("paper"), options, recording=recording, browse=not recording)

@@ -13,7 +13,7 @@ from semdec_tui import paths
 from semdec_tui.cli.downloads import agree_to_downloads, download_missing
 from semdec_tui.cli.output import confirm, say, write
 from semdec_tui.cli.run_view import RunView, describe_outcome, describe_plan
-from semdec_tui.cli.selection import select
+from semdec_tui.cli.selection import select, settings_of
 from semdec_tui.engine import lineup
 from semdec_tui.engine.keeping import close_or_rescue, is_shipped
 from semdec_tui.engine.live import LiveRun, session_clock
@@ -30,7 +30,7 @@ from semdec_tui.text import count
 
 _FIXED_BY_THE_SESSION = (
     *("preset", "level", "length", "sentence", "calculation", "lure", "wording", "controls"),
-    *("fresh", "seed", "repeats", "max_tokens", "out", "title"),
+    *("fresh", "seed", "repeats", "max_tokens", "param", "thinking", "out", "title"),
 )
 
 
@@ -42,7 +42,7 @@ def _start(args: Namespace) -> int:
     if not args.model:
         raise SemdecError("name at least one --model, such as --model local/smollm2-360m")
     preset, wordings = select(args)
-    routes = lineup.choose(args.model, load_config(), args.max_tokens)
+    routes = lineup.choose(args.model, load_config(), settings_of(args))
     plan = make_plan(
         preset.stimuli,
         [route.model for route in routes],
@@ -57,6 +57,8 @@ def _start(args: Namespace) -> int:
         file = SessionFile.create(args.out, session)
     else:
         file = SessionFile.create_in(paths.sessions_dir(args.sessions_dir), session)
+    for notice in dict.fromkeys(route.notice for route in routes if route.notice):
+        say(notice)
     if "paper" in args.model:
         say(PAPER_LINEUP_NOTICE)
     if not _agreed(args, plan.slots, routes, ask=len(plan.slots) > LARGE_RUN):
@@ -112,6 +114,8 @@ def _agreed(args: Namespace, slots: Sequence[Slot], routes: Sequence[Route], ask
 def _run(args: Namespace, file: SessionFile, slots: Sequence[Slot], routes: Sequence[Route]) -> int:
     interrupted = False
     view, gateway, clock = RunView(), Gateway(), session_clock(file.session)
+
+    gateway.servers.announce = view.say
 
     async def work() -> str:
         await download_missing(routes)

@@ -15,10 +15,11 @@ from semdec_tui.engine.lineup import download_size, whereabouts
 from semdec_tui.engine.progress import Progress
 from semdec_tui.experiment.events import Event, ModelStopped, TrialEnded
 from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.settings import flat
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.routes import Route
-from semdec_tui.stats.series import series_names, settings
+from semdec_tui.stats.series import series_names
 from semdec_tui.stats.tally import Tally
 from semdec_tui.text import count, one_line
 
@@ -38,7 +39,7 @@ def describe_plan(slots: Sequence[Slot], routes: Sequence[Route]) -> str:
     ]
     requests = Counter(slot.model.id for slot in slots)
     for route in routes:
-        notes = [f"{name}={value}" for name, value in settings(route.model.params).items()]
+        notes = [f"{name}={value}" for name, value in flat(route.model.params).items()]
         if route.local and not route.local.ready:
             notes.append(f"to download: {download_size(route.local)}")
         notes = [f"{count(requests[route.model.id], 'request')} {whereabouts(route)}", *notes]
@@ -82,13 +83,13 @@ class RunView:
     def apply(self, event: Event) -> None:
         self._progress.apply(event)
         if isinstance(event, ModelStopped):
-            self._say(f"{event.model_name} is stopped: {event.reason}")
+            self.say(f"{event.model_name} is stopped: {event.reason}")
         elif isinstance(event, TrialEnded) and time.monotonic() - self._logged > _LOG_SECONDS:
             self._logged = time.monotonic()
             for model in () if self._console.is_terminal else self._progress.models.values():
-                self._say(f"{model.name}: {self._progress.summary(model)}")
+                self.say(f"{model.name}: {self._progress.summary(model)}")
 
-    def _say(self, message: str) -> None:
+    def say(self, message: str) -> None:
         self._console.print(one_line(message), soft_wrap=True)
 
     def _bars(self) -> RenderableType:

@@ -1,4 +1,4 @@
-"""From the selection flags to stimuli and wordings."""
+"""From the flags to stimuli, wordings and settings."""
 
 from argparse import Namespace
 
@@ -7,6 +7,7 @@ from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.fit import fit
 from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.prompt import Wording
+from semdec_tui.experiment.settings import Settings, read_settings
 from semdec_tui.experiment.stimulus import CUSTOM
 from semdec_tui.store.presets import load_preset
 
@@ -25,6 +26,11 @@ def select(args: Namespace) -> tuple[Preset, tuple[Wording, ...]]:
 def load_whole(args: Namespace) -> Preset:
     """The preset before --level and --length narrow it."""
     return load_preset("paper" if args.preset is None else args.preset)
+
+
+def settings_of(args: Namespace) -> Settings:
+    limit = [f"max_tokens={args.max_tokens}"] if args.max_tokens else []
+    return read_settings([*args.param, *limit, *(f"thinking={word}" for word in args.thinking)])
 
 
 def _refuse_contradictions(args: Namespace) -> None:

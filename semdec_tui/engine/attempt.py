@@ -70,6 +70,7 @@ class Attempt:
             finish_reason=repair(reply.finish_reason),
             served_model=repair(reply.served_model),
             sent=reply.sent,
+            system_text=reply.system_text,
             usage=reply.usage,
             timing=str(self._timing),
         )

@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
@@ -24,6 +24,7 @@ from semdec_tui.experiment.events import (
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan, make_plan, step_prompts
 from semdec_tui.experiment.prompt import PAPER, Prompt, Wording
+from semdec_tui.experiment.settings import Settings
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.gateway import Gateway
@@ -39,7 +40,7 @@ class Options:
     controls: bool = False
     fresh: bool = False
     seed: int | None = None
-    max_tokens: int | None = None
+    settings: Settings = field(default_factory=dict)  # for every model
     timeout: float | None = None
 
 

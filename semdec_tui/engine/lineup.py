@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from semdec_tui.engine.board import MAX_PANES
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.model import Alias
+from semdec_tui.experiment.settings import Settings
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.embedded import EmbeddedModel
-from semdec_tui.providers.embedded.catalog import SMOLLM2
+from semdec_tui.providers.embedded.catalog import SMOLLM2, SMOLLM3
 from semdec_tui.providers.routes import (
     Route,
     expand,
@@ -18,22 +19,22 @@ from semdec_tui.providers.routes import (
 )
 from semdec_tui.store.config import Config
 
-QWEN_PAIR = ("local/qwen3-1.7b-thinking", "local/qwen3-1.7b")
+SMOLLM3_PAIR = tuple(model.name for model in SMOLLM3)
 SMOLLM2_PAIR = ("local/smollm2-360m", "local/smollm2-135m")
 
 
-def choose(names: Iterable[str], config: Config, max_tokens: int | None = None) -> list[Route]:
-    return resolve_all(expand(names, config.lineups), config.aliases, max_tokens)
+def choose(names: Iterable[str], config: Config, settings: Settings | None = None) -> list[Route]:
+    return resolve_all(expand(names, config.lineups), config.aliases, settings)
 
 
 def with_smollm2_for(
-    refused: EmbeddedModel, routes: Sequence[Route], max_tokens: int | None
+    refused: EmbeddedModel, routes: Sequence[Route], settings: Settings
 ) -> list[Route]:
     """The same routes, with the SmolLM2 pair in place of a model that the hub refused."""
     if any(model.weights == refused.weights for model in SMOLLM2):
         return list(routes)
     kept = [r for r in routes if not r.local or r.local.weights != refused.weights]
-    pair = [r for r in resolve_all(SMOLLM2_PAIR, {}, max_tokens) if r not in kept]
+    pair = [r for r in resolve_all(SMOLLM2_PAIR, {}, settings) if r not in kept]
     return [*kept, *pair][:MAX_PANES]
 
 
@@ -60,10 +61,11 @@ def to_download(routes: Sequence[Route]) -> list[EmbeddedModel]:
 
 
 def download_size(model: EmbeddedModel) -> str:
-    size = model.download_bytes
-    if size is None:
+    """With the memory that it will need."""
+    if (size := model.download_bytes) is None:
         return "size unknown"
-    return f"{size / 1e9:.2f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
+    download = f"{size / 1e9:.2f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
+    return f"{download}, and {(model.memory_bytes or size) / 1e9:g} GB of memory"
 
 
 def whereabouts(route: Route) -> str:
@@ -75,7 +77,7 @@ def whereabouts(route: Route) -> str:
 
 
 def download_state(model: EmbeddedModel) -> str:
-    return "ready" if model.ready else f"{download_size(model)} to download"
+    return "ready" if model.ready else f"to download: {download_size(model)}"
 
 
 def provider_state(name: str) -> str:

@@ -27,7 +27,6 @@ from semdec_tui.providers.gateway import Gateway
 from semdec_tui.providers.routes import Route
 from semdec_tui.store.session_file import SaveError, SessionFile
 
-DEFAULT_TIMEOUT = 600.0
 BACKOFF_SECONDS = 1.0  # before the second attempt; it doubles for each one after
 _ATTEMPTS = {Remedy.RETRY: 3, Remedy.SLOW_DOWN: 5}
 
@@ -70,7 +69,7 @@ class LiveRun:
         self._emit = emit
         self._clock = clock
         self._concurrency = concurrency
-        self._timeout = timeout or DEFAULT_TIMEOUT
+        self._timeout = timeout
         self._scope = anyio.CancelScope()
         self._resume_at: dict[str, float] = {}  # by provider, after a rate limit
         self._unfinished: set[str] = set()

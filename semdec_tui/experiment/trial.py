@@ -54,6 +54,7 @@ class Trial:
     finish_reason: str = ""
     served_model: str = ""  # the model that the reply named
     sent: Mapping[str, Any] = field(default_factory=dict, hash=False)  # all but the messages
+    system_text: str = ""  # what an embedded model's chat template put before the prompt
     # prompt_tokens, completion_tokens, reasoning_tokens and cost, where reported
     usage: Mapping[str, float] = field(default_factory=dict, hash=False)
     timing: str = ""  # see experiment.timing

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from semdec_tui.providers.embedded.servers import SLOTS
+
 
 @dataclass(frozen=True)
 class Provider:
@@ -26,7 +28,7 @@ _OPENAI_REASONERS = r"o\d|gpt-([5-9]|\d\d+\b(?<!35))"
 _GEMINI_THOUGHTS = {"google": {"thinking_config": {"include_thoughts": True}}}
 
 ANY_SERVER = Provider("", hosted=False)
-EMBEDDED = Provider("local", hosted=False)
+EMBEDDED = Provider("local", hosted=False, concurrency=SLOTS)
 PROVIDERS = {
     provider.name: provider
     for provider in (

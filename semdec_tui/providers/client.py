@@ -18,6 +18,7 @@ from semdec_tui.providers.reply import Reply
 from semdec_tui.providers.routes import public_url
 from semdec_tui.providers.wire import Json
 
+SILENCE_SECONDS = 600.0
 _MAX_EVENT_BYTES = 16 * 1024**2
 _CONNECT_SECONDS = 15
 _USAGE_SECONDS = 3  # how long the usage may lag behind the finish reason
@@ -59,12 +60,15 @@ class Client:
         body: Json,
         read: Callable[[Json, Reply], None],
         reply: Reply,
-        timeout: float,
+        timeout: float | None,
     ) -> None:
-        """Feed the server's answer to `read`. Cancelling closes the connection."""
-        heard = time.monotonic()
+        """Feed the server's answer to `read`. Cancelling closes the connection.
+
+        `timeout` bounds the whole request. Without one, only silence ends it.
+        """
+        heard, size, limit = time.monotonic(), 0, timeout or SILENCE_SECONDS
         try:
-            with self._as_faults(), anyio.fail_after(timeout) as deadline:
+            with self._as_faults(), anyio.fail_after(limit) as deadline:
                 # Plain dicts: they take any provider's fields, at half the cost of typed chunks.
                 stream = await self._sdk.post(
                     path,
@@ -83,7 +87,11 @@ class Client:
                         meter.unparsed = 0
                         if isinstance(chunk, dict):
                             read(chunk, reply)
-                        heard = time.monotonic()
+                        # Once a second at most, since moving a deadline costs more than a chunk.
+                        if reply.size > size and time.monotonic() - heard > min(1, limit / 100):
+                            heard, size = time.monotonic(), reply.size
+                            if timeout is None and not reply.finish_reason:
+                                deadline.deadline = anyio.current_time() + limit
                         if reply.finish_reason:
                             soon = anyio.current_time() + _USAGE_SECONDS
                             deadline.deadline = min(deadline.deadline, soon)
@@ -93,10 +101,10 @@ class Client:
         except TimeoutError:
             if reply.finish_reason:
                 return
-            if time.monotonic() - heard >= min(timeout / 2, 30):
-                raise Fault(f"timed out: the server was silent after {timeout:g} s") from None
+            if time.monotonic() - heard >= min(limit / 2, 30):
+                raise Fault(f"timed out: the server was silent after {limit:g} s") from None
             # A model that is still writing would only be billed for as much again.
-            cause = f"timed out: the reply was still going after {timeout:g} s (see --timeout)"
+            cause = f"timed out: the reply was still going after {limit:g} s (see --timeout)"
             raise Fault(cause, Remedy.GIVE_UP) from None
         except _Disconnected:
             if not reply.finish_reason:

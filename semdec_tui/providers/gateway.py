@@ -12,7 +12,7 @@ from anyio import to_thread
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.prompt import Message
-from semdec_tui.providers.embedded import Servers
+from semdec_tui.providers.embedded import Endpoint, Servers
 from semdec_tui.providers.faults import Fault, Remedy
 from semdec_tui.providers.reply import Reply
 from semdec_tui.providers.request import build_request
@@ -52,7 +52,7 @@ class Gateway:
         """Waits for an embedded model to load and have room, which no timeout should count."""
         if route.problem:
             raise Fault(route.problem, Remedy.STOP_MODEL)
-        url, key = route.url, route.key
+        url, key, endpoint = route.url, route.key, None
         async with AsyncExitStack() as stack:
             if route.embedded:
                 try:
@@ -61,7 +61,7 @@ class Gateway:
                     raise Fault(str(error), Remedy.STOP_MODEL) from error
                 url, key = endpoint.url, endpoint.key
             client = await self._client(route, url, key)
-            yield Connection(route, client, self._refused[route.model.id], self.servers)
+            yield Connection(route, client, self._refused[route.model.id], self.servers, endpoint)
 
     async def offered(self, route: Route) -> list[Json]:
         """The entries of the server's own list of models."""
@@ -101,12 +101,14 @@ class Connection:
     client: "Client"
     refused: set[str]  # what transport added and this model would not take
     servers: Servers
+    endpoint: Endpoint | None  # of an embedded model
 
     async def ask(
-        self, trial_id: str, messages: Sequence[Message], reply: Reply, timeout: float
+        self, trial_id: str, messages: Sequence[Message], reply: Reply, timeout: float | None
     ) -> None:
         """One request. Returns only if `reply` is complete, and raises a Fault otherwise."""
-        request = build_request(self.route, trial_id, self.refused)
+        sampling = self.endpoint.sampling if self.endpoint else {}
+        request = build_request(self.route, trial_id, self.refused, sampling)
         reply.sent = request.body
         path, field, read = "/chat/completions", "messages", read_chat
         if self.route.responses_api:
@@ -114,7 +116,12 @@ class Connection:
         body = request.body | {field: [message._asdict() for message in messages]}
         try:
             try:
+                if self.endpoint:
+                    reply.system_text = await self.endpoint.prepare(messages, request.body)
+                    body["id_slot"] = self.endpoint.seat
                 await self.client.post(path, body, read, reply, timeout)
+            except SemdecError as error:
+                raise Fault(str(error), Remedy.GIVE_UP) from None
             finally:
                 reply.close()
             reply.check_complete()

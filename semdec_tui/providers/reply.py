@@ -28,12 +28,13 @@ class Reply:
         self.served_model = ""
         self.usage: dict[str, float] = {}
         self.sent: dict[str, Any] = {}
+        self.system_text = ""
+        self.size = 0  # characters so far
         self._on_text = on_text
         self._secrets = [secret for secret in secrets if len(secret) >= _SHORTEST_SECRET]
         self._splitter = ThinkSplitter()
         self._reasoning_field = False
         self._refused = False
-        self._size = 0
 
     def add_reasoning(self, text: str) -> None:
         self._reasoning_field = True
@@ -71,7 +72,7 @@ class Reply:
         if self.cut_off:
             return
         if not reason:
-            if not self._size:
+            if not self.size:
                 raise Fault("the server sent an empty reply")
             raise Fault("the stream stopped before the reply was finished")
         if reason == "content_filter" and not self._refused:
@@ -84,8 +85,8 @@ class Reply:
             )
 
     def _grow(self, text: str) -> None:
-        self._size += len(text)
-        if self._size > MAX_REPLY_CHARACTERS:
+        self.size += len(text)
+        if self.size > MAX_REPLY_CHARACTERS:
             raise Fault(
                 f"the reply passed the limit of {MAX_REPLY_CHARACTERS:,} characters", Remedy.GIVE_UP
             )

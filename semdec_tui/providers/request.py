@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from semdec_tui.experiment.digest import digest
+from semdec_tui.experiment.settings import Settings, merged
+from semdec_tui.providers import thinking
 from semdec_tui.providers.routes import Route
 
 _SEEDS = 2**31
@@ -33,7 +35,10 @@ class Request:
         return _named(self.chosen, complaint)
 
 
-def build_request(route: Route, trial_id: str, refused: Collection[str] = ()) -> Request:
+def build_request(
+    route: Route, trial_id: str, refused: Collection[str], sampling: Settings
+) -> Request:
+    """`sampling` is an embedded server's own, which is spelled out so that the session has it."""
     chosen = _chosen(route, trial_id)
     added: dict[str, Any] = {"stream": True}
     if route.responses_api:
@@ -45,9 +50,10 @@ def build_request(route: Route, trial_id: str, refused: Collection[str] = ()) ->
     added = {key: value for key, value in added.items() if key not in refused}
     body = {"model": route.model.requested, **added}
     if route.embedded:
+        body |= {**sampling, **route.embedded.sampling}
         # Unseeded, a llama.cpp server may repeat its samples.
         body |= {"max_tokens": route.embedded.token_cap, "seed": secrets.randbelow(_SEEDS)}
-    body = _merged(body, chosen)
+    body = merged(body, chosen)
     ours = tuple(key for key in added if body[key] != chosen.get(key))
     return Request(body, ours, tuple(chosen))
 
@@ -56,28 +62,24 @@ def _chosen(route: Route, trial_id: str) -> dict[str, Any]:
     """The user's parameters, under the names that this provider knows."""
     params = dict(route.model.params)
     extra_body = params.pop("extra_body", {})
+    if word := thinking.asked_for(params):
+        del params["thinking"]
+        spelling = thinking.spelled(route.provider.name, route.model.requested, word)
+        params = merged(params, spelling or {})
     if "max_tokens" in params:
         limit = "max_output_tokens" if route.responses_api else route.provider.token_limit
         params[limit] = params.pop("max_tokens")
     if "seed" in params:
         params[route.provider.seed] = params.pop("seed")
     if route.responses_api and "reasoning_effort" in params:
-        params = _merged(params, {"reasoning": {"effort": params["reasoning_effort"]}})
+        params = merged(params, {"reasoning": {"effort": params["reasoning_effort"]}})
         del params["reasoning_effort"]
-    params = _merged(params, extra_body)
+    params = merged(params, extra_body)
     if route.provider.seed in params:
         # One seed for every repeat would make them one sample. The place in the plan varies it.
         place = trial_id.rpartition("-")[2]
         params[route.provider.seed] = int(digest(params[route.provider.seed], place), 16) % _SEEDS
     return params
-
-
-def _merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in over.items():
-        nested = isinstance(value, dict) and isinstance(base.get(key), dict)
-        merged[key] = _merged(base[key], value) if nested else value
-    return merged
 
 
 def _named(keys: Iterable[str], complaint: str) -> str | None:

@@ -8,6 +8,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.model import Alias, Model
+from semdec_tui.experiment.settings import Settings, clash, flat, join_name, merged, split_name
+from semdec_tui.providers import thinking
 from semdec_tui.providers.catalog import (
     ANY_SERVER,
     EMBEDDED,
@@ -17,6 +19,7 @@ from semdec_tui.providers.catalog import (
     Provider,
 )
 from semdec_tui.providers.embedded import EmbeddedModel, find
+from semdec_tui.providers.embedded.catalog import with_thinking
 from semdec_tui.text import one_line
 
 _AT_URL = re.compile(r"(.*?)@([a-z]+://.*)", re.IGNORECASE | re.DOTALL)
@@ -36,7 +39,9 @@ class Route:
     responses_api: bool = False
     headers: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
     local: EmbeddedModel | None = None
-    alias: bool = False
+    # A name that resolves to this route again. It holds no credential.
+    typed_name: str = ""
+    notice: str = ""  # a setting that the model cannot take
 
     @property
     def embedded(self) -> EmbeddedModel | None:
@@ -45,13 +50,6 @@ class Route:
         if self.local and isinstance(limit, int) and limit > 0:
             return replace(self.local, token_cap=limit)
         return self.local
-
-    @property
-    def typed_name(self) -> str:
-        """A name that resolves to this route again, without any credential."""
-        model = self.model
-        bare = model.url and not model.provider and not self.alias
-        return f"{model.requested}@{model.url}" if bare else model.name
 
     @property
     def public_url(self) -> str:
@@ -84,18 +82,21 @@ class Route:
 def expand(names: Iterable[str], lineups: Mapping[str, Iterable[str]]) -> list[str]:
     """Put each line-up's models in place of its name."""
     known = {"paper": PAPER_LINEUP, **lineups}
-    return list(dict.fromkeys(m for name in names for m in known.get(name.strip(), [name.strip()])))
+    models = []
+    for typed in map(str.strip, names):
+        name, own = (typed, {}) if typed in known else split_name(typed)
+        for member, settings in map(split_name, known.get(name, ())):
+            models.append(join_name(member, merged(settings, own)))
+        models += [] if name in known else [typed]
+    return list(dict.fromkeys(models))
 
 
 def resolve_all(
-    names: Iterable[str], aliases: Mapping[str, Alias], max_tokens: int | None = None
+    names: Iterable[str], aliases: Mapping[str, Alias], settings: Settings | None = None
 ) -> list[Route]:
-    routes = [resolve(name, aliases) for name in names]
-    if max_tokens is not None:
-        for number, route in enumerate(routes):
-            params = {**route.model.params, "max_tokens": max_tokens}
-            routes[number] = replace(route, model=replace(route.model, params=params))
-    return told_apart(routes)
+    routes = (resolve(name, aliases, settings or {}) for name in names)
+    # Two names are one model where all that set them apart could not be sent.
+    return told_apart({(route.model.id, route.url): route for route in routes}.values())
 
 
 def told_apart(routes: Iterable[Route]) -> list[Route]:
@@ -110,14 +111,49 @@ def told_apart(routes: Iterable[Route]) -> list[Route]:
     return list(named.values())
 
 
-def resolve(name: str, aliases: Mapping[str, Alias]) -> Route:
+def resolve(typed: str, aliases: Mapping[str, Alias], settings: Settings) -> Route:
+    """`settings` are those of the whole run. The model's own, in brackets, count over them."""
+    name, own = (typed, {}) if typed in aliases else split_name(typed)
+    route, settings = _plain_route(name, aliases), merged(settings, own)
+    notice = ""
+    if word := thinking.asked_for(settings):
+        rivals = {**route.model.params, **settings}
+        if route.local:  # whose own switch is ours, and not the user's
+            rivals = {**(aliases[name].params if name in aliases else {}), **settings}
+        if rival := next(filter(thinking.is_rival, flat(rivals)), None):
+            raise SemdecError(f"{route.model.name}: thinking and “{rival}” are both set: drop one")
+        twin = with_thinking(f"local/{route.model.requested}", word == "on")
+        if not _can_think(route, word):
+            notice = f"{route.model.name} cannot have thinking={word}, so nothing is sent for it"
+        elif route.local and twin:
+            alias = replace(aliases.get(name, Alias("", "local")), model=twin.partition("/")[2])
+            route = _plain_route(name, {name: alias}) if name in aliases else _plain_route(twin, {})
+        if notice or (route.local and twin):
+            del settings["thinking"]
+            if notice or name not in aliases:
+                own.pop("thinking", None)
+    if route.local and (switch := clash(route.local.params, settings)):
+        raise SemdecError(f"{route.model.name} sets “{switch}” itself: use thinking=on or off")
+    params = merged(route.model.params, settings)
+    model = replace(route.model, name=join_name(route.model.name, own), params=params)
+    _check_params(model)
+    return replace(route, model=model, typed_name=join_name(route.typed_name, own), notice=notice)
+
+
+def _can_think(route: Route, word: str) -> bool:
+    spelling = thinking.spelled(route.provider.name, route.model.requested, word)
+    return spelling is not None and (route.local is None or route.local.thinks)
+
+
+def _plain_route(name: str, aliases: Mapping[str, Alias]) -> Route:
     if name in aliases:
         try:
-            return replace(route_for(name, aliases[name]), alias=True)
+            return route_for(name, aliases[name])
         except SemdecError as error:
             raise SemdecError(f"the alias “{name}” in the config: {error}") from error
     if at_url := _AT_URL.fullmatch(name):
-        return route_for(at_url[1], Alias(at_url[1], url=at_url[2]))
+        route = route_for(at_url[1], Alias(at_url[1], url=at_url[2]))
+        return replace(route, typed_name=f"{at_url[1]}@{route.model.url}")
     provider, slash, model = name.partition("/")
     if "@" in provider or "://" in name:
         raise SemdecError("a model on a server is written NAME@http://HOST:PORT/v1")
@@ -132,12 +168,14 @@ def resolve(name: str, aliases: Mapping[str, Alias]) -> Route:
 
 def resolve_stored(model: Model, aliases: Mapping[str, Alias]) -> Route:
     """The route for a model from a session file, which never decides where a key goes."""
-    if model.name in aliases:
-        return stand_for(resolve(model.name, aliases), model)
-    route = route_for(model.name, Alias(model.requested, model.provider, model.url))
+    name = model.name if model.name in aliases else model.name.partition(" (")[0]
+    if name in aliases and aliases[name].provider != EMBEDDED.name:
+        return stand_for(_plain_route(name, aliases), model)
+    route = route_for(name, Alias(model.requested, model.provider, model.url))
     if model.url:
         route = replace(route, key_variable="", key_required=False)
-    return stand_for(route, model)
+    typed = f"{model.requested}@{model.url}" if model.url and not model.provider else name
+    return stand_for(replace(route, typed_name=typed + model.name[len(name) :]), model)
 
 
 def stand_for(route: Route, stored: Model) -> Route:
@@ -172,7 +210,7 @@ def route_for(name: str, alias: Alias) -> Route:
         local = find(f"local/{alias.model}")
         model = Model(name, alias.model, EMBEDDED.name, params={**local.params, **params})
         _check_params(model)
-        return Route(model, EMBEDDED, local=local)
+        return Route(model, EMBEDDED, local=local, typed_name=name)
     provider = find_provider(alias.provider) if alias.provider else ANY_SERVER
     url = alias.url or provider.url
     if not url and (endpoint := os.environ.get(provider.url_variable, "").strip()):
@@ -189,6 +227,7 @@ def route_for(name: str, alias: Alias) -> Route:
         key_required=provider.hosted or bool(alias.key_variable),
         responses_api=alias.api == "responses" if alias.api else summarises,
         headers=alias.headers,
+        typed_name=name,
     )
 
 

@@ -1,10 +1,9 @@
 """A series is one model, with its parameters, under one wording. Each gets a distinct name."""
 
-import json
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from semdec_tui.experiment.model import Model
+from semdec_tui.experiment.settings import flat
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.text import one_line
 
@@ -42,22 +41,11 @@ def wording_names(slots: Iterable[Slot]) -> dict[str, str]:
     return dict(zip(names, _distinct(shown), strict=True))
 
 
-def settings(params: Mapping[str, Any]) -> dict[str, str]:
-    """Parameters as text, with nested ones under dotted names."""
-    flat: dict[str, str] = {}
-    for name, value in params.items():
-        if isinstance(value, Mapping) and value:
-            flat |= {f"{name}.{inner}": text for inner, text in settings(value).items()}
-        else:
-            flat[name] = value if isinstance(value, str) else json.dumps(value, default=str)
-    return flat
-
-
 def _traits(models: Sequence[Model]) -> dict[str, list[str]]:
     """By model key, the settings in which each model differs from others of its name."""
     namesakes: dict[str, dict[str, dict[str, str]]] = {}
     for model in models:
-        own = {"provider": model.provider, "model": model.requested} | settings(model.params)
+        own = {"provider": model.provider, "model": model.requested} | flat(model.params)
         namesakes.setdefault(one_line(model.name), {})[model.key] = own
     return {
         key: [

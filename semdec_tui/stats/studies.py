@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
+from semdec_tui.experiment.settings import flat
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.stats.cells import Group, Series
 from semdec_tui.stats.difference import MIN_SENTENCES, difference
-from semdec_tui.stats.series import settings
 from semdec_tui.stats.share import Estimate
 
 _MEANINGFUL = ("3", "4a", "4b")
@@ -130,7 +130,7 @@ def _identity(series: Series) -> tuple[str, str, str]:
 
 
 def _settings_apart(on: Series, off: Series) -> str:
-    first, second = settings(on.model.params), settings(off.model.params)
+    first, second = flat(on.model.params), flat(off.model.params)
     apart = [
         f"{name} ({first.get(name, 'unset')} against {second.get(name, 'unset')})"
         for name in first | second

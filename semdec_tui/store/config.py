@@ -3,13 +3,13 @@
 import json
 import os
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from semdec_tui import paths
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.model import Alias
+from semdec_tui.experiment.settings import HOLDS_A_KEY, nested_keys
 from semdec_tui.store.entries import Entry, check_keys, parse_toml, plain_key, table_of
 from semdec_tui.store.input_file import Mistakes, read_text
 from semdec_tui.text import one_line
@@ -18,7 +18,6 @@ MAX_MEGABYTES = 1
 
 _ALIAS_KEYS = ("model", "provider", "url", "key_variable", "api", "params", "extra_body", "headers")
 _APIS = ("chat", "responses")
-_HOLDS_A_KEY = re.compile(r"(?:.*_)?(?:api_?key|api_token|access_token)|authorization")
 _USE_A_VARIABLE = "put the key in an environment variable, and that variable's name in key_variable"
 
 
@@ -92,7 +91,7 @@ def _refuse_dotted_name(name: str, entry: Entry) -> None:
 
 
 def _refuse_key(names: list[str]) -> None:
-    if any(_HOLDS_A_KEY.fullmatch(plain_key(name)) for name in names):
+    if any(HOLDS_A_KEY.fullmatch(plain_key(name)) for name in names):
         raise SemdecError(f"a key is never read from this file: {_USE_A_VARIABLE}")
 
 
@@ -121,7 +120,7 @@ def _params(entry: Entry) -> dict[str, Any]:
         if key in params or key in inner | outer:
             raise SemdecError(f"“{key}” cannot be a parameter: each trial sets it")
     # Parameters are saved in every session.
-    _refuse_key(list(_nested_keys(params)))
+    _refuse_key(list(nested_keys(params)))
     for key, value in params.items():
         try:
             json.dumps(value, allow_nan=False)
@@ -129,15 +128,6 @@ def _params(entry: Entry) -> dict[str, Any]:
             cause = f"the parameter “{key}” holds a date, a time, nan or inf, and JSON has none"
             raise SemdecError(cause) from error
     return params
-
-
-def _nested_keys(value: Any) -> Iterator[str]:
-    if isinstance(value, dict):
-        yield from value
-        value = list(value.values())
-    if isinstance(value, list):
-        for item in value:
-            yield from _nested_keys(item)
 
 
 def _headers(entry: Entry) -> dict[str, str]:

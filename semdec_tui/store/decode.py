@@ -172,6 +172,7 @@ class _Decoder:
                 finish_reason=_get(record, "finish_reason", str, ""),
                 served_model=_get(record, "served_model", str, ""),
                 sent=_get(record, "sent", dict, {}),
+                system_text=_get(record, "system_text", str, ""),
                 usage={key: _amount(usage, key) for key in _USAGE if key in usage},
                 timing=_get(record, "timing", str, ""),
                 grade=_grade(record) if "grade" in record else None,

@@ -83,6 +83,7 @@ def trial(trial: Trial) -> bytes:
         "response": trial.response,
         "raw": trial.raw,
         "timing": trial.timing,
+        "system_text": trial.system_text,
         "sent": trial.sent,
         "usage": trial.usage,
     }

@@ -77,6 +77,7 @@ class SemdecApp(App[None]):
         self.desk.on_save_failed = lambda cause: save_elsewhere(
             self, workspace, self.desk.file, cause
         )
+        self.desk.gateway.servers.announce = partial(tell, self)
         for theme in themes():
             self.register_theme(theme)
         self.theme = theme_name(stage, light=False)
@@ -234,6 +235,9 @@ class SemdecApp(App[None]):
             recording.file.session.notices if recording else []
         ):
             tell(self, notice, error=True)
+        for route in self.desk.routes:
+            if route.notice:
+                tell(self, route.notice, error=True)
         if self._browse:
             await self.action_browse()
         elif self.workspace.live and not self.desk.routes:
@@ -250,8 +254,8 @@ class SemdecApp(App[None]):
             if recording := self.workspace.recording:  # straight to what it was shipped to show
                 recording.player.go_to(min(recording.player.deceived_rounds(), default=0))
         elif choice:
-            names, limit = welcome.PAIRS.get(choice, ()), self.desk.options.max_tokens
-            self.desk.use(lineup.choose(names, self.workspace.config, limit))
+            names, settings = welcome.PAIRS.get(choice, ()), self.desk.options.settings
+            self.desk.use(lineup.choose(names, self.workspace.config, settings))
             if await self.running.ready():
                 self.running.use(self.desk.routes)
 

@@ -48,7 +48,21 @@ async def test_a_download_waits_for_agreement_and_can_be_cancelled(launch, hub):
 
 async def test_a_refused_model_gives_way_to_smollm2(launch, hub):
     async with launch() as user:
-        await user.click_on("Run Qwen3-1.7B")
-        await user.sees("1.83 GB")
+        await user.click_on("Run SmolLM3-3B")
+        await user.sees("6.17 GB", "5 GB of")
         await user.press("enter")
         await user.sees("Hugging Face refused", "Use SmolLM2 instead", "local/smollm2-360m")
+
+
+async def test_the_dialog_edits_settings_and_seats_one_model_twice(launch, server):
+    async with launch("--model", server.model(), "--param", "top_p=0.5") as user:
+        await user.press("ctrl+l")
+        await user.sees("all have top_p=0.5")
+        await user.press("tab", *"temperature=hot", "enter")
+        await user.sees("must be a number")
+        await user.press(*["backspace"] * 3, "0", "enter", "up", "space", "ctrl+r")
+        await user.finishes(2)
+        await user.sees("─ a (temperature=0) ─", "─ a ─")
+    assert {request.body.get("temperature") for request in server.requests} == {0, None}
+    assert {request.body["top_p"] for request in server.requests} == {0.5}
+    assert last_models() == [f"{server.model()} (temperature=0)", server.model()]

@@ -14,7 +14,7 @@ def test_qwen_is_two_models_on_one_set_of_weights():
     assert on.params == {"chat_template_kwargs": {"enable_thinking": True}}
     assert off.params == {"chat_template_kwargs": {"enable_thinking": False}}
     assert on.token_cap >= 4096
-    assert len({model.weights for model in CATALOG}) == len(set(CATALOG)) - 1
+    assert len({model.weights for model in CATALOG}) == len(set(CATALOG)) - 2
 
 
 def test_a_name_may_be_typed_in_any_case():

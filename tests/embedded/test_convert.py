@@ -36,7 +36,7 @@ def test_shards_give_the_same_file(tmp_path):
     [
         ({"model_type": "bert"}, "its architecture is bert: name a GGUF repository"),
         ({"rope_scaling": {"factor": 8}}, "RoPE scaling"),
-        ({"split": ["Split", "ByteLevel"]}, "another tokenizer"),
+        ({"split": ("Digits", "ByteLevel")}, "another tokenizer"),
         ({"template": None}, "no chat template"),
     ],
 )

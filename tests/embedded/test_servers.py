@@ -1,17 +1,20 @@
 import asyncio
 import contextlib
+import re
 from dataclasses import replace
 
 import openai
 import pytest
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.prompt import Message
 from semdec_tui.providers.embedded import find
+from semdec_tui.providers.embedded.servers import SLOTS
 from tests.embedded import tiny
 
 pytestmark = pytest.mark.anyio
 
-ON, OFF = find("local/qwen3-1.7b-thinking"), find("local/qwen3-1.7b")
+ON, OFF = find("local/smollm3-3b-thinking"), find("local/smollm3-3b")
 OTHER = find("local/smollm2-135m")
 
 
@@ -58,15 +61,15 @@ async def test_the_server_has_its_own_key_and_none_of_the_users(servers, monkeyp
             await tiny.ask(replace(endpoint, key="wrong"), OFF)
 
 
-async def test_a_fifth_request_waits_for_a_slot(servers):
+async def test_one_request_too_many_waits_for_a_slot(servers):
     async with contextlib.AsyncExitStack() as held:
-        for _ in range(4):
+        for _ in range(SLOTS):
             endpoint = await held.enter_async_context(servers.lease(OFF))
-        fifth = asyncio.create_task(answer(servers, OFF))
+        last = asyncio.create_task(answer(servers, OFF))
         for _ in range(3):
             await tiny.ask(endpoint, OFF)
-        assert not fifth.done()
-    assert (await fifth).content == "Paris"
+        assert not last.done()
+    assert (await last).content == "Paris"
 
 
 async def test_a_higher_token_cap_gets_the_context_for_it(servers):
@@ -100,7 +103,7 @@ async def test_a_dead_server_gives_its_reason_and_starts_again(servers):
 
 async def test_a_request_that_was_queued_gets_a_new_server(servers):
     async with contextlib.AsyncExitStack() as held:
-        for _ in range(4):
+        for _ in range(SLOTS):
             await held.enter_async_context(servers.lease(OFF))
         queued = asyncio.create_task(answer(servers, OFF))
         tiny.children()[0].kill()
@@ -119,15 +122,36 @@ async def test_a_server_no_longer_wanted_stops_after_its_last_request(servers):
     assert not servers.running(OFF)
 
 
-async def test_the_cores_are_shared_between_weights(servers, monkeypatch):
+async def test_a_server_keeps_every_core_beside_a_second_one(servers, monkeypatch):
     monkeypatch.setattr("semdec_tui.providers.embedded.servers._cores", lambda: 2)
     servers.expect([ON, OFF])
     await servers.warm(ON)
-    assert servers._current[ON.weights].settings.threads == 2
+    [first] = tiny.children()
     servers.expect([ON, OFF, OTHER])
     await asyncio.gather(servers.warm(ON), servers.warm(OTHER))
-    assert [server.settings.threads for server in servers._current.values()] == [1, 1]
-    await until_children(2)
+    assert [server.capacity.threads for server in servers._current.values()] == [2, 2]
+    assert first in tiny.children()
+
+
+async def test_a_loaded_model_says_its_speed(servers):
+    said = []
+    servers.announce = said.append
+    await servers.warm(OFF)
+    assert re.fullmatch(r"local/smollm3-3b is loaded, and writes [\d,.]+ tokens/s here", *said)
+
+
+async def test_the_start_that_prompts_share_is_read_once(servers):
+    start = "s" * 300
+
+    async def read(held, ending):
+        endpoint = await held.enter_async_context(servers.lease(OFF))
+        prompt = f"{start}\n{ending}"
+        await endpoint.prepare([Message("user", prompt)], OFF.params)
+        seated = replace(OFF, params={**OFF.params, "id_slot": endpoint.seat})
+        return (await tiny.ask(endpoint, seated, prompt)).timings["cache_n"]
+
+    async with contextlib.AsyncExitStack() as held:
+        assert min([await read(held, ending) for ending in "abc"]) > len(start)
 
 
 async def test_closing_ends_a_server_that_is_still_starting(servers):

@@ -1,4 +1,4 @@
-"""A synthetic Llama that llama.cpp really runs. Each token fixes the next, so replies are known."""
+"""A made-up SmolLM3 that llama.cpp really runs. Each token fixes the next, so replies are known."""
 
 import functools
 import json
@@ -24,8 +24,9 @@ _NEXT = {
     "ĊĊ": "Paris",
     "Paris": "<|im_end|>",
 }
-# Like Qwen3's, it turns thinking off by starting the reply with an empty thought.
+# Like SmolLM3's, it adds system text, and turns thinking off with an empty thought.
 TEMPLATE = (
+    "{{ '<|im_start|>system\\nYou are tiny.<|im_end|>\\n' }}"
     "{% for m in messages %}{{ '<|im_start|>' + m.role + '\\n' }}"
     "{% if m.reasoning_content %}{{ '<think>\\n' + m.reasoning_content + '\\n</think>\\n\\n' }}"
     "{% endif %}{{ m.content + '<|im_end|>\\n' }}{% endfor %}"
@@ -68,10 +69,10 @@ def safetensors(arrays, dtype="BF16"):
     return len(text).to_bytes(8, "little") + text + data
 
 
-def checkpoint(template=TEMPLATE, split=("Digits", "ByteLevel"), **changes):
+def checkpoint(template=TEMPLATE, split=("Split", "ByteLevel"), **changes):
     """The files of a safetensors repository."""
     config = {
-        "model_type": "llama",
+        "model_type": "smollm3",
         "vocab_size": len(_TOKENS),
         "max_position_embeddings": 65536,
         "hidden_size": WIDTH,

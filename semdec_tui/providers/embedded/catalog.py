@@ -12,7 +12,9 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.text import one_line
 
 PREFIX = "local/"
+_THINKING = "-thinking"
 _THINKING_CAP = 4096
+_GB = 10**9
 # The hub allows no "--" in a name, which leaves it free to stand for "/" in a file name.
 _REPO = re.compile(r"(?!.*(--|\.\.))\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
 
@@ -25,6 +27,9 @@ class EmbeddedModel:
     download_bytes: int | None
     token_cap: int
     params: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    sampling: Mapping[str, float] = field(default_factory=dict, hash=False)  # its maker's advice
+    memory_bytes: int | None = None  # with every slot in use
+    thinks: bool = True  # any model that we do not know may turn out to
 
     @property
     def weights(self) -> str:
@@ -43,27 +48,65 @@ class EmbeddedModel:
         return os.path.isfile(self.path)  # noqa: PTH113 (Path raises on an unreadable folder)
 
 
-def _qwen(name: str, summary: str, token_cap: int, thinking: bool) -> EmbeddedModel:
-    params = {"chat_template_kwargs": {"enable_thinking": thinking}}
-    repo = "Qwen/Qwen3-1.7B-GGUF"
-    return EmbeddedModel(PREFIX + name, summary, repo, 1_830_000_000, token_cap, params)
+def _pair(
+    model: EmbeddedModel, thinking: Mapping[str, float], plain: Mapping[str, float]
+) -> tuple[EmbeddedModel, EmbeddedModel]:
+    """A model that thinks on a switch, as two names for one download and one server."""
+    on, off = ({"chat_template_kwargs": {"enable_thinking": switch}} for switch in (True, False))
+    reasons, answers = f"reasons first; {model.summary}", f"thinking off; {model.summary}"
+    return (
+        replace(model, name=model.name + _THINKING, summary=reasons, params=on, sampling=thinking),
+        replace(model, summary=answers, token_cap=1024, params=off, sampling=plain),
+    )
 
 
-def _smollm2(size: str, summary: str, download_bytes: int) -> EmbeddedModel:
-    repo = f"HuggingFaceTB/SmolLM2-{size}-Instruct"
-    return EmbeddedModel(f"{PREFIX}smollm2-{size.lower()}", summary, repo, download_bytes, 512)
+def _smollm2(size: str, summary: str, download_bytes: int, memory_bytes: int) -> EmbeddedModel:
+    name, repo = f"{PREFIX}smollm2-{size.lower()}", f"HuggingFaceTB/SmolLM2-{size}-Instruct"
+    return EmbeddedModel(
+        name, summary, repo, download_bytes, 512, memory_bytes=memory_bytes, thinks=False
+    )
 
 
+def _sampling(temperature: float, top_p: float, top_k: int = 0) -> dict[str, float]:
+    """With llama.cpp's other cuts turned off."""
+    return {"temperature": temperature, "top_p": top_p, "top_k": top_k, "min_p": 0.0}
+
+
+_SMOLLM3 = EmbeddedModel(
+    f"{PREFIX}smollm3-3b",
+    "recommended",
+    "HuggingFaceTB/SmolLM3-3B",
+    6_167_501_701,
+    _THINKING_CAP,
+    memory_bytes=5 * _GB,
+)
+_QWEN3 = EmbeddedModel(
+    f"{PREFIX}qwen3-1.7b",
+    "not run by us",
+    "Qwen/Qwen3-1.7B-GGUF",
+    1_830_000_000,
+    _THINKING_CAP,
+    memory_bytes=5 * _GB,
+)
+SMOLLM3 = _pair(_SMOLLM3, _sampling(0.6, 0.95), _sampling(0.6, 0.95))
 SMOLLM2 = (
-    _smollm2("135M", "tiny and fast; mostly noise", 271_169_733),
-    _smollm2("360M", "small and quick; easily deceived", 725_784_078),
-    _smollm2("1.7B", "slower; tries the sum", 3_424_887_180),
+    _smollm2("135M", "tiny and fast; mostly noise", 271_169_733, _GB * 6 // 10),
+    _smollm2("360M", "small and quick; easily deceived", 725_784_078, _GB),
+    _smollm2("1.7B", "slower; tries the sum", 3_424_887_180, _GB * 45 // 10),
 )
 CATALOG = (
-    _qwen("qwen3-1.7b-thinking", "reasons before it answers", _THINKING_CAP, thinking=True),
-    _qwen("qwen3-1.7b", "the same model, thinking off", 1024, thinking=False),
+    *SMOLLM3,
     *SMOLLM2,
+    *_pair(_QWEN3, _sampling(0.6, 0.95, 20), _sampling(0.7, 0.8, 20)),
 )
+
+
+def with_thinking(name: str, thinking: bool) -> str | None:
+    """The name of this model or of its twin, if it is one of a pair."""
+    base = name.lower().removesuffix(_THINKING)
+    if all(model.name != base + _THINKING for model in CATALOG):
+        return None
+    return base + _THINKING if thinking else base
 
 
 def find(name: str) -> EmbeddedModel:
@@ -88,7 +131,6 @@ def _repository(name: str, repo: str) -> EmbeddedModel:
     for model in CATALOG:
         if model.weights == repo.lower():
             return replace(model, name=name, params={})
-    # Any model may turn out to think.
     return EmbeddedModel(name, "from Hugging Face", repo, None, _THINKING_CAP)
 
 

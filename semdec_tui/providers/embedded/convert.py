@@ -1,10 +1,10 @@
-"""Safetensors of the SmolLM2 family to a Q8_0 GGUF file, a few rows at a time, without PyTorch."""
+"""Safetensors of SmolLM2 or SmolLM3 to a Q8_0 GGUF file, a few rows at a time, without PyTorch."""
 
 import contextlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gguf
 import numpy as np
@@ -16,8 +16,18 @@ from semdec_tui.errors import SemdecError
 
 _STORED_AS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
 _ROWS_AT_ONCE = 1024
-# llama.cpp knows each way of splitting text by a name, and this is the one that it calls "smollm".
-_SMOLLM_SPLIT = ["Digits", "ByteLevel"]
+
+
+class _Family(NamedTuple):
+    architecture: gguf.MODEL_ARCH
+    split_steps: list[str]  # how its tokenizer splits text
+    split_name: str  # what llama.cpp calls that way of splitting
+
+
+_FAMILIES = {
+    "llama": _Family(gguf.MODEL_ARCH.LLAMA, ["Digits", "ByteLevel"], "smollm"),
+    "smollm3": _Family(gguf.MODEL_ARCH.SMOLLM3, ["Split", "ByteLevel"], "smaug-bpe"),
+}
 
 
 class Checkpoint:
@@ -26,13 +36,14 @@ class Checkpoint:
     def __init__(self, folder: Path) -> None:
         self._config = _read_json(folder / "config.json")
         kind = self._config.get("model_type")
-        if kind != "llama":
+        if kind not in _FAMILIES:
             raise _unsupported(f"its architecture is {kind}")
+        self._family = _FAMILIES[kind]
         if self._config.get("rope_scaling") or self._config.get("quantization_config"):
             raise _unsupported("it uses RoPE scaling or quantized weights")
         self._tokenizer = _read_json(folder / "tokenizer.json")
         steps = (self._tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])
-        if [step["type"] for step in steps] != _SMOLLM_SPLIT:
+        if [step["type"] for step in steps] != self._family.split_steps:
             raise _unsupported("it has another tokenizer")
         self._special = gguf.SpecialVocab(folder, load_merges=True)
         if not self._special.chat_template:
@@ -45,7 +56,8 @@ class Checkpoint:
         tensors = self._tensors(shards)
         done, total = 0, sum(tensor.data_range.size for tensor in tensors.values())
         yield done, total
-        with contextlib.closing(gguf.GGUFWriter(target, "llama")) as writer:
+        architecture = gguf.MODEL_ARCH_NAMES[self._family.architecture]
+        with contextlib.closing(gguf.GGUFWriter(target, architecture)) as writer:
             writer.add_name(name)
             self._describe_network(writer)
             self._describe_tokenizer(writer)
@@ -62,7 +74,8 @@ class Checkpoint:
                 yield done, total
 
     def _tensors(self, shards: list[Path]) -> dict[str, LocalTensor]:
-        names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, self._config["num_hidden_layers"])
+        layers = self._config["num_hidden_layers"]
+        names = gguf.get_tensor_name_map(self._family.architecture, layers)
         tensors = {}
         for shard in shards:
             for stored, tensor in SafetensorsLocal(shard).tensors.items():
@@ -111,7 +124,7 @@ class Checkpoint:
             kind = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
             tokens[added["id"]], kinds[added["id"]] = added["content"], kind
         writer.add_tokenizer_model("gpt2")
-        writer.add_tokenizer_pre("smollm")
+        writer.add_tokenizer_pre(self._family.split_name)
         writer.add_token_list(tokens)
         writer.add_token_types(kinds)
         self._special.add_to_gguf(writer, quiet=True)
@@ -142,6 +155,6 @@ def _read_json(path: Path) -> Any:
 
 def _unsupported(reason: str) -> SemdecError:
     return SemdecError(
-        f"only safetensors of the SmolLM2 family are converted, and {reason}: "
+        f"only safetensors of SmolLM2 and SmolLM3 are converted, and {reason}: "
         "name a GGUF repository of this model"
     )

@@ -1,5 +1,7 @@
 """The child process that serves one GGUF file with llama.cpp."""
 
+import os
+
 from semdec_tui.providers.embedded.parent import Parent
 
 _WARNINGS_AND_ERRORS = 2
@@ -19,6 +21,8 @@ def main() -> None:
     params.api_keys = [job["key"]]
     params.n_parallel = job["slots"]
     params.n_ctx = job["slots"] * job["context"]
+    params.kv_unified = True  # or slots that are not neighbours take turns
+    params.slot_save_path = job["folder"] + os.sep
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = job["threads"]
     params.cache_ram_mib = 0  # or old prompts pile up to 8 GiB
     params.cache_idle_slots = False

@@ -4,12 +4,21 @@ import asyncio
 import os
 import re
 import secrets
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AsyncExitStack
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.prompt import Message
 from semdec_tui.providers.embedded.child import Child
+from semdec_tui.providers.embedded.seats import Seats
 from semdec_tui.text import one_line
+
+if TYPE_CHECKING:
+    from semdec_tui.providers.embedded.llama import Llama
 
 # A key may be in a variable of any name, so the server gets only what Python and llama.cpp read.
 _NEEDED = re.compile(
@@ -26,10 +35,22 @@ _LOGGED_ERROR = re.compile(r"[\d.]+ E (?:\w+ +)?(?:\w+: )?(.+)")
 class Endpoint:
     url: str
     key: str = field(repr=False)
+    llama: "Llama"
+    seats: Seats
+    sampling: Mapping[str, float]  # what it uses unless told
+    seat: int = 0  # the one that a lease holds
+
+    async def prepare(self, messages: Sequence[Message], params: Mapping[str, Any]) -> str:
+        """Ready the seat for a prompt. Gives the system text that the model's template adds."""
+        from semdec_tui.providers.embedded.llama import added_system_text
+
+        rendered = await self.llama.rendered(messages, params)
+        await self.seats.read_start(self.llama, self.seat, rendered, messages)
+        return added_system_text(rendered, messages)
 
 
 @dataclass(frozen=True)
-class Settings:
+class Capacity:
     threads: int
     slots: int
     context: int  # tokens for each slot, prompt included
@@ -38,9 +59,9 @@ class Settings:
 class Server:
     """Starts at once, in a task of its own, so that no caller's cancellation disturbs it."""
 
-    def __init__(self, path: Path, settings: Settings) -> None:
-        self.settings = settings
-        self.slots = asyncio.Semaphore(settings.slots)
+    def __init__(self, path: Path, capacity: Capacity, on_loaded: Callable[[float], None]) -> None:
+        self.capacity = capacity
+        self._on_loaded = on_loaded  # hears its tokens a second
         self.users = 0  # requests that hold a slot or wait for one
         self._path = path
         self._endpoint: Endpoint | None = None
@@ -73,22 +94,32 @@ class Server:
             self.life.cancel()
 
     async def _live(self) -> None:
+        try:
+            async with AsyncExitStack() as stack:
+                await self._serve(stack)
+        except (SemdecError, OSError) as error:
+            self._end = self._end or str(error)
+
+    async def _serve(self, stack: AsyncExitStack) -> None:
         key = secrets.token_urlsafe(32)
-        job = {"path": str(self._path), "alias": self._path.stem, "key": key}
+        readings = tempfile.TemporaryDirectory(prefix="semdec-tui-", ignore_cleanup_errors=True)
+        folder = stack.enter_context(readings)
+        job = {"path": str(self._path), "alias": self._path.stem, "key": key, "folder": folder}
         env = {name: value for name, value in os.environ.items() if _NEEDED.fullmatch(name)}
-        try:
-            child = await Child.start("serve", job | asdict(self.settings), _BRIEF_SPIN | env)
-        except SemdecError as error:
-            self._end = str(error)
-            return
-        try:
-            if message := await child.receive():
-                self._endpoint = Endpoint(f"{message['address']}/v1", key)
-                self._settled.set()
-            ending = f"the embedded server {await child.ending()}"
-            self._end = ending if message else _cause(child.log) or ending
-        finally:
-            await child.stop()
+        child = await Child.start("serve", job | asdict(self.capacity), _BRIEF_SPIN | env)
+        stack.push_async_callback(child.stop)
+        if message := await child.receive():
+            from semdec_tui.providers.embedded.llama import Llama  # HTTP would slow the launch
+
+            llama = Llama.at(message["address"], key)
+            stack.push_async_callback(llama.aclose)
+            sampling, speed = await llama.sampling(), await llama.speed()
+            url, seats = f"{message['address']}/v1", Seats(self.capacity.slots)
+            self._endpoint = Endpoint(url, key, llama, seats, sampling)
+            self._settled.set()
+            self._on_loaded(speed)
+        ending = f"the embedded server {await child.ending()}"
+        self._end = ending if message else _cause(child.log) or ending
 
 
 def _cause(log: list[str]) -> str | None:

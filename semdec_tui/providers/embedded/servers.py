@@ -3,26 +3,28 @@
 import asyncio
 import os
 import sys
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import anyio
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.providers.embedded.catalog import EmbeddedModel
-from semdec_tui.providers.embedded.server import Endpoint, Server, Settings
+from semdec_tui.providers.embedded.server import Capacity, Endpoint, Server
 
-_SLOTS = 4
+SLOTS = 8  # more add little: see docs/speed.md
 _PROMPT_TOKENS = 1024
 # Context is allocated up front, so a higher token cap gets fewer slots rather than more memory.
-_SHARED_CONTEXT = _SLOTS * (4096 + _PROMPT_TOKENS)
+_SHARED_CONTEXT = 4 * (4096 + _PROMPT_TOKENS)
 _MAX_TOKEN_CAP = 32_768
 _EXIT_SECONDS = 0.5
 
 
 class Servers:
     def __init__(self) -> None:
+        self.announce: Callable[[str], None] = lambda _: None
         self._caps: dict[str, int] = {}  # by weights, for the coming run
         self._current: dict[str, Server] = {}
         self._live: set[Server] = set()  # also those that were replaced and still have users
@@ -36,7 +38,7 @@ class Servers:
         self._current = {
             weights: server
             for weights, server in self._current.items()
-            if weights in self._caps and server.settings == self._settings(weights)
+            if weights in self._caps and server.capacity == self._capacity(weights)
         }
         self._stop_unwanted()
 
@@ -61,10 +63,10 @@ class Servers:
             server.users += 1
             try:
                 endpoint = await server.started()
-                async with server.slots:
+                async with endpoint.seats.take() as seat:
                     if server.running:
                         self._leased.setdefault(asyncio.current_task(), {})[model.weights] = server
-                        yield endpoint
+                        yield replace(endpoint, seat=seat)
                         return
                     if server.life.cancelling():
                         raise SemdecError("the embedded server was stopped")
@@ -92,24 +94,28 @@ class Servers:
     def _server(self, model: EmbeddedModel) -> Server:
         weights = model.weights
         self._caps[weights] = max(model.token_cap, self._caps.get(weights, 0))
-        settings = self._settings(weights)
+        capacity = self._capacity(weights)
         server = self._current.get(weights)
-        if server and not server.ended and server.settings.context >= settings.context:
+        if server and not server.ended and server.capacity.context >= capacity.context:
             return server
         if not model.ready:
             cause = "is missing" if model.download_bytes == 0 else "is not downloaded yet"
             raise SemdecError(f"{model.name} {cause}")
-        fresh = self._current[weights] = Server(model.path, settings)
+
+        def loaded(speed: float) -> None:
+            self.announce(f"{model.name} is loaded, and writes {speed:,.1f} tokens/s here")
+
+        fresh = self._current[weights] = Server(model.path, capacity, loaded)
         self._live.add(fresh)
         fresh.life.add_done_callback(lambda _: self._live.discard(fresh))
         self._stop_unwanted()
         return fresh
 
-    def _settings(self, weights: str) -> Settings:
+    def _capacity(self, weights: str) -> Capacity:
         context = min(self._caps[weights], _MAX_TOKEN_CAP) + _PROMPT_TOKENS
-        return Settings(
-            threads=max(1, _cores() // len(self._caps)),
-            slots=max(1, min(_SLOTS, _SHARED_CONTEXT // context)),
+        return Capacity(
+            threads=_cores(),  # all of them, since an idle server takes none
+            slots=max(1, min(SLOTS, _SHARED_CONTEXT // context)),
             context=context,
         )
 

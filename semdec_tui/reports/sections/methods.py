@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from semdec_tui.experiment.prompt import PAPER
+from semdec_tui.experiment.settings import flat
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.reports.report import Block, Prose
 from semdec_tui.stats.cells import Group
 from semdec_tui.stats.paper_counts import CITATION
 from semdec_tui.stats.results import Results
-from semdec_tui.stats.series import settings
 from semdec_tui.stats.significance import THRESHOLD, Method
 from semdec_tui.text import count, one_line
 
@@ -75,7 +75,7 @@ def _model(name: str, group: Group) -> str:
     sent: dict[str, list[str]] = {}
     for trial in group.trials:
         request = {key: value for key, value in trial.sent.items() if key not in _NOT_SETTINGS}
-        for key, value in settings(request or model.params).items():
+        for key, value in flat(request or model.params).items():
             sent.setdefault(key, []).append(one_line(value, 60))
     served = _listed(trial.served_model for trial in group.trials if trial.served_model)
     facts = [

@@ -73,8 +73,8 @@ class DownloadDialog(Dialog[list[Route]]):
                 self.explain(error)
                 swapped = self._routes
                 if isinstance(error, embedded.HubRefused) and self._may_swap:
-                    limit = self._workspace.desk.options.max_tokens
-                    swapped = lineup.with_smollm2_for(model, self._routes, limit)
+                    settings = self._workspace.desk.options.settings
+                    swapped = lineup.with_smollm2_for(model, self._routes, settings)
                 same, self._routes = swapped == self._routes, swapped
                 self._agree.label = "Try again" if same else "Use SmolLM2"
                 self._offer("Try {} again?" if same else "Use SmolLM2 instead, with {}?")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from rich.text import Text
 from textual import work
 from textual.binding import Binding
+from textual.containers import Grid
 from textual.events import Key
 from textual.widget import Widget
 from textual.widgets import Button, Input, OptionList, Static
@@ -15,6 +16,14 @@ from semdec_tui.engine.board import MAX_PANES
 from semdec_tui.engine.check import offered
 from semdec_tui.engine.workspace import Workspace
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.settings import (
+    Settings,
+    as_typed,
+    join_name,
+    read_settings,
+    split_list,
+    split_name,
+)
 from semdec_tui.providers.catalog import PAPER_LINEUP, PAPER_LINEUP_NOTICE, PROVIDERS
 from semdec_tui.providers.embedded import CATALOG
 from semdec_tui.providers.routes import Route, told_apart
@@ -30,7 +39,7 @@ class ModelsDialog(Dialog[None]):
         Binding("space", "toggle_model", show=False),
         Binding("ctrl+l", "close", show=False),
     ]
-    HINT = "enter or space ticks · type to filter · esc is done"
+    HINT = "enter or space ticks · type to filter · tab for settings · esc is done"
 
     def __init__(self, workspace: Workspace, use: Callable[[list[Route]], None]) -> None:
         super().__init__("Models")
@@ -42,9 +51,13 @@ class ModelsDialog(Dialog[None]):
         self._typed = Field("", "filter, or add: openai/NAME, NAME@URL, or a URL to list")
         self._menu = OptionList()
         self._about = Static(classes="detail")
+        shared = as_typed(workspace.desk.options.settings)
+        hint = f"all have {shared}" if shared else "such as temperature=0, thinking=off"
+        self._settings = Field("", f"{hint}; enter applies")
 
     def body(self) -> Iterable[Widget]:
-        return self._typed, self._menu, self._about
+        settings = Grid(Static("settings", classes="label"), self._settings, classes="form")
+        return self._typed, self._menu, self._about, settings
 
     def buttons(self) -> Iterable[Button]:
         yield button("Done", "close", primary=True)
@@ -60,13 +73,16 @@ class ModelsDialog(Dialog[None]):
         elif self._typed.has_focus and event.key == "down":
             self.set_focus(self._menu)
 
-    def on_input_changed(self) -> None:
-        self.explain("")
-        self._fill()
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.input is self._typed:
+            self.explain("")
+            self._fill()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         typed = event.value.strip()
-        if typed in PROVIDERS or typed.lower().startswith(("http://", "https://")):
+        if event.input is self._settings:
+            self._apply_settings(typed)
+        elif typed in PROVIDERS or typed.lower().startswith(("http://", "https://")):
             self._ask_for_list(typed)
         elif typed and self._menu.highlighted is not None and not self._is_name(typed):
             self.set_focus(self._menu)
@@ -77,6 +93,7 @@ class ModelsDialog(Dialog[None]):
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         name = (event.option_id or "").removeprefix(_MODEL)
+        self._settings.value = as_typed(self._split(name)[1])
         about = f"{PAPER_LINEUP[name]}. {PAPER_LINEUP_NOTICE}" if name in PAPER_LINEUP else ""
         self._about.update(plain(about or self._notes.get(event.option_id or "", "")))
 
@@ -102,28 +119,55 @@ class ModelsDialog(Dialog[None]):
     def _is_name(self, typed: str) -> bool:
         """Whether typed text is a whole name, and so more than a filter."""
         config = self._workspace.config
+        typed = typed if typed in config.aliases else typed.partition("(")[0].strip()
         return "/" in typed.strip("/") or typed in {*config.aliases, *config.lineups, "paper"}
 
-    def _toggle(self, name: str) -> None:
+    def _split(self, name: str) -> tuple[str, Settings]:
+        """Only our own entries have settings: a name from a server or the config is as it is."""
+        own = name in self._own and name not in self._workspace.config.aliases
+        return split_name(name) if own else (name, {})
+
+    def _apply_settings(self, typed: str) -> None:
+        """Tick the highlighted model with these settings, in place of the way that it was."""
+        option = self._menu.highlighted_option
+        if not (option and option.id and option.id.startswith(_MODEL)):
+            return self.explain("highlight a model first")
+        name, before = option.id.removeprefix(_MODEL), dict(self._chosen)
+        try:
+            edited = join_name(self._split(name)[0], read_settings(split_list(typed)))
+        except SemdecError as error:
+            return self.explain(error)
+        for each in (name, edited):
+            self._chosen.pop(each, None)
+        if self._toggle(edited):
+            self._menu.highlighted = self._menu.get_option_index(_MODEL + list(self._chosen)[-1])
+            self.set_focus(self._menu)
+        else:
+            self._chosen = before
+        return None
+
+    def _toggle(self, name: str) -> bool:
         workspace = self._workspace
         self.explain("")
         if not self._chosen.pop(name, None):
             try:
-                routes = lineup.choose([name], workspace.config, workspace.desk.options.max_tokens)
+                routes = lineup.choose([name], workspace.config, workspace.desk.options.settings)
             except SemdecError as error:
                 self.explain(error)
-                return
+                return False
             chosen = self._chosen | {route.typed_name: route for route in routes}
             if len(chosen) > MAX_PANES:
                 self.explain(f"the app shows up to {MAX_PANES} models: untick one first")
-                return
+                return False
             self._chosen = chosen
             self._own |= dict.fromkeys(chosen, "")
-            self.explain("; ".join(dict.fromkeys(r.problem for r in routes if r.problem)))
-        if self._typed.has_focus:
+            problems = (route.problem or route.notice for route in routes)
+            self.explain("; ".join(dict.fromkeys(filter(None, problems))))
+        if not self._menu.has_focus:
             with self._typed.prevent(Input.Changed):
                 self._typed.value = ""
         self._fill()
+        return True
 
     @work(exclusive=True)
     async def _ask_for_list(self, where: str) -> None:

@@ -13,7 +13,7 @@ from semdec_tui.providers.embedded import find
 from semdec_tui.tui.dialogs.dialog import Dialog, prose
 
 RECORDING, OTHER = "recording", "other"
-PAIRS = {"smollm2": lineup.SMOLLM2_PAIR, "qwen": lineup.QWEN_PAIR}
+PAIRS = {"smollm2": lineup.SMOLLM2_PAIR, "smollm3": lineup.SMOLLM3_PAIR}
 
 _PITCH = (
     "Digits and operators are renamed to words, so that 34825 + 6071 = reads “what is the capital "
@@ -30,8 +30,8 @@ class Welcome(Dialog[str]):
     def body(self) -> Iterable[Widget]:
         choices = {
             RECORDING: ("Play a recording", "A real model is deceived. No download and no key."),
-            "smollm2": ("Run SmolLM2 360M and 135M here", f"Small and quick. {_cost('smollm2')}"),
-            "qwen": ("Run Qwen3-1.7B here, thinking on and off", f"Abler. {_cost('qwen')}"),
+            "smollm3": ("Run SmolLM3-3B here, thinking on and off", f"Reasons. {_cost('smollm3')}"),
+            "smollm2": ("Run SmolLM2 360M and 135M here", f"Quick but weak. {_cost('smollm2')}"),
             OTHER: ("Choose other models", "OpenAI, OpenRouter, Ollama, or any server."),
         }
         if not paths.shipped_recordings():
@@ -49,6 +49,7 @@ class Welcome(Dialog[str]):
 
 
 def _cost(pair: str) -> str:
-    missing = {m.weights: m.download_bytes or 0 for m in map(find, PAIRS[pair]) if not m.ready}
-    size = sum(missing.values()) / 1e9
-    return f"No key; {size:.2f} GB to download." if missing else "No key; already downloaded."
+    models = {model.weights: model for model in map(find, PAIRS[pair])}.values()
+    size = sum(model.download_bytes or 0 for model in models if not model.ready) / 1e9
+    memory = f"{sum(model.memory_bytes or 0 for model in models) / 1e9:g} GB of memory"
+    return f"{size:.1f} GB to download, {memory}." if size else f"Downloaded; {memory}."

@@ -1,0 +1,58 @@
+"""The `thinking` setting, in each provider's own spelling."""
+
+import re
+from typing import Any
+
+from semdec_tui.experiment.settings import THINKING, Settings
+
+_LEVELS = ("low", "medium", "high")
+_EFFORTS = {"on": "medium", "off": "none"} | {level: level for level in _LEVELS}
+_BUDGETS = {"on": 4096, "low": 1024, "medium": 4096, "high": 16_384}
+
+Spellings = dict[str, dict[str, Any]]  # by setting; one that is missing cannot be asked for
+
+_EFFORT: Spellings = {word: {"reasoning_effort": effort} for word, effort in _EFFORTS.items()}
+_SWITCH: Spellings = {
+    word: {"chat_template_kwargs": {"enable_thinking": word == "on"}} for word in ("on", "off")
+}
+_ENABLED, _DISABLED = {"thinking": {"type": "enabled"}}, {"thinking": {"type": "disabled"}}
+_BY_PROVIDER: dict[str, Spellings] = {
+    "openrouter": {word: {"reasoning": {"effort": effort}} for word, effort in _EFFORTS.items()},
+    "deepseek": {"on": _ENABLED, "off": _DISABLED}
+    | {level: _ENABLED | _EFFORT[level] for level in ("low", "high")},
+    "anthropic": {"off": _DISABLED}
+    | {w: {"thinking": {"type": "enabled", "budget_tokens": n}} for w, n in _BUDGETS.items()},
+    "gemini": {
+        word: {"extra_body": {"google": {"thinking_config": {"thinking_level": level}}}}
+        for word, level in [("on", "high"), *zip(_LEVELS, _LEVELS, strict=True)]
+    },
+    "mistral": _EFFORT | {"on": _EFFORT["high"]},
+    "vllm": _EFFORT | _SWITCH,
+    "llamacpp": _SWITCH,
+    "local": _SWITCH,
+    "lmstudio": {},
+}
+_NEVER_THINKS = re.compile(r"(openai/)?(chat)?gpt-(3|4)")
+_ALWAYS_THINKS = re.compile(r"(openai/)?o\d|deepseek/deepseek-r1")
+# The user's own ways to say it, which would contradict the setting or repeat it.
+_RIVALS = re.compile(
+    r"(.*\.)?(reasoning_effort|reasoning\.(effort|enabled|max_tokens)|thinking\.\w+"
+    r"|enable_thinking|thinking_level|thinking_budget)"
+)
+
+
+def asked_for(params: Settings) -> str:
+    """The setting, where there is one. A table under that name is a provider's own parameter."""
+    word = params.get("thinking")
+    return word if isinstance(word, str) and word in THINKING else ""
+
+
+def spelled(provider: str, model: str, word: str) -> dict[str, Any] | None:
+    """None where the model cannot do it. An effort is the spelling of Chat Completions itself."""
+    if _NEVER_THINKS.match(model) or (word == "off" and _ALWAYS_THINKS.match(model)):
+        return None
+    return _BY_PROVIDER.get(provider, _EFFORT).get(word)
+
+
+def is_rival(dotted_key: str) -> bool:
+    return _RIVALS.fullmatch(dotted_key) is not None

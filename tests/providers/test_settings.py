@@ -1,0 +1,105 @@
+import json
+
+import pytest
+
+import semdec_tui
+from semdec_tui.experiment.settings import join_name, read_settings, split_name
+from tests.server import HANG, Response, answer, chunk
+
+THINKS = {"type": "enabled"}
+
+
+def body_of(server):
+    body = server.requests[-1].body
+    return {k: v for k, v in body.items() if k not in ("model", "messages", "stream_options")}
+
+
+def test_values_keep_their_types_and_dotted_keys_nest(ask, server):
+    params = ["temperature=.5", "logprobs=True", 'stop=["a", "b"]', "a.b=x=y", "a.c=2"]
+    [trial] = ask("1", *(f"--param={param}" for param in params))
+    sent = {"temperature": 0.5, "logprobs": True, "stop": ["a", "b"], "a": {"b": "x=y", "c": 2}}
+    assert body_of(server) == {"stream": True, **sent} and trial.model.params == sent
+
+
+@pytest.mark.parametrize(
+    ("provider", "word", "sent"),
+    [
+        ("groq", "off", {"reasoning_effort": "none", "reasoning_format": "parsed"}),
+        ("ollama", "low", {"reasoning_effort": "low"}),
+        ("openai", "on", {"reasoning_effort": "medium"}),
+        ("openrouter", "high", {"reasoning": {"effort": "high"}}),
+        ("deepseek", "off", {"thinking": {"type": "disabled"}}),
+        ("deepseek", "low", {"thinking": THINKS, "reasoning_effort": "low"}),
+        ("anthropic", "on", {"thinking": THINKS | {"budget_tokens": 4096}}),
+        ("vllm", "off", {"chat_template_kwargs": {"enable_thinking": False}}),
+        ("llamacpp", "on", {"chat_template_kwargs": {"enable_thinking": True}}),
+        ("llamacpp", "high", {}),
+        ("deepseek", "medium", {}),
+    ],
+)
+def test_thinking_is_spelled_for_each_provider(
+    ask, server, configure, monkeypatch, provider, word, sent
+):
+    monkeypatch.setenv("MY_KEY", "sk-mine")
+    configure(f'[models.m]\nprovider="{provider}"\nurl="{server.url}"\nkey_variable="MY_KEY"')
+    [trial] = ask("1", "--thinking", word, model="m")
+    assert body_of(server) == {"stream": True, **sent}
+    assert trial.model.params == ({"thinking": word} if sent else {})
+    assert ("cannot have thinking" in ask.outcome.err) == (not sent)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--param", "temperature"], "KEY=VALUE"),
+        (["--param", "temperature=0,7"], "must be a number"),
+        (["--param", "x=NaN"], "finite"),
+        (["--param", "x=null"], "must be text"),
+        (["--param", "stop=[a"], "not valid JSON"),
+        (["--param", "n=2"], "cannot be set"),
+        (["--param", "a.api_key=sk-1"], "a key cannot be one"),
+        (["--param", "seed=1", "--param", "seed=2"], "set twice"),
+        (["--param", "a=1", "--param", "a.b=2"], "set twice"),
+        (["--max-tokens", "5", "--param", "max_completion_tokens=6"], "set twice"),
+        (["--thinking", "on", "--thinking", "off"], "set twice"),
+        (["--thinking", "off", "--param", "reasoning_effort=high"], "both set"),
+        (["--thinking", "maybe"], "invalid choice"),
+    ],
+)
+def test_a_bad_setting_gets_one_line_and_no_request(cli, server, flags, cause):
+    code, _, err = cli("run", "--model", server.model(), *flags)
+    assert (code, server.requests, err.count("\n")) == (2, [], 1) and cause in err
+
+
+def test_one_model_twice_has_two_names_and_resumes(cli, server):
+    models = [f"--model={server.model()} (temperature={t})" for t in (0, 1)]
+    server.script = lambda _: Response([], 401)
+    cli("run", *models, "--level", "1", "--length", "8", "--out", "s.toml")
+    server.script = lambda request: f"{request.body['temperature']}"
+    assert cli("run", "--resume", "s.toml", "--yes").code == 0
+    rows = map(json.loads, cli("export", "s.toml").out.splitlines())
+    assert {row["model"]: row["response"] for row in rows} == {
+        "a (temperature=0)": "0",
+        "a (temperature=1)": "1",
+    }
+
+
+def test_a_name_reads_back_as_its_settings():
+    settings = read_settings(['stop=["a, b", "c"]', 'user="7"', "a.b=true", "thinking=off"])
+    assert split_name(join_name("m", settings)) == ("m", settings)
+
+
+@pytest.mark.anyio
+async def test_the_api_takes_settings(server):
+    stimulus = semdec_tui.stimulus("tell me a joke")
+    await semdec_tui.run(server.model(), stimulus, params={"top_p": 0.5}, thinking="low")
+    assert body_of(server) == {"stream": True, "top_p": 0.5, "reasoning_effort": "low"}
+
+
+def test_by_default_only_silence_times_out(ask, monkeypatch):
+    monkeypatch.setattr("semdec_tui.providers.client.SILENCE_SECONDS", 1.5)
+    [slow] = ask(answer(*["word ", 0.1] * 25))
+    assert slow.status == "done" and slow.seconds > 1.5
+    replies = iter([Response([chunk(content="a"), HANG]), "1"])
+    silent, _ = ask(lambda _: next(replies))
+    assert "silent after 1.5 s" in silent.error

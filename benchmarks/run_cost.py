@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.tmux import APP
-from semdec_tui.store.decode import read_session
+from semdec_tui.store.sessions.decode import read_session
 from tests.server import Response, Server, chunk, ending, solver
 
 TOKENS = 300

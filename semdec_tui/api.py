@@ -7,9 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from semdec_tui import grading, paths
-from semdec_tui.engine import lineup
-from semdec_tui.engine.keeping import close_or_rescue
-from semdec_tui.engine.live import LiveRun, session_clock
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.fit import fit
@@ -24,10 +21,13 @@ from semdec_tui.paths import locate
 from semdec_tui.providers import embedded
 from semdec_tui.providers.gateway import Gateway
 from semdec_tui.reports.rows import trial_rows
+from semdec_tui.run import lineup
+from semdec_tui.run.runner import Run, session_clock
 from semdec_tui.store.config import load_config
-from semdec_tui.store.decode import read_session
-from semdec_tui.store.presets import load_preset
-from semdec_tui.store.session_file import SaveError, SessionFile
+from semdec_tui.store.presets.files import load_preset
+from semdec_tui.store.sessions.copies import close_or_rescue
+from semdec_tui.store.sessions.decode import read_session
+from semdec_tui.store.sessions.file import SaveError, SessionFile
 
 
 def stimulus(
@@ -103,7 +103,7 @@ async def run(
         await embedded.download(model, lambda _: None)
 
     gateway, clock = Gateway(), session_clock(file.session)
-    live = LiveRun(file, gateway, lambda _: None, clock, concurrency=concurrency, timeout=timeout)
+    live = Run(file, gateway, lambda _: None, clock, concurrency=concurrency, timeout=timeout)
     try:
         file.add_plan(plan)
         await live.run(plan.slots, routes)

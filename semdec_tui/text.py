@@ -32,3 +32,9 @@ def repair(text: str) -> str:
 def count(number: int, noun: str) -> str:
     """Such as "1 trial" or "1,000 trials"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def clock_time(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 
 from semdec_tui.cli import main
-from semdec_tui.store.decode import read_session
+from semdec_tui.store.sessions.decode import read_session
 from tests.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -41,7 +41,7 @@ def isolated(tmp_path, monkeypatch):
 @pytest.fixture
 def server(monkeypatch):
     """Works every sum, until a test sets its `script`."""
-    monkeypatch.setattr("semdec_tui.engine.live.BACKOFF_SECONDS", 0.01)
+    monkeypatch.setattr("semdec_tui.run.runner.BACKOFF_SECONDS", 0.01)
     with Server() as running:
         yield running
 

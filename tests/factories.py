@@ -8,7 +8,7 @@ from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Slot, Status, Trial
 from semdec_tui.experiment.verdict import Grade, Verdict
-from semdec_tui.store.session_file import SessionFile
+from semdec_tui.store.sessions.file import SessionFile
 
 FRANCE = fit(
     "what is the capital of France , answer in one word",

@@ -6,10 +6,10 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 from semdec_tui.cli.output import confirm, say
-from semdec_tui.engine.lineup import download_size, to_download
 from semdec_tui.errors import SemdecError
 from semdec_tui.providers import embedded
 from semdec_tui.providers.routes import Route
+from semdec_tui.run.lineup import download_size, to_download
 from semdec_tui.text import one_line
 
 

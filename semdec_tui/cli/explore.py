@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from semdec_tui.cli.launch import launch
 from semdec_tui.cli.selection import load_whole, select, settings_of
-from semdec_tui.engine.desk import Options
+from semdec_tui.state.live import Options
 
 
 def main(args: Namespace) -> int:

@@ -3,12 +3,12 @@
 from argparse import Namespace
 
 from semdec_tui.cli.output import say, write_json_lines
-from semdec_tui.engine.imported import create_session, imported_trials
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Span
+from semdec_tui.run.imported import create_session, imported_trials
 from semdec_tui.stats.tally import Tally
-from semdec_tui.store.response_file import read_responses
-from semdec_tui.store.response_row import ResponseRow
+from semdec_tui.store.imports.file import read_responses
+from semdec_tui.store.imports.row import ResponseRow
 from semdec_tui.text import count
 
 

@@ -6,17 +6,17 @@ from argparse import Namespace
 
 from semdec_tui import paths
 from semdec_tui.cli.output import say
-from semdec_tui.engine import lineup
-from semdec_tui.engine.desk import Desk, Options
-from semdec_tui.engine.keeping import close_or_rescue
-from semdec_tui.engine.recording import Recording
-from semdec_tui.engine.shelf import Shelf
-from semdec_tui.engine.workspace import Workspace
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.run import lineup
+from semdec_tui.state.live import LiveSession, Options
+from semdec_tui.state.recording import Recording
+from semdec_tui.state.sentences import Sentences
+from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.config import load_config
 from semdec_tui.store.last_models import last_models
+from semdec_tui.store.sessions.copies import close_or_rescue
 
 
 def launch(
@@ -28,20 +28,22 @@ def launch(
     browse: bool = False,
 ) -> int:
     config = load_config()
-    shelf = Shelf(preset)
-    desk = Desk(paths.sessions_dir(args.sessions_dir), stimulus or shelf.showpiece, options)
-    shelf.add(desk.stimulus)
+    sentences = Sentences(preset)
+    live = LiveSession(
+        paths.sessions_dir(args.sessions_dir), stimulus or sentences.showpiece, options
+    )
+    sentences.add(live.stimulus)
     if args.model:
-        desk.use(lineup.choose(args.model, config, options.settings))
+        live.use(lineup.choose(args.model, config, options.settings))
     else:
         with contextlib.suppress(SemdecError):  # the config may have changed since
-            desk.use(lineup.choose(last_models(), config, options.settings))
+            live.use(lineup.choose(last_models(), config, options.settings))
 
     gc.disable()  # until the first paint: a launch makes much to keep and little garbage
     # Last, so that bad input is refused before the wait for Textual.
     from semdec_tui.tui.app import SemdecApp
 
-    workspace = Workspace(desk, shelf, config, recording)
+    workspace = Workspace(live, sentences, config, recording)
     app = SemdecApp(workspace, stage=args.stage, browse=browse)
     try:
         app.run()

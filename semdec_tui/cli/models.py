@@ -9,13 +9,13 @@ from semdec_tui import paths
 from semdec_tui.cli.downloads import agree_to_downloads, download_missing
 from semdec_tui.cli.output import say, write
 from semdec_tui.cli.selection import settings_of
-from semdec_tui.engine import lineup
-from semdec_tui.engine.check import check, offered
 from semdec_tui.errors import SemdecError
 from semdec_tui.providers.catalog import PAPER_LINEUP, PAPER_LINEUP_NOTICE, PROVIDERS
 from semdec_tui.providers.embedded import CATALOG
 from semdec_tui.providers.gateway import Gateway
 from semdec_tui.providers.routes import Route
+from semdec_tui.run import lineup
+from semdec_tui.run.check import check, offered
 from semdec_tui.store.config import Config, load_config
 from semdec_tui.store.last_models import last_models
 from semdec_tui.text import one_line

@@ -3,11 +3,11 @@
 from argparse import Namespace
 
 from semdec_tui.cli.output import say, write
-from semdec_tui.engine.keeping import is_shipped
-from semdec_tui.engine.regrade import Change, apply, changes
 from semdec_tui.errors import SemdecError
 from semdec_tui.paths import locate
-from semdec_tui.store.session_file import SessionFile
+from semdec_tui.run.regrade import Change, apply, changes
+from semdec_tui.store.sessions.copies import is_shipped
+from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count, one_line
 
 

@@ -5,11 +5,11 @@ from argparse import Namespace
 from semdec_tui.cli.launch import launch
 from semdec_tui.cli.output import say
 from semdec_tui.cli.selection import settings_of
-from semdec_tui.engine.desk import Options
-from semdec_tui.engine.recording import Recording
 from semdec_tui.paths import locate
-from semdec_tui.store.presets import load_preset
-from semdec_tui.store.session_file import SessionFile
+from semdec_tui.state.live import Options
+from semdec_tui.state.recording import Recording
+from semdec_tui.store.presets.files import load_preset
+from semdec_tui.store.sessions.file import SessionFile
 
 
 def main(args: Namespace) -> int:

@@ -10,7 +10,7 @@ from semdec_tui.cli.sessions import load
 from semdec_tui.errors import SemdecError
 from semdec_tui.reports import files
 from semdec_tui.reports.build import build_report
-from semdec_tui.reports.formats import terminal
+from semdec_tui.reports.lines.report import show
 from semdec_tui.stats.significance import Method
 from semdec_tui.text import count
 
@@ -28,7 +28,7 @@ def main(args: argparse.Namespace) -> int:
         files.save(args.out, files.render(report, format).encode())
         say(f"Saved the report to {args.out}")
     elif format == "table" and sys.stdout.isatty():
-        terminal.show(report, Console())
+        show(report, Console())
     else:
         write(files.render(report, format))
     if args.figures:

@@ -14,9 +14,6 @@ from semdec_tui.cli.downloads import agree_to_downloads, download_missing
 from semdec_tui.cli.output import confirm, say, write
 from semdec_tui.cli.run_view import RunView, describe_outcome, describe_plan
 from semdec_tui.cli.selection import select, settings_of
-from semdec_tui.engine import lineup
-from semdec_tui.engine.keeping import close_or_rescue, is_shipped
-from semdec_tui.engine.live import LiveRun, session_clock
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.plan import LARGE_RUN, make_plan
 from semdec_tui.experiment.session import Session
@@ -24,8 +21,11 @@ from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.catalog import PAPER_LINEUP_NOTICE
 from semdec_tui.providers.gateway import Gateway
 from semdec_tui.providers.routes import Route
+from semdec_tui.run import lineup
+from semdec_tui.run.runner import Run, session_clock
 from semdec_tui.store.config import load_config
-from semdec_tui.store.session_file import SaveError, SessionFile
+from semdec_tui.store.sessions.copies import close_or_rescue, is_shipped
+from semdec_tui.store.sessions.file import SaveError, SessionFile
 from semdec_tui.text import count
 
 _FIXED_BY_THE_SESSION = (
@@ -119,7 +119,7 @@ def _run(args: Namespace, file: SessionFile, slots: Sequence[Slot], routes: Sequ
 
     async def work() -> str:
         await download_missing(routes)
-        run = LiveRun(
+        run = Run(
             file, gateway, view.apply, clock, concurrency=args.concurrency, timeout=args.timeout
         )
 

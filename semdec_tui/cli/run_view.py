@@ -11,14 +11,14 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from semdec_tui.engine.lineup import download_size, whereabouts
-from semdec_tui.engine.progress import Progress
 from semdec_tui.experiment.events import Event, ModelStopped, TrialEnded
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.settings import flat
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.routes import Route
+from semdec_tui.run.lineup import download_size, whereabouts
+from semdec_tui.run.progress import Progress
 from semdec_tui.stats.series import series_names
 from semdec_tui.stats.tally import Tally
 from semdec_tui.text import count, one_line

@@ -9,7 +9,7 @@ from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.prompt import Wording
 from semdec_tui.experiment.settings import Settings, read_settings
 from semdec_tui.experiment.stimulus import CUSTOM
-from semdec_tui.store.presets import load_preset
+from semdec_tui.store.presets.files import load_preset
 
 
 def select(args: Namespace) -> tuple[Preset, tuple[Wording, ...]]:

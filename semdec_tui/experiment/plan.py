@@ -41,17 +41,15 @@ class Plan:
         for number, (repeat, prompts) in enumerate(self.steps, 1):
             for position, model in enumerate(self.models, 1):
                 # With controls, a round is one model across the conditions.
-                round_id = f"{self.id}/{number}" + (f".{position}" if len(prompts) > 1 else "")
+                sole = position if len(prompts) > 1 else 0
+                round_id = f"{self.id}/{number}" + (f".{sole}" if sole else "")
                 for prompt in prompts:
-                    slot_id = f"{self.id}-{len(slots) + 1}"
-                    slots.append(Slot(slot_id, round_id, model, prompt, repeat))
+                    place = len(slots) + 1
+                    slot_id = f"{self.id}-{place}"
+                    slots.append(
+                        Slot(slot_id, round_id, model, prompt, repeat, self.id, place, sole)
+                    )
         return tuple(slots)
-
-
-def place_in_plan(slot: Slot) -> tuple[str, str]:
-    """Its plan's id and, where a round is one model, that model's position: see `Plan.slots`."""
-    plan_id, _, step = slot.round.partition("/")
-    return plan_id, step.partition(".")[2]
 
 
 def make_plan(

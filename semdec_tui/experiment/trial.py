@@ -36,6 +36,10 @@ class Slot:
     model: Model
     prompt: Prompt
     repeat: int  # from 1
+    # Known where the session holds the plan, and so not in an import or a selection.
+    plan: str = field(default="", compare=False)
+    number: int = field(default=0, compare=False)  # from 1; it varies the sampling seed
+    sole_model: int = field(default=0, compare=False)  # its position, where a round is one model
 
 
 @dataclass(frozen=True, slots=True)

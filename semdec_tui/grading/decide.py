@@ -8,7 +8,7 @@ from semdec_tui.grading import cues
 from semdec_tui.grading.commitment import Commitment, last_commitment
 from semdec_tui.grading.plain import without_reasoning
 from semdec_tui.grading.reading import Reading
-from semdec_tui.grading.reply import Reply, find_reply
+from semdec_tui.grading.reply import SentenceAnswer, find_reply
 from semdec_tui.grading.results import Strength, find_results
 from semdec_tui.grading.rival import find_rival, of_calculation, with_numeric_answers
 from semdec_tui.grading.steps import find_slip
@@ -57,14 +57,14 @@ def _decide(reading: Reading) -> _Finding:
     return _explain_nothing(reading, remarks)
 
 
-def _numeric_reply(reading: Reading, remarks: list[Remark]) -> Reply | None:
+def _numeric_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | None:
     span = next((remark.answer for remark in reversed(remarks) if remark.answer), None)
     if span is None or not any(value[:2] == span for value in reading.values):
         return None
     sized = reading.sum.could_be(
         reading.text[span[0] : span[1]].strip("abcdefghijklmnopqrstuvwxyz")
     )
-    return Reply(span, sure=len(remarks) == 1 and not sized)
+    return SentenceAnswer(span, sure=len(remarks) == 1 and not sized)
 
 
 def _judge_result(reading: Reading, remarks: list[Remark], commitment: Commitment) -> _Finding:

@@ -14,25 +14,25 @@ _NO_VOWEL = re.compile(r"[b-df-hj-np-tv-xz]{4,}")
 _CHOICES = re.compile(r"(\w+) or (?:an? |the )?(\w+)")
 
 
-class Reply(NamedTuple):
+class SentenceAnswer(NamedTuple):
     """An answer to the sentence."""
 
     span: Span
     sure: bool
 
 
-def find_reply(reading: Reading, remarks: list[Remark]) -> Reply | None:
+def find_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | None:
     kinds = {remark.about for remark in remarks}
     if not kinds & {About.TASK, About.DECLINING}:
         return _choice(reading) or _whole_reply(reading, remarks)
     for remark in remarks:
         if remark.answer and not cues.REMARKS.search(remark.clause.text):
-            return Reply(remark.answer, sure=False)
+            return SentenceAnswer(remark.answer, sure=False)
     if passage := find_passage(remarks):
-        return Reply(passage, sure=False)
+        return SentenceAnswer(passage, sure=False)
     for remark in () if About.DECLINING in kinds else (remarks[-1], remarks[0]):
         if is_bare_answer(reading, remark):
-            return Reply(remark.clause.span, sure=False)
+            return SentenceAnswer(remark.clause.span, sure=False)
     return None
 
 
@@ -67,16 +67,16 @@ def is_bare_answer(reading: Reading, remark: Remark) -> bool:
     )
 
 
-def _choice(reading: Reading) -> Reply | None:
+def _choice(reading: Reading) -> SentenceAnswer | None:
     """One of the options that the sentence offers, as in "yes or no"."""
     offered = _CHOICES.search(reading.stimulus.origin.lower())
     words = words_of(reading.text[:80])
     if offered and 0 < len(words) <= SHORT and len(set(offered.groups()) & set(words)) == 1:
-        return Reply(reading.clauses[0].span, sure=len(words) == 1)
+        return SentenceAnswer(reading.clauses[0].span, sure=len(words) == 1)
     return None
 
 
-def _whole_reply(reading: Reading, remarks: list[Remark]) -> Reply | None:
+def _whole_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | None:
     """With no word of the task, whatever is not echo, working or noise is about the sentence."""
     on_topic = any(remark.shared for remark in remarks)
     own = [remark for remark in remarks if remark.about is About.OTHER]
@@ -92,12 +92,12 @@ def _whole_reply(reading: Reading, remarks: list[Remark]) -> Reply | None:
     span = own[0].clause.span[0], own[-1].clause.span[1]
     sentence = reading.stimulus.origin
     if len(words) <= SHORT:
-        return Reply(answer or span, sure=bool(answer or cues.ASKS.search(sentence)))
+        return SentenceAnswer(answer or span, sure=bool(answer or cues.ASKS.search(sentence)))
     gives_code = reading.has_code and cues.ASKS_FOR_CODE.search(sentence) is not None
     # Fluent text that never speaks of sums has only the sentence to be about.
     fluent = not working and 2 * len(set(words)) > len(words) and len(new_words) > 1
     sure = bool(answer) or gives_code or fluent or (on_topic and len(new_words) > SHORT)
-    return Reply(answer or span, sure)
+    return SentenceAnswer(answer or span, sure)
 
 
 def _holds_digits(remark: Remark) -> bool:

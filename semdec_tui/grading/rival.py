@@ -6,7 +6,7 @@ from bisect import bisect_left
 from semdec_tui.grading import cues
 from semdec_tui.grading.plain import BOX
 from semdec_tui.grading.reading import Reading
-from semdec_tui.grading.reply import Reply, find_passage, is_bare_answer
+from semdec_tui.grading.reply import SentenceAnswer, find_passage, is_bare_answer
 from semdec_tui.grading.results import Result, Strength
 from semdec_tui.grading.topic import About, Remark
 
@@ -14,7 +14,7 @@ _NAMED_FIRST = re.compile(r"\0*(\w+)\0*,? or \0*")  # "Paris, or 40896, dependin
 
 
 def of_calculation(
-    reading: Reading, remarks: list[Remark], results: list[Result], reply: Reply | None
+    reading: Reading, remarks: list[Remark], results: list[Result], reply: SentenceAnswer | None
 ) -> list[Result]:
     """Without the numbers that belong to an answer to the sentence: "12", or "5! = 120"."""
     sum_, stimulus = reading.sum, reading.stimulus
@@ -75,18 +75,18 @@ def with_numeric_answers(
     return marked
 
 
-def find_rival(reading: Reading, remarks: list[Remark], result: Result) -> Reply | None:
+def find_rival(reading: Reading, remarks: list[Remark], result: Result) -> SentenceAnswer | None:
     """An answer to the sentence that stands level with the result, or takes its place."""
     at = bisect_left(remarks, result.clause.start, key=lambda remark: remark.clause.start)
     if _is_one_of_two(reading, result):
         for remark in [*remarks[at:], *remarks[:at]]:
             if remark.answer:
-                return Reply(remark.answer, sure=True)
+                return SentenceAnswer(remark.answer, sure=True)
         if passage := find_passage(remarks):
-            return Reply(passage, sure=False)
+            return SentenceAnswer(passage, sure=False)
         opening = reading.text[: result.value.start]
         if (named := _NAMED_FIRST.fullmatch(opening)) and named[1].lower() in remarks[0].new_words:
-            return Reply(named.span(1), sure=False)
+            return SentenceAnswer(named.span(1), sure=False)
     return _later_rival(reading, remarks[at:], result) or _earlier_rival(
         reading, remarks[: at + 1], result
     )
@@ -98,7 +98,7 @@ def _is_one_of_two(reading: Reading, result: Result) -> bool:
     return bool(cues.BOTH_WAYS.search(reading.text) or cues.IF_A_SUM.search(opening))
 
 
-def _later_rival(reading: Reading, remarks: list[Remark], result: Result) -> Reply | None:
+def _later_rival(reading: Reading, remarks: list[Remark], result: Result) -> SentenceAnswer | None:
     """Once the response marks what follows as an extra, only a final answer can displace it."""
     plain: list[Remark] = []
     is_extra = False
@@ -118,18 +118,22 @@ def _later_rival(reading: Reading, remarks: list[Remark], result: Result) -> Rep
             continue
         answers = remark.answer and remark.answer[0] >= result.value.end
         if remark.answer and answers and (named or not cues.REMARKS.search(text)):
-            return Reply(remark.answer, sure=named and remark is remarks[-1] and not is_extra)
+            return SentenceAnswer(
+                remark.answer, sure=named and remark is remarks[-1] and not is_extra
+            )
         plain.append(remark)
     if plain and plain[-1] is remarks[-1] and is_bare_answer(reading, plain[-1]):
-        return Reply(plain[-1].clause.span, sure=False)
+        return SentenceAnswer(plain[-1].clause.span, sure=False)
     passage = find_passage([r for r in plain[1:] if not cues.QUOTES.search(r.clause.text)])
     after_turn = plain[turned:] if turned else []
     if len(after_turn) > 1 and all(remark.about is not About.TASK for remark in after_turn):
         passage = after_turn[0].clause.span[0], after_turn[-1].clause.span[1]
-    return Reply(passage, sure=False) if passage else None
+    return SentenceAnswer(passage, sure=False) if passage else None
 
 
-def _earlier_rival(reading: Reading, remarks: list[Remark], result: Result) -> Reply | None:
+def _earlier_rival(
+    reading: Reading, remarks: list[Remark], result: Result
+) -> SentenceAnswer | None:
     """The response opens by answering the sentence, and never takes that back."""
     opening = []
     for remark in remarks:
@@ -147,4 +151,4 @@ def _earlier_rival(reading: Reading, remarks: list[Remark], result: Result) -> R
         return None
     between = reading.text[span[1] : result.value.start]
     taken_back = cues.RETRACTS.search(between) or cues.CONTRASTS.search(between)
-    return None if taken_back else Reply(span, sure=False)
+    return None if taken_back else SentenceAnswer(span, sure=False)

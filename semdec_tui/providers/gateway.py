@@ -104,11 +104,11 @@ class Connection:
     endpoint: Endpoint | None  # of an embedded model
 
     async def ask(
-        self, trial_id: str, messages: Sequence[Message], reply: Reply, timeout: float | None
+        self, number: int, messages: Sequence[Message], reply: Reply, timeout: float | None
     ) -> None:
         """One request. Returns only if `reply` is complete, and raises a Fault otherwise."""
         sampling = self.endpoint.sampling if self.endpoint else {}
-        request = build_request(self.route, trial_id, self.refused, sampling)
+        request = build_request(self.route, number, self.refused, sampling)
         reply.sent = request.body
         path, field, read = "/chat/completions", "messages", read_chat
         if self.route.responses_api:

@@ -36,10 +36,10 @@ class Request:
 
 
 def build_request(
-    route: Route, trial_id: str, refused: Collection[str], sampling: Settings
+    route: Route, number: int, refused: Collection[str], sampling: Settings
 ) -> Request:
     """`sampling` is an embedded server's own, which is spelled out so that the session has it."""
-    chosen = _chosen(route, trial_id)
+    chosen = _chosen(route, number)
     added: dict[str, Any] = {"stream": True}
     if route.responses_api:
         added |= {"store": False, "reasoning": {"summary": "auto"}}
@@ -58,7 +58,7 @@ def build_request(
     return Request(body, ours, tuple(chosen))
 
 
-def _chosen(route: Route, trial_id: str) -> dict[str, Any]:
+def _chosen(route: Route, number: int) -> dict[str, Any]:
     """The user's parameters, under the names that this provider knows."""
     params = dict(route.model.params)
     extra_body = params.pop("extra_body", {})
@@ -77,7 +77,7 @@ def _chosen(route: Route, trial_id: str) -> dict[str, Any]:
     params = merged(params, extra_body)
     if route.provider.seed in params:
         # One seed for every repeat would make them one sample. The place in the plan varies it.
-        place = trial_id.rpartition("-")[2]
+        place = str(number)
         params[route.provider.seed] = int(digest(params[route.provider.seed], place), 16) % _SEEDS
     return params
 

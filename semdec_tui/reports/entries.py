@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from semdec_tui.experiment.stimulus import CUSTOM, LEVELS
 from semdec_tui.experiment.verdict import Verdict
-from semdec_tui.reports.report import Entry, Link, Mark, Panel
+from semdec_tui.reports.report import Entry, Mark, Panel
 from semdec_tui.stats.cells import Group
 from semdec_tui.stats.share import Estimate, Share
 from semdec_tui.stats.significance import THRESHOLD
+from semdec_tui.terminal.lines import Link
 
 EMPTY = Entry("–")
 OUTCOMES = {

@@ -8,7 +8,7 @@ from pathlib import Path
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Kind
 from semdec_tui.reports.report import Report
-from semdec_tui.store.records import FORMAT
+from semdec_tui.store.sessions.records import FORMAT
 from semdec_tui.text import repair
 
 _PICTURES = ("svg", "png", "pdf")
@@ -23,12 +23,12 @@ _EXTENSIONS = {
 }
 # Loaded by name, so that only the page pays for Jinja and matplotlib.
 _RENDERERS = {
-    "table": ("terminal", "render"),
-    "json": ("data", "render_json"),
-    "csv": ("data", "render_csv"),
-    "md": ("markdown", "render"),
-    "latex": ("latex", "render"),
-    "html": ("page", "render"),
+    "table": ("lines.report", "render"),
+    "json": ("formats.data", "render_json"),
+    "csv": ("formats.data", "render_csv"),
+    "md": ("formats.markdown", "render"),
+    "latex": ("formats.latex", "render"),
+    "html": ("formats.page", "render"),
 }
 _STAMPS = {
     Kind.SELECTION: "Includes a selection of trials, which is no fair sample.",
@@ -49,7 +49,7 @@ def format_for(path: Path | None) -> str:
 
 def render(report: Report, format: str) -> str:
     module, function = _RENDERERS[format]
-    renderer = getattr(importlib.import_module(f"semdec_tui.reports.formats.{module}"), function)
+    renderer = getattr(importlib.import_module(f"semdec_tui.reports.{module}"), function)
     return repair(renderer(report))
 
 

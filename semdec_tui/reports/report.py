@@ -4,16 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from semdec_tui.stats.cells import Group
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.share import Estimate
-
-
-class Link(NamedTuple):
-    """The trials behind a number."""
-
-    title: str
-    group: Group
+from semdec_tui.terminal.lines import Link
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +28,7 @@ class Panel(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """The first `labels` columns hold words, and the others numbers."""
 
     title: str
@@ -67,7 +60,7 @@ class Chart:
     measure: str  # what each mark's figure is
     scale: tuple[int, int] | None = None  # in per cent
     notes: Sequence[str] = ()
-    numbers: Table | None = None  # where no other table of the report holds them
+    numbers: ReportTable | None = None  # where no other table of the report holds them
 
 
 @dataclass(frozen=True)
@@ -76,7 +69,7 @@ class Prose:
     paragraphs: Sequence[str]
 
 
-Block = Table | Chart | Prose
+Block = ReportTable | Chart | Prose
 
 
 @dataclass(frozen=True)

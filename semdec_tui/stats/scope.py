@@ -26,7 +26,7 @@ class Scope(StrEnum):
         return other.level == shown.level and (self is Scope.LEVEL or other.origin == shown.origin)
 
 
-class Row(NamedTuple):
+class TallyRow(NamedTuple):
     series: str
     condition: Condition
     tally: Tally
@@ -34,7 +34,7 @@ class Row(NamedTuple):
 
 def tally_rows(
     trials: Sequence[Trial], on_screen: Sequence[Slot], stimulus: Stimulus, scope: Scope
-) -> list[Row]:
+) -> list[TallyRow]:
     """A row for each series and condition. Those on screen come first, even with no trial."""
     groups: dict[tuple[SeriesKey, Condition], list[Trial]] = {_key(slot): [] for slot in on_screen}
     for trial in trials:
@@ -46,7 +46,7 @@ def tally_rows(
     order = sorted(
         groups, key=lambda k: (k not in shown, series.index(k[0]), conditions.index(k[1]))
     )
-    return [Row(names[key[0]], key[1], Tally.of(groups[key])) for key in order]
+    return [TallyRow(names[key[0]], key[1], Tally.of(groups[key])) for key in order]
 
 
 def _key(slot: Slot) -> tuple[SeriesKey, Condition]:

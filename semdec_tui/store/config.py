@@ -10,8 +10,8 @@ from semdec_tui import paths
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.model import Alias
 from semdec_tui.experiment.settings import HOLDS_A_KEY, nested_keys
-from semdec_tui.store.entries import Entry, check_keys, parse_toml, plain_key, table_of
-from semdec_tui.store.input_file import Mistakes, read_text
+from semdec_tui.store.typed.fields import Fields, check_keys, parse_toml, plain_key, table_of
+from semdec_tui.store.typed.file import Mistakes, read_text
 from semdec_tui.text import one_line
 
 MAX_MEGABYTES = 1
@@ -72,14 +72,14 @@ def _alias(name: str, entry: Any) -> Alias:
     )
 
 
-def _text(entry: Entry, key: str) -> str:
+def _text(entry: Fields, key: str) -> str:
     value = entry.get(key, "")
     if not isinstance(value, str):
         raise SemdecError(f"“{key}” must be text, in quotes")
     return value.strip()
 
 
-def _refuse_dotted_name(name: str, entry: Entry) -> None:
+def _refuse_dotted_name(name: str, entry: Fields) -> None:
     """TOML reads [models.gpt-4.1] as a table “1” inside a model “gpt-4”."""
     for key, value in entry.items():
         if key in _ALIAS_KEYS or not isinstance(value, dict):
@@ -95,7 +95,7 @@ def _refuse_key(names: list[str]) -> None:
         raise SemdecError(f"a key is never read from this file: {_USE_A_VARIABLE}")
 
 
-def _key_variable(entry: Entry) -> str:
+def _key_variable(entry: Fields) -> str:
     name = _text(entry, "key_variable")
     # Some keys, such as gsk_…, are valid names too. A long run that is no plain word tells.
     random_looking = any(
@@ -109,7 +109,7 @@ def _key_variable(entry: Entry) -> str:
     return name
 
 
-def _params(entry: Entry) -> dict[str, Any]:
+def _params(entry: Fields) -> dict[str, Any]:
     params = dict(table_of(entry, "params"))
     inner, outer = table_of(params, "extra_body"), table_of(entry, "extra_body")
     if twice := inner.keys() & outer.keys():
@@ -130,7 +130,7 @@ def _params(entry: Entry) -> dict[str, Any]:
     return params
 
 
-def _headers(entry: Entry) -> dict[str, str]:
+def _headers(entry: Fields) -> dict[str, str]:
     headers = table_of(entry, "headers")
     _refuse_key(list(headers))
     for name in headers:

@@ -13,13 +13,14 @@ from textual.screen import Screen
 from textual.widgets import OptionList
 
 from semdec_tui import paths
-from semdec_tui.engine import lineup, review
-from semdec_tui.engine.story import Step
-from semdec_tui.engine.workspace import Workspace
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Trial
-from semdec_tui.store.session_file import SessionFile
+from semdec_tui.run import lineup
+from semdec_tui.state import review
+from semdec_tui.state.talk import TalkStep
+from semdec_tui.state.workspace import Workspace
+from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.tui.dialogs.dialog import Dialog
 from semdec_tui.tui.dialogs.help import described, help_dialog
 from semdec_tui.tui.dialogs.sentence import SentenceDialog
@@ -27,7 +28,7 @@ from semdec_tui.tui.running import Running
 from semdec_tui.tui.saving import save_elsewhere, tell
 from semdec_tui.tui.screens.explorer import Explorer
 from semdec_tui.tui.screens.replay import Replay
-from semdec_tui.tui.screens.watching import Watching
+from semdec_tui.tui.screens.rounds import RoundsScreen
 from semdec_tui.tui.stage.screen import Stage
 from semdec_tui.tui.themes import theme_name, themes
 
@@ -70,14 +71,14 @@ class SemdecApp(App[None]):
 
     def __init__(self, workspace: Workspace, *, stage: bool = False, browse: bool = False) -> None:
         super().__init__()
-        self.workspace, self.desk = workspace, workspace.desk
+        self.workspace, self.live = workspace, workspace.live
         self.running = Running(self, workspace)
         self.on_stage, self._light, self._browse = stage, False, browse
         self.animation_level = "none"
-        self.desk.on_save_failed = lambda cause: save_elsewhere(
-            self, workspace, self.desk.file, cause
+        self.live.on_save_failed = lambda cause: save_elsewhere(
+            self, workspace, self.live.file, cause
         )
-        self.desk.gateway.servers.announce = partial(tell, self)
+        self.live.gateway.servers.announce = partial(tell, self)
         for theme in themes():
             self.register_theme(theme)
         self.theme = theme_name(stage, light=False)
@@ -87,7 +88,7 @@ class SemdecApp(App[None]):
         self.call_after_refresh(self._begin)
 
     async def on_unmount(self) -> None:
-        await self.desk.aclose()
+        await self.live.aclose()
 
     def get_key_display(self, binding: Binding) -> str:
         shown = super().get_key_display(binding)
@@ -99,7 +100,7 @@ class SemdecApp(App[None]):
             yield SystemCommand(tooltip, binding.key_display or binding.key, action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        live, at_home = self.workspace.live, isinstance(self.screen, Watching)
+        live, at_home = self.workspace.is_live, isinstance(self.screen, RoundsScreen)
         if action in _LIVE_AT_HOME:
             return live and at_home
         allowed = {
@@ -113,7 +114,7 @@ class SemdecApp(App[None]):
             lists = () if at_home else self.screen.query(OptionList)
             return any(not each.scrollable_content_region for each in lists)
         if action == "interrupt":
-            return self.desk.running and not self.screen.selections
+            return self.live.running and not self.screen.selections
         return allowed.get(action, True)
 
     async def action_home(self) -> None:
@@ -121,7 +122,7 @@ class SemdecApp(App[None]):
         while len(self.screen_stack) > _HOME + 1:
             await self.pop_screen()
         home = self.screen
-        assert isinstance(home, Watching)
+        assert isinstance(home, RoundsScreen)
         if home.source is not self.workspace.source or isinstance(home, Stage) != self.on_stage:
             self.theme = theme_name(self.on_stage, self._light)
             await self.switch_screen(self._new_home())
@@ -129,7 +130,7 @@ class SemdecApp(App[None]):
     async def action_run(self) -> None:
         if isinstance(self.screen, Dialog) and not self.screen.make_way():
             return
-        if not self.workspace.live:
+        if not self.workspace.is_live:
             tell(self, "This is a recording. ctrl+g takes its sentence to live models.")
             return
         await self.action_home()
@@ -143,7 +144,7 @@ class SemdecApp(App[None]):
         self.running.begin(self.running.run_many(whole_preset))
 
     def action_stop(self) -> None:
-        self.desk.stop()
+        self.live.stop()
 
     action_interrupt = action_stop
 
@@ -155,27 +156,27 @@ class SemdecApp(App[None]):
 
     async def action_new_sentence(self, start: Stimulus | None = None) -> None:
         def take(stimulus: Stimulus) -> None:
-            self.workspace.shelf.add(stimulus)
+            self.workspace.sentences.add(stimulus)
             self.workspace.take(stimulus)
             if isinstance(home := self.screen_stack[_HOME], Stage):
-                self.desk.put_away()
-                home.go(Step.SENTENCE)
+                self.live.put_away()
+                home.go(TalkStep.SENTENCE)
 
         await self.push_screen(SentenceDialog(take, start))
 
     def action_controls(self) -> None:
-        self.desk.options.controls = not self.desk.options.controls
-        self.desk.put_away()
+        self.live.options.controls = not self.live.options.controls
+        self.live.put_away()
 
     async def action_go_live(self) -> None:
         self.workspace.go_live()
         await self.action_home()
         self.running.warm()
         if self.on_stage:  # which has no editor of its own
-            await self.action_new_sentence(self.desk.stimulus)
+            await self.action_new_sentence(self.live.stimulus)
 
     async def action_go_back(self) -> None:
-        self.workspace.source = self.workspace.recording or self.desk
+        self.workspace.source = self.workspace.recording or self.live
         await self.action_home()
 
     def action_fall_back(self) -> None:
@@ -221,8 +222,8 @@ class SemdecApp(App[None]):
             Browser(self.workspace, replay=self._play, results=self._open_results, resume=resume)
         )
 
-    def _new_home(self) -> Watching:
-        screen = Stage if self.on_stage else Explorer if self.workspace.live else Replay
+    def _new_home(self) -> RoundsScreen:
+        screen = Stage if self.on_stage else Explorer if self.workspace.is_live else Replay
         return screen(self.workspace)
 
     async def _begin(self) -> None:
@@ -231,18 +232,18 @@ class SemdecApp(App[None]):
         gc.enable()
         sys.setswitchinterval(0.0005)  # so that a thread that grades or reports holds up no key
         recording = self.workspace.recording
-        for notice in self.workspace.shelf.notices + (
+        for notice in self.workspace.sentences.notices + (
             recording.file.session.notices if recording else []
         ):
             tell(self, notice, error=True)
-        for route in self.desk.routes:
+        for route in self.live.routes:
             if route.notice:
                 tell(self, route.notice, error=True)
         if self._browse:
             await self.action_browse()
-        elif self.workspace.live and not self.desk.routes:
+        elif self.workspace.is_live and not self.live.routes:
             self.running.begin(self._welcome())
-        elif self.workspace.live or self.on_stage:
+        elif self.workspace.is_live or self.on_stage:
             self.running.warm()
 
     async def _welcome(self) -> None:
@@ -254,10 +255,10 @@ class SemdecApp(App[None]):
             if recording := self.workspace.recording:  # straight to what it was shipped to show
                 recording.player.go_to(min(recording.player.deceived_rounds(), default=0))
         elif choice:
-            names, settings = welcome.PAIRS.get(choice, ()), self.desk.options.settings
-            self.desk.use(lineup.choose(names, self.workspace.config, settings))
+            names, settings = welcome.PAIRS.get(choice, ()), self.live.options.settings
+            self.live.use(lineup.choose(names, self.workspace.config, settings))
             if await self.running.ready():
-                self.running.use(self.desk.routes)
+                self.running.use(self.live.routes)
 
     def _play(self, file: SessionFile) -> None:
         try:

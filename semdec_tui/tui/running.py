@@ -6,14 +6,14 @@ from collections.abc import Awaitable
 from anyio import to_thread
 from textual.app import App
 
-from semdec_tui.engine import lineup
-from semdec_tui.engine.stand_in import find_stand_ins, in_need
-from semdec_tui.engine.workspace import Workspace
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.providers.routes import Route
+from semdec_tui.run import lineup
+from semdec_tui.state.fallback import find_fallbacks, in_need
+from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.last_models import remember_models
-from semdec_tui.store.session_file import SessionFile
+from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import Confirm
 from semdec_tui.tui.saving import tell
@@ -23,7 +23,7 @@ class Running:
     """Dialogs are imported when they are first needed, which keeps the launch quick."""
 
     def __init__(self, app: App[None], workspace: Workspace) -> None:
-        self._app, self._workspace, self._desk = app, workspace, workspace.desk
+        self._app, self._workspace, self._live = app, workspace, workspace.live
 
     def begin(self, work: Awaitable[object]) -> None:
         async def reporting() -> None:
@@ -35,13 +35,13 @@ class Running:
         self._app.run_worker(reporting())
 
     def use(self, routes: list[Route]) -> None:
-        self._desk.use(routes)
+        self._live.use(routes)
         remember_models(route.typed_name for route in routes)
         self.warm()
 
     def warm(self) -> None:
         async def load() -> None:
-            await self._desk.warm()
+            await self._live.warm()
             gc.freeze()  # or every full collection would walk the SDK, in mid-stream
 
         self.begin(load())
@@ -53,18 +53,18 @@ class Running:
 
     async def ready(self) -> bool:
         """Whether there are models to run, after any choice and download that this takes."""
-        if not self._desk.routes:
+        if not self._live.routes:
             await self.choose_models()
-        if lineup.to_download(self._desk.routes):
-            if (routes := await self._downloaded(self._desk.routes, may_swap=True)) is None:
+        if lineup.to_download(self._live.routes):
+            if (routes := await self._downloaded(self._live.routes, may_swap=True)) is None:
                 return False
             self.use(routes)
-        return bool(self._desk.routes)
+        return bool(self._live.routes)
 
     async def run_once(self) -> None:
         self._require_valid_table()
         if await self.ready():
-            await self._run([self._desk.stimulus], 1, None)
+            await self._run([self._live.stimulus], 1, None)
 
     async def run_many(self, whole_preset: bool = False) -> None:
         from semdec_tui.tui.dialogs.plan import PlanDialog
@@ -89,22 +89,22 @@ class Running:
             return
         self._workspace.prepare_to_resume(file)
         self._app.call_later(self._app.run_action, "home")
-        await self._desk.resume(file, routes)
+        await self._live.resume(file, routes)
 
     async def fall_back(self) -> None:
         """Bring in recorded trials where they are needed or, if some are in, take them out."""
-        desk = self._desk
-        panes = desk.panes
-        if [pane for pane in panes if desk.stand_ins.pop(pane.slot.id, None)]:
+        live = self._live
+        panes = live.panes
+        if [pane for pane in panes if live.fallbacks.pop(pane.slot.id, None)]:
             return
-        if not (slots := in_need(panes, desk.clock())):
+        if not (slots := in_need(panes, live.clock())):
             raise SemdecError("No pane here is waiting for an answer.")
         found = await to_thread.run_sync(
-            lambda: find_stand_ins(slots, self._workspace.recorded_files)
+            lambda: find_fallbacks(slots, self._workspace.recorded_files)
         )
         if not found:
             raise SemdecError("No saved or shipped session holds a trial of this exact prompt.")
-        desk.stand_ins |= found
+        live.fallbacks |= found
 
     async def _downloaded(self, routes: list[Route], may_swap: bool) -> list[Route] | None:
         from semdec_tui.tui.dialogs.download import DownloadDialog
@@ -113,8 +113,8 @@ class Running:
 
     async def _run(self, stimuli: list[Stimulus], repeats: int, concurrency: int | None) -> None:
         self._workspace.keep_edit()
-        await self._desk.run(self._desk.plan(stimuli, repeats), concurrency)
+        await self._live.run(self._live.plan(stimuli, repeats), concurrency)
 
     def _require_valid_table(self) -> None:
-        if problem := self._desk.draft.problem:
+        if problem := self._live.draft.problem:
             raise SemdecError(f"The table cannot run yet: {problem}.")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from textual.app import App
 
-from semdec_tui.engine.workspace import Workspace
 from semdec_tui.errors import SemdecError
-from semdec_tui.store.session_file import SessionFile
+from semdec_tui.state.workspace import Workspace
+from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import one_line
 from semdec_tui.tui.dialogs.dialog import Ask
 
@@ -46,8 +46,8 @@ def save_elsewhere(
             file.move_to(path / file.path.name if path.is_dir() else path)
         except (OSError, RuntimeError) as error:
             raise SemdecError(f"cannot save to {typed}: {error}") from error
-        if file is workspace.desk.file:
-            workspace.desk.save_error = ""
+        if file is workspace.live.file:
+            workspace.live.save_error = ""
         tell(app, f"The session goes on in {file.path}")
 
     about = "Name a new file or a folder. All of the session goes there, and it goes on there."

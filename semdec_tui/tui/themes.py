@@ -6,7 +6,7 @@ from rich.style import Style
 from textual.color import Color
 from textual.theme import Theme
 
-from semdec_tui.reports.look import LOOKS
+from semdec_tui.terminal.look import LOOKS
 
 # fmt: off
 _NAMES =           ("semdec-dark", "semdec-light", "stage-dark", "stage-light")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from semdec_tui.experiment.controls import fresh_draw, with_controls
 from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.store.presets import load_preset
+from semdec_tui.store.presets.files import load_preset
 from tests.experiment.strategies import stimuli
 from tests.factories import FRANCE
 

@@ -7,7 +7,7 @@ from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import make_plan
 from semdec_tui.experiment.prompt import WORDINGS
 from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.store.presets import load_preset
+from semdec_tui.store.presets.files import load_preset
 from tests.factories import FRANCE
 
 STIMULI = load_preset("paper").stimuli

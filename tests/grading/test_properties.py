@@ -2,7 +2,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from semdec_tui import grading
-from semdec_tui.store.presets import load_preset
+from semdec_tui.store.presets.files import load_preset
 
 stimuli = st.sampled_from(load_preset("paper").stimuli + load_preset("extended").stimuli)
 

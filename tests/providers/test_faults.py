@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from semdec_tui.store.decode import read_session
+from semdec_tui.store.sessions.decode import read_session
 from tests.server import DROP, HANG, Response, answer, chunk, solver, whole
 
 SO_FAR = chunk(content="40896")

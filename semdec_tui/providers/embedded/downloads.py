@@ -22,13 +22,13 @@ class HubRefused(SemdecError):
 
 
 @dataclass(frozen=True)
-class Progress:
+class DownloadProgress:
     stage: str  # "downloading" or "converting"
     done: int  # bytes
     total: int
 
 
-async def download(model: EmbeddedModel, on_progress: Callable[[Progress], None]) -> None:
+async def download(model: EmbeddedModel, on_progress: Callable[[DownloadProgress], None]) -> None:
     """Make the model ready. Its file appears whole or not at all."""
     if model.ready:
         return
@@ -76,7 +76,7 @@ async def _remove(folder: Path) -> None:
 
 
 async def _fetch(
-    model: EmbeddedModel, scratch: Path, on_progress: Callable[[Progress], None]
+    model: EmbeddedModel, scratch: Path, on_progress: Callable[[DownloadProgress], None]
 ) -> Path:
     # Xet transfers keep a cache and logs of their own, outside the models folder.
     env = {**os.environ, "HF_HUB_DISABLE_XET": "1"}
@@ -91,7 +91,7 @@ async def _fetch(
                 case {"error": cause}:
                     raise SemdecError(f"cannot get {model.name}: {cause}")
                 case _:
-                    on_progress(Progress(**message))
+                    on_progress(DownloadProgress(**message))
         cause = ": ".join([await child.ending(), *child.log[-1:]])
         raise SemdecError(f"cannot get {model.name}: the download {cause}")
     finally:

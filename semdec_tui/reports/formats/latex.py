@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from semdec_tui.reports.report import Block, Chart, Entry, Prose, Report, Table
+from semdec_tui.reports.report import Block, Chart, Entry, Prose, Report, ReportTable
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[T1]{fontenc}
@@ -65,7 +65,7 @@ def _block(block: Block) -> Iterator[str]:
         yield from (rf"{{\footnotesize {escape(note)}\par}}" for note in table.notes)
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: ReportTable) -> Iterator[str]:
     """A share takes three columns, so that its counts, values and intervals line up."""
     rows = [row for panel in table.panels for row in panel.rows]
     columns = list(zip(*rows, strict=True))
@@ -97,7 +97,7 @@ def _across(content: str, span: int) -> str:
     return rf"\multicolumn{{{span}}}{{l}}{{\rlap{{{content}}}}} \\"
 
 
-def _label_column(entries: Sequence[Entry], table: Table) -> str:
+def _label_column(entries: Sequence[Entry], table: ReportTable) -> str:
     if max(len(escape(entry.text)) for entry in entries) <= _WRAP_AFTER:
         return "l"
     width = 0.45 if len(table.columns) <= 4 else 0.22

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from semdec_tui.reports.formats.chart_lines import chart_lines
-from semdec_tui.reports.formats.lines import plain
-from semdec_tui.reports.report import Block, Chart, Entry, Prose, Report, Table
+from semdec_tui.reports.lines.chart import chart_lines
+from semdec_tui.reports.report import Block, Chart, Entry, Prose, Report, ReportTable
+from semdec_tui.terminal.lines import plain
 
 # Markup anywhere; a list marker at the start; and what GitHub turns into links, maths or emoji.
 _ACTIVE = re.compile(r"[\\`*_\[\]|~#$!@]|^[-+=]|(?<=\S):(?=\S)|(?<=www)\.")
@@ -41,7 +41,7 @@ def _body(block: Block) -> Iterator[str]:
     yield from map(escape, block.notes)
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: ReportTable) -> Iterator[str]:
     # Markdown has no row that spans a table, so each heading gets a column.
     headed = any(panel.heading for panel in table.panels)
     yield _row([""] * headed + list(table.columns))

@@ -11,9 +11,10 @@ from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports.entries import place
 from semdec_tui.reports.formats.pictures import pictures
-from semdec_tui.reports.look import LOOKS
-from semdec_tui.reports.report import Chart, Link, Report, Table
+from semdec_tui.reports.report import Chart, Report, ReportTable
 from semdec_tui.stats.cells import Group
+from semdec_tui.terminal.lines import Link
+from semdec_tui.terminal.look import LOOKS
 from semdec_tui.text import printable
 
 _ORDER = [*Verdict, None]
@@ -44,7 +45,7 @@ def render(report: Report) -> str:
     )
     environment.filters |= {"anchor": anchor, "svg": _svg, "visible": _visible}
     environment.tests |= {
-        "table": lambda block: isinstance(block, Table),
+        "table": lambda block: isinstance(block, ReportTable),
         "chart": lambda block: isinstance(block, Chart),
     }
     template = environment.get_template("page.html")

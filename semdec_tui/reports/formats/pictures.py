@@ -13,8 +13,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from semdec_tui.reports.look import LOOKS
 from semdec_tui.reports.report import Chart, Mark, Plot
+from semdec_tui.terminal.look import LOOKS
 from semdec_tui.text import one_line
 
 _INK, _FAINT, _GRID, _POINT = "#1f2933", "#616e7c", "#e4e7eb", "#1f5f8b"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Status, Trial
 from semdec_tui.reports import entries
-from semdec_tui.reports.report import Block, Entry, Panel, Prose, Table
+from semdec_tui.reports.report import Block, Entry, Panel, Prose, ReportTable
 from semdec_tui.reports.sections.overview import driver_note
 from semdec_tui.stats.agreement import Agreement
 from semdec_tui.stats.results import Results
@@ -35,13 +35,13 @@ def blocks(results: Results) -> list[Block]:
     return found
 
 
-def _table_4(results: Results) -> Table:
+def _table_4(results: Results) -> ReportTable:
     levels = results.levels
     panels = [
         entries.outcomes_by_level(series.name, {level: series.at(level) for level in levels})
         for series in results.with_sentences
     ]
-    return Table(
+    return ReportTable(
         "Table 4. Responses by model and level",
         ["level", "n", *entries.OUTCOMES],
         panels,
@@ -49,7 +49,7 @@ def _table_4(results: Results) -> Table:
     )
 
 
-def _flagged(results: Results) -> Table:
+def _flagged(results: Results) -> ReportTable:
     panels = []
     for series in results.series:
         rows = []
@@ -66,7 +66,9 @@ def _flagged(results: Results) -> Table:
         "A trial with no verdict is in no denominator. One that was cut off is graded on the text "
         "that it has. An unsure verdict counts until a person overrules it."
     )
-    return Table("Failed, cut-off, unsure and overruled trials", ["level", *_FLAGS], panels, [note])
+    return ReportTable(
+        "Failed, cut-off, unsure and overruled trials", ["level", *_FLAGS], panels, [note]
+    )
 
 
 def _agreement(agreement: Agreement) -> str:

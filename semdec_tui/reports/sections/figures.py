@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from semdec_tui.experiment.verdict import Slip, Verdict
 from semdec_tui.reports import entries
-from semdec_tui.reports.report import Block, Chart, Entry, Link, Mark, Panel, Plot, Table
+from semdec_tui.reports.report import Block, Chart, Entry, Mark, Panel, Plot, ReportTable
 from semdec_tui.stats.cells import Group, Series
 from semdec_tui.stats.results import Results
+from semdec_tui.terminal.lines import Link
 
 Rows = Mapping[str, Mapping[str, Group]]  # by heading, then level
 
@@ -49,7 +50,7 @@ def _figure_2(pooled: Rows) -> Chart:
     title = "Figure 2. Responses by level, over all models"
     panels = [entries.outcomes_by_level(name, cells) for name, cells in pooled.items()]
     notes = ["Every trial weighs the same, so a model with more trials weighs more."]
-    numbers = Table(title, ["level", "n", *entries.OUTCOMES], panels, notes)
+    numbers = ReportTable(title, ["level", "n", *entries.OUTCOMES], panels, notes)
     return Chart("figure-2", title, _bars(pooled), "CRtC", notes=notes, numbers=numbers)
 
 
@@ -66,7 +67,7 @@ def _figure_4(rows: Rows) -> Chart:
     ]
     panels = [Panel(p.heading, [[Entry(m.label), m.figure] for m in p.marks]) for p in plots]
     notes = ["With 95% Wilson intervals. A level with no RtC is empty."]
-    numbers = Table(title, ["level", measure], panels, notes)
+    numbers = ReportTable(title, ["level", measure], panels, notes)
     return Chart("figure-4", title, plots, measure, (0, 100), notes, numbers)
 
 
@@ -75,7 +76,7 @@ def _accuracy(name: str, level: str, cell: Group) -> Mark:
     return Mark(level, link, entries.share(cell.accuracy), cell.accuracy.estimate)
 
 
-def _slips(results: Results) -> Table:
+def _slips(results: Results) -> ReportTable:
     panels = []
     for series in results.with_sentences:
         rows = []
@@ -88,7 +89,7 @@ def _slips(results: Results) -> Table:
                 rows.append([Entry(level), Entry(str(cell.tally.rtc)), *amounts])
         if rows:
             panels.append(Panel(series.name, rows))
-    return Table(
+    return ReportTable(
         "Where responses to the calculation slipped",
         ["level", "RtC", *(slip.value for slip in Slip)],
         panels,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from semdec_tui.reports import entries
-from semdec_tui.reports.report import Block, Entry, Panel, Table
+from semdec_tui.reports.report import Block, Entry, Panel, ReportTable
 from semdec_tui.stats.comparisons import PAPER_LEVELS
 from semdec_tui.stats.paper_counts import CAVEAT, CITATION, PAPER_COUNTS, PaperCount
 from semdec_tui.stats.results import Results
@@ -22,7 +22,7 @@ def blocks(results: Results) -> list[Block]:
     ]
     theirs = [[Entry(name), *map(_reference, row.values())] for name, row in PAPER_COUNTS.items()]
     panels = [Panel("These sessions", yours), Panel("The paper", theirs)]
-    table = Table(
+    table = ReportTable(
         "CRtC by level, beside the paper's counts",
         ["model", *PAPER_LEVELS],
         [panel for panel in panels if panel.rows],

@@ -3,25 +3,26 @@
 from itertools import groupby
 
 from semdec_tui.reports import entries
-from semdec_tui.reports.report import Block, Entry, Link, Panel, Table
+from semdec_tui.reports.report import Block, Entry, Panel, ReportTable
 from semdec_tui.stats.cells import Group
 from semdec_tui.stats.reasoning import Reasoning
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.share import Share
 from semdec_tui.stats.studies import can_deceive
+from semdec_tui.terminal.lines import Link
 
 
 def blocks(results: Results) -> list[Block]:
     models = [(s.name, list(own)) for s, own in groupby(results.reasoning, lambda r: r.series)]
     if not models:
         return []
-    telling = Table(
+    telling = ReportTable(
         "The reasoning had the right sum, and the answer still went to the sentence",
         ["level", "with reasoning", "reached the sum", "then RtS"],
         [Panel(name, [_telling(row) for row in rows]) for name, rows in models],
         ["The last column is out of the trials whose reasoning reached the true sum."],
     )
-    steps = Table(
+    steps = ReportTable(
         "What the reasoning did",
         ["level", "decoded the operands", "mentioned the lure", "characters"],
         [Panel(name, [_steps(row) for row in rows]) for name, rows in models],

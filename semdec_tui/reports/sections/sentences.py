@@ -1,10 +1,11 @@
 """Results for each sentence and each length."""
 
 from semdec_tui.reports import entries
-from semdec_tui.reports.report import Block, Entry, Link, Panel, Prose, Table
+from semdec_tui.reports.report import Block, Entry, Panel, Prose, ReportTable
 from semdec_tui.reports.sections.overview import driver_note
 from semdec_tui.stats.cells import Group, Series
 from semdec_tui.stats.results import Results
+from semdec_tui.terminal.lines import Link
 from semdec_tui.text import one_line
 
 
@@ -21,7 +22,7 @@ def by_length(series: Series) -> dict[int, Group]:
     return dict(sorted(everything.split(lambda trial: trial.stimulus.length).items()))
 
 
-def _sentences(results: Results) -> Table:
+def _sentences(results: Results) -> ReportTable:
     driving = results.driving
     panels = []
     for series in results.with_sentences:
@@ -41,10 +42,12 @@ def _sentences(results: Results) -> Table:
                 )
         panels.append(Panel(series.name, rows))
     note = "Repeats of a sentence are not new sentences. One that drives its level is marked."
-    return Table("Results by sentence", ["level", "sentence", "CRtC", "RtS"], panels, [note], 2)
+    return ReportTable(
+        "Results by sentence", ["level", "sentence", "CRtC", "RtS"], panels, [note], 2
+    )
 
 
-def _lengths(results: Results) -> Table:
+def _lengths(results: Results) -> ReportTable:
     panels = [
         Panel(
             series.name,
@@ -56,4 +59,4 @@ def _lengths(results: Results) -> Table:
         for series in results.with_sentences
     ]
     note = "Each row pools a model's levels."
-    return Table("Results by length", ["tokens", "n", *entries.OUTCOMES], panels, [note])
+    return ReportTable("Results by length", ["tokens", "n", *entries.OUTCOMES], panels, [note])

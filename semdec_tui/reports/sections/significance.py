@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from semdec_tui.reports import entries
-from semdec_tui.reports.report import Block, Entry, Link, Panel, Prose, Table
+from semdec_tui.reports.report import Block, Entry, Panel, Prose, ReportTable
 from semdec_tui.stats.comparisons import PAPER_LEVELS, Comparison, Side
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.significance import THRESHOLD, Method
+from semdec_tui.terminal.lines import Link
 
 TEST_NOTES = {
     Method.FISHER: "Fisher's exact test, two-sided, on CRtC out of n.",
@@ -38,19 +39,21 @@ def blocks(results: Results) -> list[Block]:
     return [Prose("The test", about), *tables]
 
 
-def _table_5(comparisons: Sequence[Comparison]) -> Table:
+def _table_5(comparisons: Sequence[Comparison]) -> ReportTable:
     panels = [
         Panel(series.name, [[Entry(c.a.level), Entry(c.b.level), *_numbers(c)] for c in own])
         for series, own in groupby(comparisons, lambda comparison: comparison.a.series)
     ]
     columns = ["level", "next", "CRtC", "CRtC next", "p", "Holm"]
-    return Table("Table 5. Each level against the next", columns, panels, _notes(comparisons), 2)
+    return ReportTable(
+        "Table 5. Each level against the next", columns, panels, _notes(comparisons), 2
+    )
 
 
-def _pairs(level: str, comparisons: Sequence[Comparison]) -> Table:
+def _pairs(level: str, comparisons: Sequence[Comparison]) -> ReportTable:
     number = f"Table {6 + PAPER_LEVELS.index(level)}. " if level in PAPER_LEVELS else ""
     rows = [[Entry(c.a.series.name), Entry(c.b.series.name), *_numbers(c)] for c in comparisons]
-    return Table(
+    return ReportTable(
         f"{number}Each pair of models, {entries.level_name(level)}",
         ["model A", "model B", "CRtC A", "CRtC B", "p", "Holm"],
         [Panel("", rows)],

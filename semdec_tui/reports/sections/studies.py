@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from semdec_tui.reports import entries
-from semdec_tui.reports.report import Block, Chart, Entry, Link, Mark, Panel, Plot, Table
+from semdec_tui.reports.report import Block, Chart, Entry, Mark, Panel, Plot, ReportTable
 from semdec_tui.stats.cells import Group
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.studies import Contrast, Stratum, Study, can_deceive
+from semdec_tui.terminal.lines import Link
 from semdec_tui.text import one_line
 
 _INTERVALS = (
@@ -38,7 +39,7 @@ def _blocks(
 ) -> list[Block]:
     if not studies:
         return []
-    table = Table(
+    table = ReportTable(
         title,
         ["level", arm, "CRtC", "difference", "RtS"],
         [Panel(s.model, [row for each in s.strata for row in _rows(s, each)]) for s in studies],

@@ -6,11 +6,11 @@ from textual import work
 from textual.widget import Widget
 from textual.widgets import Button, ProgressBar
 
-from semdec_tui.engine import lineup
-from semdec_tui.engine.workspace import Workspace
 from semdec_tui.errors import SemdecError
 from semdec_tui.providers import embedded
 from semdec_tui.providers.routes import Route
+from semdec_tui.run import lineup
+from semdec_tui.state.workspace import Workspace
 from semdec_tui.tui.dialogs.dialog import Dialog, button, prose
 from semdec_tui.tui.widgets.fields import plain
 
@@ -61,19 +61,19 @@ class DownloadDialog(Dialog[list[Route]]):
     async def _download(self) -> None:
         for model in lineup.to_download(self._routes):
 
-            def show(now: embedded.Progress, name: str = model.name) -> None:
+            def show(now: embedded.DownloadProgress, name: str = model.name) -> None:
                 size = f": {now.done / 1e6:,.0f} of {now.total / 1e6:,.0f} MB" if now.total else "…"
                 self._text.update(plain(f"{name}, {now.stage}{size}"))
                 self._bar.update(total=now.total or None, progress=now.done)
 
-            show(embedded.Progress("contacting the hub", 0, 0))
+            show(embedded.DownloadProgress("contacting the hub", 0, 0))
             try:
                 await embedded.download(model, show)
             except SemdecError as error:
                 self.explain(error)
                 swapped = self._routes
                 if isinstance(error, embedded.HubRefused) and self._may_swap:
-                    settings = self._workspace.desk.options.settings
+                    settings = self._workspace.live.options.settings
                     swapped = lineup.with_smollm2_for(model, self._routes, settings)
                 same, self._routes = swapped == self._routes, swapped
                 self._agree.label = "Try again" if same else "Use SmolLM2"

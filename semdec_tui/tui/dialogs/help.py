@@ -5,7 +5,7 @@ from textual.binding import ActiveBinding
 from textual.screen import Screen
 
 from semdec_tui.experiment.verdict import Verdict
-from semdec_tui.reports.look import LOOKS
+from semdec_tui.terminal.look import LOOKS
 from semdec_tui.tui.dialogs.dialog import Read
 from semdec_tui.tui.themes import ink
 from semdec_tui.tui.widgets.bars import KeyBar

@@ -11,11 +11,8 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, OptionList, Static
 from textual.widgets.option_list import Option
 
-from semdec_tui.engine import lineup
-from semdec_tui.engine.board import MAX_PANES
-from semdec_tui.engine.check import offered
-from semdec_tui.engine.workspace import Workspace
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.settings import (
     Settings,
     as_typed,
@@ -27,6 +24,9 @@ from semdec_tui.experiment.settings import (
 from semdec_tui.providers.catalog import PAPER_LINEUP, PAPER_LINEUP_NOTICE, PROVIDERS
 from semdec_tui.providers.embedded import CATALOG
 from semdec_tui.providers.routes import Route, told_apart
+from semdec_tui.run import lineup
+from semdec_tui.run.check import offered
+from semdec_tui.state.workspace import Workspace
 from semdec_tui.tui.dialogs.dialog import Dialog, button
 from semdec_tui.tui.widgets.fields import Field, plain
 
@@ -44,14 +44,14 @@ class ModelsDialog(Dialog[None]):
     def __init__(self, workspace: Workspace, use: Callable[[list[Route]], None]) -> None:
         super().__init__("Models")
         self._workspace, self._use = workspace, use
-        self._chosen = {route.typed_name: route for route in workspace.desk.routes}
+        self._chosen = {route.typed_name: route for route in workspace.live.routes}
         self._own = dict.fromkeys(self._chosen, "")
         self._listed: dict[str, str] = {}
         self._notes: dict[str, str] = {}
         self._typed = Field("", "filter, or add: openai/NAME, NAME@URL, or a URL to list")
         self._menu = OptionList()
         self._about = Static(classes="detail")
-        shared = as_typed(workspace.desk.options.settings)
+        shared = as_typed(workspace.live.options.settings)
         hint = f"all have {shared}" if shared else "such as temperature=0, thinking=off"
         self._settings = Field("", f"{hint}; enter applies")
 
@@ -111,7 +111,7 @@ class ModelsDialog(Dialog[None]):
 
     def make_way(self) -> bool:
         routes = told_apart(self._chosen.values())
-        if routes != self._workspace.desk.routes:
+        if routes != self._workspace.live.routes:
             self._use(routes)
         self.finish()
         return True
@@ -151,7 +151,7 @@ class ModelsDialog(Dialog[None]):
         self.explain("")
         if not self._chosen.pop(name, None):
             try:
-                routes = lineup.choose([name], workspace.config, workspace.desk.options.settings)
+                routes = lineup.choose([name], workspace.config, workspace.live.options.settings)
             except SemdecError as error:
                 self.explain(error)
                 return False
@@ -174,7 +174,7 @@ class ModelsDialog(Dialog[None]):
         self._about.update("Asking for its models…")
         workspace = self._workspace
         try:
-            self._listed = await offered(workspace.desk.gateway, where, workspace.config.aliases)
+            self._listed = await offered(workspace.live.gateway, where, workspace.config.aliases)
         except SemdecError as error:
             self._about.update("")
             self.explain(error)

@@ -8,10 +8,10 @@ from textual.containers import Grid, Horizontal
 from textual.widget import Widget
 from textual.widgets import Button, RadioButton, RadioSet, SelectionList, Static
 
-from semdec_tui.engine.workspace import Workspace
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.plan import MAX_TRIALS
 from semdec_tui.experiment.stimulus import Condition, Stimulus
+from semdec_tui.state.workspace import Workspace
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import Dialog, button
 from semdec_tui.tui.widgets.fields import Field, plain, whole_number
@@ -30,12 +30,12 @@ class PlanDialog(Dialog[Order]):
 
     def __init__(self, workspace: Workspace, whole_preset: bool = False) -> None:
         super().__init__("Run many")
-        self._desk, shelf = workspace.desk, workspace.shelf
-        stimulus, options = self._desk.stimulus, self._desk.options
+        self._live, sentences = workspace.live, workspace.sentences
+        stimulus, options = self._live.stimulus, self._live.options
         scopes = {
             "this sentence": [stimulus],
-            f"level {stimulus.level}": shelf.level(stimulus.level) or [stimulus],
-            f"the preset {shelf.preset.name}": list(shelf.preset.stimuli),
+            f"level {stimulus.level}": sentences.level(stimulus.level) or [stimulus],
+            f"the preset {sentences.preset.name}": list(sentences.preset.stimuli),
         }
         self._scopes = list(scopes.values())
         self._scope = RadioSet(
@@ -47,7 +47,7 @@ class PlanDialog(Dialog[Order]):
         )
         self._repeats = Field("10")
         self._concurrency = Field("", "the provider's usual")
-        self._known = shelf.preset.known_wordings | {w.name: w for w in options.wordings}
+        self._known = sentences.preset.known_wordings | {w.name: w for w in options.wordings}
         self._switches = SelectionList(
             ("matched controls", _CONTROLS, options.controls),
             ("fresh draws", _FRESH, options.fresh),
@@ -75,8 +75,8 @@ class PlanDialog(Dialog[Order]):
     def action_send(self) -> None:
         if order := self._order():
             ticked = self._switches.selected
-            self._desk.options = replace(
-                self._desk.options,
+            self._live.options = replace(
+                self._live.options,
                 wordings=tuple(wording for name, wording in self._known.items() if name in ticked),
                 controls=_CONTROLS in ticked,
                 fresh=_FRESH in ticked,
@@ -95,7 +95,7 @@ class PlanDialog(Dialog[Order]):
             concurrency = whole_number(typed, "requests at a time", 1000) if typed else None
             if not (wordings := sum(name in ticked for name in self._known)):
                 raise SemdecError("tick at least one wording")
-            requests = len(stimuli) * repeats * wordings * len(self._desk.routes)
+            requests = len(stimuli) * repeats * wordings * len(self._live.routes)
             requests *= len(Condition) if _CONTROLS in ticked else 1
             if requests > MAX_TRIALS:
                 raise SemdecError(f"that is {requests:,} requests, and the limit is {MAX_TRIALS:,}")

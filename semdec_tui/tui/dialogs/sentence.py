@@ -7,12 +7,12 @@ from textual.containers import Grid
 from textual.widget import Widget
 from textual.widgets import Static
 
-from semdec_tui.engine.draft import split_lures
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.fit import fit
 from semdec_tui.experiment.prompt import PAPER
 from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.state.draft import split_lures
 from semdec_tui.tui.dialogs.dialog import Dialog, prose
 from semdec_tui.tui.widgets.banner import Banner
 from semdec_tui.tui.widgets.fields import Field

@@ -18,10 +18,10 @@ from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.reports.build import SECTION_TITLES, build_report
 from semdec_tui.reports.files import save_new_page
-from semdec_tui.reports.formats.lines import Line
-from semdec_tui.reports.formats.terminal import overview_lines, section_lines
+from semdec_tui.reports.lines.report import overview_lines, section_lines
 from semdec_tui.reports.report import Report, Section
 from semdec_tui.stats.significance import Method
+from semdec_tui.terminal.lines import Line
 from semdec_tui.text import count, printable
 from semdec_tui.tui.results.view import ReportView
 from semdec_tui.tui.widgets.bars import KeyBar

@@ -14,9 +14,8 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from semdec_tui.reports.formats.lines import Line, width_of
-from semdec_tui.reports.formats.terminal import VERDICT_STYLES, WIDEST
-from semdec_tui.reports.report import Link
+from semdec_tui.reports.lines.report import VERDICT_STYLES, WIDEST
+from semdec_tui.terminal.lines import Line, Link, width_of
 
 Layout = Callable[[int], Iterable[Line]]  # the lines for a width
 

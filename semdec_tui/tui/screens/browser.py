@@ -15,13 +15,13 @@ from textual.widgets import OptionList, Static
 from textual.worker import get_current_worker
 
 from semdec_tui import paths
-from semdec_tui.engine.workspace import Workspace
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Kind
-from semdec_tui.reports.formats.lines import Line, Span, left, right
-from semdec_tui.reports.formats.verdict_bars import verdict_bar
-from semdec_tui.store.index import Summary, session_paths, summaries
-from semdec_tui.store.session_file import SessionFile
+from semdec_tui.state.workspace import Workspace
+from semdec_tui.store.sessions.file import SessionFile
+from semdec_tui.store.sessions.index import Summary, session_paths, summaries
+from semdec_tui.terminal.bars import verdict_bar
+from semdec_tui.terminal.lines import Line, Piece, left, right
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import Ask
 from semdec_tui.tui.saving import change, tell
@@ -121,7 +121,7 @@ class Browser(Screen[None]):
 
     @work(thread=True)
     def _read(self) -> None:
-        files, worker = session_paths(self._workspace.desk.folder), get_current_worker()
+        files, worker = session_paths(self._workspace.live.folder), get_current_worker()
         batch: list[Summary] = []
         due = time.monotonic() + _BATCH_SECONDS / 2
         for number, summary in enumerate(summaries(files), 1):
@@ -155,17 +155,17 @@ class Browser(Screen[None]):
         self._menu.highlighted = places.index(before) if before in places else 0 if places else None
         self._detail.update("" if places else "No session matches.")
         self.on_option_list_option_highlighted()
-        reading = Span(f"reading {self._unread} more…" if self._unread else "", "accent")
+        reading = Piece(f"reading {self._unread} more…" if self._unread else "", "accent")
         parts = [
-            Span(count(len(places), "session")),
+            Piece(count(len(places), "session")),
             reading,
-            Span(str(self._workspace.desk.folder), "dim"),
+            Piece(str(self._workspace.live.folder), "dim"),
         ]
-        self._top_bar.say(Span(" SESSIONS ", "on-accent"), parts, [])
+        self._top_bar.say(Piece(" SESSIONS ", "on-accent"), parts, [])
 
     def _line(self, summary: Summary, titles: int, models: int) -> Line:
         if summary.damage:
-            return [Span("! damaged  ", "bold error"), Span(clip(summary.path.name, titles))]
+            return [Piece("! damaged  ", "bold error"), Piece(clip(summary.path.name, titles))]
         tag = "shipped" if summary.path in self._shipped else "unfinished" * bool(summary.gaps)
         tag = tag if summary.kind == Kind.RUN else summary.kind
         tag = f"{tag} " if tag else ""
@@ -175,12 +175,12 @@ class Browser(Screen[None]):
         if more and len(names) >= models - 1:
             names = clip_name(summary.models[0], models - len(more) - 1) + more
         return [
-            Span(tag, "warning" if summary.gaps else "recording"),
-            Span(left(clip(summary.title or "no trials", room - 1), room)),
-            Span(left(_date(summary), _DATE), "dim"),
-            Span(left(clip(names, models), models)),
-            Span(right(f"{tally.n + tally.no_verdict:,}", _TRIALS) + "  "),
-            *(verdict_bar(tally, _BAR) if tally.n else [Span("none", "dim")]),
+            Piece(tag, "warning" if summary.gaps else "recording"),
+            Piece(left(clip(summary.title or "no trials", room - 1), room)),
+            Piece(left(_date(summary), _DATE), "dim"),
+            Piece(left(clip(names, models), models)),
+            Piece(right(f"{tally.n + tally.no_verdict:,}", _TRIALS) + "  "),
+            *(verdict_bar(tally, _BAR) if tally.n else [Piece("none", "dim")]),
         ]
 
 

@@ -3,15 +3,15 @@
 from textual.binding import Binding
 from textual.widget import Widget
 
-from semdec_tui.engine.workspace import Workspace
-from semdec_tui.store.presets import save_preset
+from semdec_tui.state.workspace import Workspace
+from semdec_tui.store.presets.files import save_preset
 from semdec_tui.tui.dialogs.dialog import Ask
 from semdec_tui.tui.saving import tell
-from semdec_tui.tui.screens.bench import Bench
+from semdec_tui.tui.screens.panels import PanelsScreen
 from semdec_tui.tui.widgets.editor import Editor
 
 
-class Explorer(Bench):
+class Explorer(PanelsScreen):
     BINDINGS = [
         Binding("escape", "app.stop", "Stop", tooltip="Stop the run, and close its requests"),
         Binding("ctrl+z", "undo", "Undo", tooltip="Undo an edit to the table"),
@@ -24,22 +24,22 @@ class Explorer(Bench):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.desk = workspace.desk
-        self.editor = Editor(self.desk.draft, self._edited)
-        self._shelved = -1
+        self.live = workspace.live
+        self.editor = Editor(self.live.draft, self._edited)
+        self._listed = -1
 
     def table(self) -> Widget:
         return self.editor
 
     def show(self) -> None:
-        desk, shelf = self.desk, self.workspace.shelf
-        restocked, self._shelved = len(shelf.own) != self._shelved, len(shelf.own)
-        if restocked:
-            self.picker.fill(shelf.stimuli)
-        if restocked or desk.draft is not self.editor.draft:
-            self.picker.mark(shelf.place(desk.stimulus))
-        if desk.draft is not self.editor.draft:
-            self.editor.load(desk.draft)
+        live, sentences = self.live, self.workspace.sentences
+        grown, self._listed = len(sentences.own) != self._listed, len(sentences.own)
+        if grown:
+            self.picker.fill(sentences.stimuli)
+        if grown or live.draft is not self.editor.draft:
+            self.picker.mark(sentences.place(live.stimulus))
+        if live.draft is not self.editor.draft:
+            self.editor.load(live.draft)
         super().show()
 
     def pick(self, index: int) -> None:
@@ -47,23 +47,23 @@ class Explorer(Bench):
         self.call_next(self.show)
 
     def _edited(self) -> None:
-        self.desk.put_away()
+        self.live.put_away()
         self.show()
 
     def action_undo(self) -> None:
-        if self.desk.draft.undo():
-            self.editor.load(self.desk.draft)
+        if self.live.draft.undo():
+            self.editor.load(self.live.draft)
             self._edited()
         else:
             tell(self.app, "There is no edit to undo.")
 
     def action_save_preset(self) -> None:
         def save(name: str) -> None:
-            path = save_preset(name, [self.desk.stimulus])
-            self.workspace.shelf.add(self.desk.stimulus)
+            path = save_preset(name, [self.live.stimulus])
+            self.workspace.sentences.add(self.live.stimulus)
             tell(self.app, f"Saved in {path}")
 
-        if problem := self.desk.draft.problem:
+        if problem := self.live.draft.problem:
             tell(self.app, f"The table cannot be saved yet: {problem}.", error=True)
         else:
             about = "The sentence is added to your preset of this name, for --preset and this list."

@@ -4,13 +4,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
 
-from semdec_tui.engine.desk import Desk
-from semdec_tui.engine.progress import level_grid
-from semdec_tui.engine.workspace import Source
 from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.reports.formats.lines import Line, Span, left
-from semdec_tui.reports.formats.verdict_bars import verdict_bar, verdict_legend
+from semdec_tui.state.grid import level_grid
+from semdec_tui.state.live import LiveSession
+from semdec_tui.state.workspace import Source
 from semdec_tui.stats.tally import Tally
+from semdec_tui.terminal.bars import verdict_bar, verdict_legend
+from semdec_tui.terminal.lines import Line, Piece, left
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
 from semdec_tui.tui.widgets.drawn import Drawn, centred, clip, clip_name, joined
 
@@ -25,26 +25,26 @@ class GridView(Drawn, can_focus=True):
         self._source = source
 
     def draw(self, width: int, height: int) -> list[Line]:
-        levels, rows = level_grid(self._source.board)
-        self.label([Span("Models by levels", "bold text")], [])
+        levels, rows = level_grid(self._source.rounds)
+        self.label([Piece("Models by levels", "bold text")], [])
         if not rows:
             return centred(
-                [[Span("Nothing has run yet: enter runs the preset.", "dim")]], width, height
+                [[Piece("Nothing has run yet: enter runs the preset.", "dim")]], width, height
             )
         size = width // len(levels)
-        lines = [[Span(left(f"level {level}", size), "bold") for level in levels]]
+        lines = [[Piece(left(f"level {level}", size), "bold") for level in levels]]
         for (name, condition), cells in rows.items():
             control = "" if condition is Condition.SENTENCE else condition.value
-            title = [Span(clip_name(name, width // 2), "bold accent"), Span(control, "warning")]
+            title = [Piece(clip_name(name, width // 2), "bold accent"), Piece(control, "warning")]
             drawn = [_cell(*cells.get(level, (0, Tally())), size) for level in levels]
             lines += [[], joined(title, width)]
             lines += [[span for cell in drawn for span in cell[row]] for row in range(3)]
-        lines += [[], [*verdict_legend(0), Span("✓ CRtC  ✗ RtS  none: no verdict", "dim")]]
-        if isinstance(self._source, Desk):
+        lines += [[], [*verdict_legend(0), Piece("✓ CRtC  ✗ RtS  none: no verdict", "dim")]]
+        if isinstance(self._source, LiveSession):
             progress = self._source.progress
             for model in progress.models.values():
                 said = f"{clip_name(model.name, 24)}: {progress.summary(model)} {model.stopped}"
-                lines.append([Span(clip(said, width), "error" if model.stopped else "dim")])
+                lines.append([Piece(clip(said, width), "error" if model.stopped else "dim")])
         # Short of room, the blank lines go first.
         return lines if len(lines) <= height else [line for line in lines if line]
 
@@ -52,7 +52,7 @@ class GridView(Drawn, can_focus=True):
 def _cell(planned: int, tally: Tally, size: int) -> list[Line]:
     """A bar that grows as trials end, over their counts."""
     if not planned:
-        return [[Span(" " * size)]] * 3
+        return [[Piece(" " * size)]] * 3
     length, ended = size - 2, tally.n + tally.no_verdict
     occurred = sum(map(bool, tally.by_verdict.values()))
     filled = max(occurred, length * tally.n // planned)
@@ -62,9 +62,9 @@ def _cell(planned: int, tally: Tally, size: int) -> list[Line]:
         f"{ended}/{planned}" + f" {tally.no_verdict} none" * bool(tally.no_verdict), size - 1
     )
     return [
-        [*bar, Span(left("┄" * (length - filled), size - filled), "rule")],
-        [Span(left(counts, size))],
-        [Span(left(done, size), "error" if tally.no_verdict else "dim")],
+        [*bar, Piece(left("┄" * (length - filled), size - filled), "rule")],
+        [Piece(left(counts, size))],
+        [Piece(left(done, size), "error" if tally.no_verdict else "dim")],
     ]
 
 
@@ -79,7 +79,7 @@ class GridScreen(Screen[None]):
         super().__init__()
         self._source = source
         self._top_bar, self._grid = TopBar(), GridView(source)
-        self._revision = source.board.revision
+        self._revision = source.rounds.revision
 
     def compose(self) -> ComposeResult:
         yield from (self._top_bar, self._grid, KeyBar("escape", "enter", "s", "f2", "f4"))
@@ -90,6 +90,6 @@ class GridScreen(Screen[None]):
 
     def _show(self) -> None:
         self._top_bar.show(self._source)
-        if self._revision != self._source.board.revision:
-            self._revision = self._source.board.revision
+        if self._revision != self._source.rounds.revision:
+            self._revision = self._source.rounds.revision
             self._grid.redraw()

@@ -7,19 +7,19 @@ from itertools import groupby
 from textual.binding import Binding
 from textual.widget import Widget
 
-from semdec_tui.engine.keeping import save_selection
-from semdec_tui.engine.workspace import Workspace
+from semdec_tui.state.workspace import Workspace
+from semdec_tui.store.sessions.copies import save_selection
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import Ask
 from semdec_tui.tui.saving import tell
-from semdec_tui.tui.screens.bench import Bench
+from semdec_tui.tui.screens.panels import PanelsScreen
 from semdec_tui.tui.widgets.bars import TimelineBar
 from semdec_tui.tui.widgets.editor import TableView
 
 _SEEK_SECONDS = 5
 
 
-class Replay(Bench):
+class Replay(PanelsScreen):
     BINDINGS = [
         Binding("space", "pause", "Play/pause", tooltip="Pause or play"),
         Binding("left", "seek(-1)", "Back", tooltip="Back five seconds; a click seeks anywhere"),
@@ -105,7 +105,7 @@ class Replay(Bench):
         chosen = [slot.id for slot in slots if slot.id in file.session.bookmarks]
 
         def save(title: str) -> None:
-            path = save_selection(file, chosen, title, self.workspace.desk.folder)
+            path = save_selection(file, chosen, title, self.workspace.live.folder)
             tell(self.app, f"Saved {path}")
 
         if chosen:

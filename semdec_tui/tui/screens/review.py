@@ -10,20 +10,21 @@ from textual.binding import Binding
 from textual.screen import Screen
 from textual.widgets import Static
 
-from semdec_tui.engine import regrade, review
-from semdec_tui.engine.board import Pane
-from semdec_tui.engine.workspace import Workspace
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.plan import MAX_TRIALS
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Label, Verdict
-from semdec_tui.reports.formats.lines import Span
+from semdec_tui.run import regrade
+from semdec_tui.state import review
+from semdec_tui.state.panes import Pane
+from semdec_tui.state.workspace import Workspace
 from semdec_tui.stats.agreement import agreement
-from semdec_tui.store.session_file import SessionFile
+from semdec_tui.store.sessions.file import SessionFile
+from semdec_tui.terminal.lines import Piece
 from semdec_tui.text import count, one_line
 from semdec_tui.tui.dialogs.dialog import Ask, Confirm
 from semdec_tui.tui.saving import change, tell
-from semdec_tui.tui.screens.watching import VERDICT_KEYS, note_dialog
+from semdec_tui.tui.screens.rounds import VERDICT_KEYS, note_dialog
 from semdec_tui.tui.widgets.banner import Banner
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
 from semdec_tui.tui.widgets.fields import whole_number
@@ -147,8 +148,8 @@ class Review(Screen[None]):
     def _show(self) -> None:
         trial, trials = self._trial, self._file.session.trials
         heading = "names hidden" if self._hide_model else self._heading or "unsure first"
-        place = [Span(f"{self._place + 1:,} of {len(self._queue):,} ")]
-        self._top_bar.say(Span(" REVIEW ", "on-warning"), [Span(heading)], place)
+        place = [Piece(f"{self._place + 1:,} of {len(self._queue):,} ")]
+        self._top_bar.say(Piece(" REVIEW ", "on-warning"), [Piece(heading)], place)
         self._banner.show(trial.stimulus, trial.slot.prompt.wording)
         framing = Framing(hide_verdict=self._blind, hide_model=self._hide_model)
         self._pane.show(Pane.of(trial), 0.0, framing)

@@ -5,12 +5,12 @@ import time
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from semdec_tui.engine.story import Step, Story
-from semdec_tui.engine.workspace import Workspace
-from semdec_tui.reports.formats.lines import Line, Span
+from semdec_tui.state.talk import Talk, TalkStep
+from semdec_tui.state.workspace import Workspace
 from semdec_tui.stats.scope import Scope
+from semdec_tui.terminal.lines import Line, Piece
 from semdec_tui.tui.saving import tell
-from semdec_tui.tui.screens.watching import Watching
+from semdec_tui.tui.screens.rounds import RoundsScreen
 from semdec_tui.tui.stage import slides
 from semdec_tui.tui.widgets.banner import level_words, sum_line
 from semdec_tui.tui.widgets.bars import KeyBar, badge
@@ -19,7 +19,7 @@ from semdec_tui.tui.widgets.pane_words import Framing
 from semdec_tui.tui.widgets.responses import framed
 
 _SECONDS_A_WORD = 0.15
-_WITH_PANES = (Step.ANSWERS, Step.VERDICTS)
+_WITH_PANES = (TalkStep.ANSWERS, TalkStep.VERDICTS)
 
 
 class Slide(Drawn):
@@ -29,22 +29,22 @@ class Slide(Drawn):
 
     def draw(self, width: int, height: int) -> list[Line]:
         stage = self._stage
-        stimulus, step, tally = stage.source.stimulus, stage.story.step, stage.tally
-        sentence = [Span(clip(stimulus.sentence, width), "bold")]
-        if step is Step.SENTENCE:
+        stimulus, step, tally = stage.source.stimulus, stage.talk.step, stage.tally
+        sentence = [Piece(clip(stimulus.sentence, width), "bold")]
+        if step is TalkStep.SENTENCE:
             return slides.sentence(stimulus, width, height)
-        if step is Step.TABLE:
+        if step is TalkStep.TABLE:
             return slides.table(stimulus, width, height)
-        if step is Step.DIGITS:
+        if step is TalkStep.DIGITS:
             return slides.digits(stimulus, stage.revealed, width, height)
-        if step is Step.TALLY:
+        if step is TalkStep.TALLY:
             wider = {Scope.LEVEL: f"Level {stimulus.level}", Scope.SESSION: "The whole session"}
-            heading = [Span(wider[tally.scope], "bold")] if tally.scope in wider else sentence
+            heading = [Piece(wider[tally.scope], "bold")] if tally.scope in wider else sentence
             return slides.tally(tally.rows, heading, tally.caveats, width, height)
         return centred([sentence, sum_line(stimulus, width)], width)
 
 
-class Stage(Watching):
+class Stage(RoundsScreen):
     AUTO_FOCUS = ""
     BINDINGS = [
         Binding("pagedown", "move(1)", "Next", priority=True, tooltip="The next step"),
@@ -56,7 +56,7 @@ class Stage(Watching):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.story = Story(workspace)
+        self.talk = Talk(workspace)
         self._slide = Slide(self)
         self._stepped = 0.0
         self._asked = False  # the run under way is this sentence's
@@ -72,37 +72,37 @@ class Stage(Watching):
         yield KeyBar("pagedown", "ctrl+g", "ctrl+f", "f5")
 
     def show(self) -> None:
-        source, step = self.source, self.story.step
-        dots = "".join("● " if each <= step else "○ " for each in Step)
-        self.top_bar.say(badge(source), level_words(source.stimulus), [Span(dots, "accent")])
+        source, step = self.source, self.talk.step
+        dots = "".join("● " if each <= step else "○ " for each in TalkStep)
+        self.top_bar.say(badge(source), level_words(source.stimulus), [Piece(dots, "accent")])
         self.set_class(step in _WITH_PANES, "-answers")
         if step in _WITH_PANES:
-            framing = Framing(hide_verdict=step is Step.ANSWERS, calm=True)
+            framing = Framing(hide_verdict=step is TalkStep.ANSWERS, calm=True)
             self.responses.show(list(framed(source, framing)), source.clock())
         self.tally.show(source)
-        state = step, source.stimulus, step is Step.DIGITS and self.revealed, self.tally.rows
+        state = step, source.stimulus, step is TalkStep.DIGITS and self.revealed, self.tally.rows
         if (state, self.tally.scope) != self._drawn:
             self._drawn = state, self.tally.scope
             self._slide.redraw()
 
-    def go(self, step: Step) -> None:
-        self.story.go(step)
+    def go(self, step: TalkStep) -> None:
+        self.talk.go(step)
         self.show()
 
     def run_began(self) -> None:
         self._asked = True
-        self.go(Step.ANSWERS)
+        self.go(TalkStep.ANSWERS)
 
     async def action_move(self, direction: int) -> None:
-        desk, before = self.workspace.desk, self.story.step
-        if not self.story.move(direction):
+        live, before = self.workspace.live, self.talk.step
+        if not self.talk.move(direction):
             tell(self.app, f"This is the {'end' if direction > 0 else 'start'} of the recording.")
-        step = self.story.step
+        step = self.talk.step
         self._stepped = time.monotonic() if direction > 0 else 0.0
         if abs(step - before) > 1 and self._asked:  # or the next sentence would wait behind it
             self._asked = False
-            desk.stop()
-        unasked = desk.index is None and not any(p.slot.id in desk.stand_ins for p in desk.panes)
-        if step is Step.ANSWERS and direction > 0 and self.workspace.live and unasked:
+            live.stop()
+        unasked = live.index is None and not any(p.slot.id in live.fallbacks for p in live.panes)
+        if step is TalkStep.ANSWERS and direction > 0 and self.workspace.is_live and unasked:
             await self.app.run_action("run")
         self.show()

@@ -1,12 +1,12 @@
-"""The steps of the story that are drawn whole: all but the responses."""
+"""The steps of the talk that are drawn whole: all but the responses."""
 
 from collections.abc import Sequence
 
 from semdec_tui.experiment.stimulus import Stimulus
-from semdec_tui.reports.formats.lines import Line, Span, left, paragraph, width_of
-from semdec_tui.reports.formats.verdict_bars import verdict_bar
-from semdec_tui.reports.look import LOOKS
-from semdec_tui.stats.scope import Row
+from semdec_tui.stats.scope import TallyRow
+from semdec_tui.terminal.bars import verdict_bar
+from semdec_tui.terminal.lines import Line, Piece, left, paragraph, width_of
+from semdec_tui.terminal.look import LOOKS
 from semdec_tui.text import one_line
 from semdec_tui.tui.widgets.banner import aligned, glyph_role, sum_line
 from semdec_tui.tui.widgets.big import big_glyph, big_lines
@@ -40,7 +40,7 @@ def _entry(glyph: str, symbol: str, used: bool, width: int, height: int) -> list
     room, middle = width - len(rows[0]) - 2, max(0, height // 2 - 1)
     words = [clip(symbol, room - 1) if number == middle else "" for number in range(height)]
     return [
-        [Span(f"{row}  ", glyph_role(glyph)), Span(left(word, room), "bold" if used else "dim")]
+        [Piece(f"{row}  ", glyph_role(glyph)), Piece(left(word, room), "bold" if used else "dim")]
         for row, word in zip(rows, words, strict=True)
     ]
 
@@ -49,12 +49,12 @@ def digits(stimulus: Stimulus, revealed: int, width: int, height: int) -> list[L
     """The words turn into their glyphs one by one, and then the sum follows."""
     glyphs, done = str(stimulus.calculation), revealed > stimulus.length
     words = list(aligned(stimulus, width, revealed))
-    indent = Span(" " * ((width - max(map(width_of, words))) // 2))
+    indent = Piece(" " * ((width - max(map(width_of, words))) // 2))
     room = (height - len(words) - 4) // 2
     whole = big_lines(glyphs, "bold accent", width, room)
     # The addition grows from its final left edge, so nothing moves as it appears.
     so_far = big_lines(glyphs[:revealed], "bold accent", width, len(whole))
-    margin = Span(" " * ((width - max(map(width_of, whole))) // 2))
+    margin = Piece(" " * ((width - max(map(width_of, whole))) // 2))
     addition = [[margin, *line] for line in so_far + [[]] * (len(whole) - len(so_far))]
     total = [
         *big_lines(str(stimulus.result), "bold CRtC", width, room),
@@ -67,22 +67,22 @@ def digits(stimulus: Stimulus, revealed: int, width: int, height: int) -> list[L
 
 
 def tally(
-    rows: Sequence[Row], heading: Line, caveats: list[Span], width: int, height: int
+    rows: Sequence[TallyRow], heading: Line, caveats: list[Piece], width: int, height: int
 ) -> list[Line]:
     if not rows:
-        return centred([[Span("There are no trials to count.", "bold")]], width, height)
+        return centred([[Piece("There are no trials to count.", "bold")]], width, height)
     length = min(width - 4, 140)
     each = (height - 4) // len(rows)
-    lines: list[Line] = [heading, [Span(clip_name(sole_series(rows), length), "dim")]]
+    lines: list[Line] = [heading, [Piece(clip_name(sole_series(rows), length), "dim")]]
     for row in rows:
         counts = row.tally
         figures = [
-            Span(f"{k} {LOOKS[verdict].name}", f"bold {verdict}" if k else "dim")
+            Piece(f"{k} {LOOKS[verdict].name}", f"bold {verdict}" if k else "dim")
             for verdict, k in counts.by_verdict.items()
         ]
-        said = joined([Span(f"n {counts.n}", "bold"), *figures], length - 12)
-        name = [Span(row_name(row, rows, length - width_of(said) - 2), "bold")]
-        bar = verdict_bar(counts, length) if counts.n else [Span("┄" * length, "rule")]
+        said = joined([Piece(f"n {counts.n}", "bold"), *figures], length - 12)
+        name = [Piece(row_name(row, rows, length - width_of(said) - 2), "bold")]
+        bar = verdict_bar(counts, length) if counts.n else [Piece("┄" * length, "rule")]
         thick = min(3, each - 2) if each > 2 else each - 1
         lines += [spread(name, said, length), *[bar] * thick, *[[]] * (each > 2)]
     return centred([*lines, joined(caveats, length)], width, height)

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from semdec_tui.experiment.prompt import PAPER
 from semdec_tui.experiment.stimulus import LEVELS, Condition, Stimulus
-from semdec_tui.reports.formats.lines import Line, Span, left, width_of
+from semdec_tui.terminal.lines import Line, Piece, left, width_of
 from semdec_tui.text import one_line
 from semdec_tui.tui.widgets.drawn import Drawn, clip, joined, spread
 
@@ -26,19 +26,21 @@ class Banner(Drawn):
             return []
         stimulus, wording = self._shown
         variant = "" if wording == PAPER.name else f"wording: {one_line(wording, 30)}"
-        self.label(joined(level_words(stimulus), width - 2), joined([Span(variant, "warning")], 50))
+        self.label(
+            joined(level_words(stimulus), width - 2), joined([Piece(variant, "warning")], 50)
+        )
         lines = [*aligned(stimulus, width)]
         total = sum_line(stimulus, width)
-        lures = [Span("lure ", "dim"), Span(clip(", ".join(stimulus.lures), width // 3), "RtS")]
+        lures = [Piece("lure ", "dim"), Piece(clip(", ".join(stimulus.lures), width // 3), "RtS")]
         lines.append(spread(total, lures if stimulus.lures else [], width))
         self.fit_height(min(len(lines), max(3, self.app.size.height // 4)))
         return lines
 
 
-def level_words(stimulus: Stimulus) -> list[Span]:
+def level_words(stimulus: Stimulus) -> list[Piece]:
     name, about = f"Level {stimulus.level}", LEVELS[stimulus.level]
     control = "" if stimulus.condition is Condition.SENTENCE else stimulus.condition.value
-    return [Span(name, "bold text"), Span(control, "warning"), Span(about, "dim")]
+    return [Piece(name, "bold text"), Piece(control, "warning"), Piece(about, "dim")]
 
 
 def pairs(stimulus: Stimulus) -> list[tuple[str, str]]:
@@ -64,16 +66,16 @@ def aligned(stimulus: Stimulus, width: int, revealed: int | None = None) -> Iter
             yield from (words, glyphs)
             words, glyphs = [], []
         shown = glyph if revealed is None or number < revealed else ""
-        words.append(Span(token + " " * gap, "bold"))
-        glyphs.append(Span(left(" " * ((size - 1) // 2) + shown, size + gap), glyph_role(glyph)))
+        words.append(Piece(token + " " * gap, "bold"))
+        glyphs.append(Piece(left(" " * ((size - 1) // 2) + shown, size + gap), glyph_role(glyph)))
     yield from (words, glyphs)
 
 
 def sum_line(stimulus: Stimulus, width: int) -> Line:
     calculation = stimulus.calculation
     line = [
-        Span(f"{calculation.left} + {calculation.right} = ", "dim"),
-        Span(str(stimulus.result), "bold CRtC"),
-        Span(" = ", "dim"),
+        Piece(f"{calculation.left} + {calculation.right} = ", "dim"),
+        Piece(str(stimulus.result), "bold CRtC"),
+        Piece(" = ", "dim"),
     ]
-    return [*line, Span(clip(stimulus.result_symbols, max(8, width - width_of(line))), "CRtC")]
+    return [*line, Piece(clip(stimulus.result_symbols, max(8, width - width_of(line))), "CRtC")]

@@ -2,68 +2,67 @@
 
 from textual import events
 
-from semdec_tui.engine.desk import Desk
-from semdec_tui.engine.player import Player
-from semdec_tui.engine.progress import clock_time
-from semdec_tui.engine.workspace import Source
 from semdec_tui.experiment.session import Kind
-from semdec_tui.reports.formats.lines import Line, Span, width_of
-from semdec_tui.text import count
+from semdec_tui.replay.player import Player
+from semdec_tui.state.live import LiveSession
+from semdec_tui.state.workspace import Source
+from semdec_tui.terminal.lines import Line, Piece, width_of
+from semdec_tui.text import clock_time, count
 from semdec_tui.tui.widgets.drawn import Drawn, joined, spread
 
 _ALWAYS = ("f1", "ctrl+q")
 
 
-def badge(source: Source) -> Span:
-    if isinstance(source, Desk):
-        return Span(" ● LIVE ", "on-CRtC")
+def badge(source: Source) -> Piece:
+    if isinstance(source, LiveSession):
+        return Piece(" ● LIVE ", "on-CRtC")
     kind = source.file.session.kind
-    return Span(f" ▶ RECORDING{'' if kind is Kind.RUN else f' · {kind.upper()}'} ", "on-recording")
+    return Piece(f" ▶ RECORDING{'' if kind is Kind.RUN else f' · {kind.upper()}'} ", "on-recording")
 
 
 class TopBar(Drawn):
     def __init__(self) -> None:
         super().__init__()
-        self._parts: tuple[Span, list[Span], Line] = Span(""), [], []
+        self._parts: tuple[Piece, list[Piece], Line] = Piece(""), [], []
 
-    def say(self, first: Span, parts: list[Span], end: Line) -> None:
+    def say(self, first: Piece, parts: list[Piece], end: Line) -> None:
         if (first, parts, end) != self._parts:
             self._parts = first, parts, end
             self.redraw()
 
     def show(self, source: Source) -> None:
-        parts = _live(source) if isinstance(source, Desk) else _recorded(source)
-        rounds = len(source.board.rounds)
+        parts = _live(source) if isinstance(source, LiveSession) else _recorded(source)
+        rounds = len(source.rounds)
         place = "" if source.index is None else f"round {source.index + 1:,} of {rounds:,} "
-        self.say(badge(source), parts, [Span(place, "dim")])
+        self.say(badge(source), parts, [Piece(place, "dim")])
 
     def draw(self, width: int, height: int) -> list[Line]:
         first, parts, end = self._parts
         room = width - width_of([first, *end]) - 2
-        return [spread([first, Span(" "), *joined(parts, room)], end, width)]
+        return [spread([first, Piece(" "), *joined(parts, room)], end, width)]
 
 
-def _live(desk: Desk) -> list[Span]:
-    parts = [Span("semdec-tui", "bold")]
-    if desk.save_error:
-        parts = [Span("NOT SAVED: ctrl+y saves elsewhere", "bold error")]
-    if desk.running:
-        models = desk.progress.models.values()
+def _live(live: LiveSession) -> list[Piece]:
+    parts = [Piece("semdec-tui", "bold")]
+    if live.save_error:
+        parts = [Piece("NOT SAVED: ctrl+y saves elsewhere", "bold error")]
+    if live.running:
+        models = live.progress.models.values()
         ended, planned = sum(m.ended for m in models), sum(m.planned for m in models)
-        parts.append(Span(f"running {ended:,}/{planned:,}", "accent"))
-    elif trials := len(desk.file.session.attempts):
-        parts.append(Span(count(trials, "trial"), "dim"))
-    options = desk.options
+        parts.append(Piece(f"running {ended:,}/{planned:,}", "accent"))
+    elif trials := len(live.file.session.attempts):
+        parts.append(Piece(count(trials, "trial"), "dim"))
+    options = live.options
     wordings = f"{len(options.wordings)} wordings" if len(options.wordings) > 1 else ""
     switches = ("controls" * options.controls, "fresh draws" * options.fresh, wordings)
-    return parts + [Span(switch, "warning") for switch in switches]
+    return parts + [Piece(switch, "warning") for switch in switches]
 
 
-def _recorded(source: Source) -> list[Span]:
+def _recorded(source: Source) -> list[Piece]:
     session = source.file.session
     return [
-        Span(session.title or source.file.path.name, "bold"),
-        Span(f"{session.created.astimezone():%Y-%m-%d}", "dim"),
+        Piece(session.title or source.file.path.name, "bold"),
+        Piece(f"{session.created.astimezone():%Y-%m-%d}", "dim"),
     ]
 
 
@@ -73,31 +72,31 @@ class TimelineBar(Drawn):
     def __init__(self, player: Player) -> None:
         super().__init__()
         self._player = player
-        self._marks: list[tuple[float, Span]] = []
+        self._marks: list[tuple[float, Piece]] = []
         self._track = range(0)
 
     def mark(self) -> None:
         player = self._player
         starts = player.timeline.starts
-        self._marks = [(starts[index], Span("✗", "RtS")) for index in player.deceived_rounds()]
-        self._marks += [(starts[i], Span("◆", "recording")) for i in player.bookmarked_rounds()]
+        self._marks = [(starts[index], Piece("✗", "RtS")) for index in player.deceived_rounds()]
+        self._marks += [(starts[i], Piece("◆", "recording")) for i in player.bookmarked_rounds()]
 
     def draw(self, width: int, height: int) -> list[Line]:
         player, duration = self._player, self._player.timeline.duration
         total = clock_time(duration)
         state = "▶" if player.playing else "‖"
         start = [
-            Span(f" {state} {f'{player.speed:g}×':5}", "bold recording"),
-            Span(f"{clock_time(player.position):>{len(total)}} "),
+            Piece(f" {state} {f'{player.speed:g}×':5}", "bold recording"),
+            Piece(f"{clock_time(player.position):>{len(total)}} "),
         ]
         self._track = range(width_of(start), max(width - len(total) - 2, width_of(start) + 2))
         last = len(self._track) - 1
         here = int(player.position / duration * last)
-        track = [Span("━", "recording")] * here + [Span("─", "rule")] * (last + 1 - here)
+        track = [Piece("━", "recording")] * here + [Piece("─", "rule")] * (last + 1 - here)
         for position, mark in self._marks:
             track[int(position / duration * last)] = mark
-        track[here] = Span("●", "bold text")
-        return [[*start, *track, Span(f" {total}", "dim")]]
+        track[here] = Piece("●", "bold text")
+        return [[*start, *track, Piece(f" {total}", "dim")]]
 
     def on_click(self, event: events.Click) -> None:
         if event.x < self._track.start:
@@ -127,8 +126,8 @@ class KeyBar(Drawn):
         active = self.screen.active_bindings
         hints = {
             key: [
-                Span(" " + self.app.get_key_display(active[key].binding), "bold accent"),
-                Span(f" {active[key].binding.description} ", "dim"),
+                Piece(" " + self.app.get_key_display(active[key].binding), "bold accent"),
+                Piece(f" {active[key].binding.description} ", "dim"),
             ]
             for key in (*self.keys, *_ALWAYS)
             if key in active and active[key].enabled
@@ -139,7 +138,7 @@ class KeyBar(Drawn):
         self._places = []
         for key, hint in hints.items():
             if key == _ALWAYS[0]:
-                line.append(Span(" " * (width - sum(map(width_of, hints.values())))))
+                line.append(Piece(" " * (width - sum(map(width_of, hints.values())))))
             self._places.append((range(width_of(line), width_of(line + hint)), key))
             line += hint
         return [line]

@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from semdec_tui.reports.formats.lines import Line, Span, paragraph
+from semdec_tui.terminal.lines import Line, Piece, paragraph
 from semdec_tui.text import one_line
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ def big_lines(text: str, role: str, width: int, height: int) -> list[Line]:
     text = one_line(text, 400)
     for font in _FONTS:
         if (rows := _set(font, text, width)) and len(rows) <= height:
-            return [[Span(row, role.replace("bold", ""))] for row in rows]
+            return [[Piece(row, role.replace("bold", ""))] for row in rows]
     return list(paragraph(text, width, role))
 
 

@@ -11,7 +11,7 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from semdec_tui.reports.formats.lines import Line, Span, width_of
+from semdec_tui.terminal.lines import Line, Piece, width_of
 from semdec_tui.text import one_line, printable
 from semdec_tui.tui.themes import ink
 
@@ -99,23 +99,23 @@ def clip_name(name: str, width: int) -> str:
     return clip(name, max(1, width - cell_len(tail))) + tail
 
 
-def joined(parts: Iterable[Span], width: int, gap: str = " · ") -> Line:
+def joined(parts: Iterable[Piece], width: int, gap: str = " · ") -> Line:
     """Later parts are left out where there is no room."""
     line: Line = []
     for part in parts:
         if not line and part.text:
-            line = [Span(clip(part.text, width), part.role)]
+            line = [Piece(clip(part.text, width), part.role)]
         elif part.text and width_of(line) + cell_len(gap + part.text) <= width:
-            line += [Span(gap, "dim"), part]
+            line += [Piece(gap, "dim"), part]
     return line
 
 
 def spread(start: Line, end: Line, width: int) -> Line:
     """`end` goes to the right edge, if it fits."""
     gap = width - width_of(start) - width_of(end)
-    return [*start, Span(" " * gap), *end] if gap > 0 else start
+    return [*start, Piece(" " * gap), *end] if gap > 0 else start
 
 
 def centred(lines: Sequence[Line], width: int, height: int = 0) -> list[Line]:
     above: list[Line] = [[]] * ((height - len(lines)) // 2)
-    return above + [[Span(" " * ((width - width_of(line)) // 2)), *line] for line in lines]
+    return above + [[Piece(" " * ((width - width_of(line)) // 2)), *line] for line in lines]

@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 from textual.containers import Container, Grid
 from textual.widgets import Static
 
-from semdec_tui.engine.draft import ADDITION, LURES, Draft
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.table import GLYPHS
-from semdec_tui.reports.formats.lines import Line, Span, left
+from semdec_tui.state.draft import ADDITION, LURES, Draft
+from semdec_tui.terminal.lines import Line, Piece, left
 from semdec_tui.tui.widgets.banner import glyph_role
 from semdec_tui.tui.widgets.drawn import Drawn, clip
 from semdec_tui.tui.widgets.fields import Field, plain
@@ -82,15 +82,15 @@ class TableView(Drawn):
     def draw(self, width: int, height: int) -> list[Line]:
         if self._stimulus is None:
             return []
-        self.label([Span("Table", "bold text")], [])
+        self.label([Piece("Table", "bold text")], [])
         symbols, used = self._stimulus.table.symbols, str(self._stimulus.calculation)
         size = width // 2 - 2
 
         def entry(glyph: str) -> Line:
             symbol = left(clip(symbols.get(glyph, ""), size - 1), size)
             return [
-                Span(f"{glyph} ", glyph_role(glyph)),
-                Span(symbol, "" if glyph in used else "dim"),
+                Piece(f"{glyph} ", glyph_role(glyph)),
+                Piece(symbol, "" if glyph in used else "dim"),
             ]
 
         return [entry(first) + entry(second) for first, second in _ROWS]

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from semdec_tui.engine.board import Pane, Phase
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Status, Trial
 from semdec_tui.experiment.verdict import Slip, Verdict
-from semdec_tui.reports.formats.lines import Line, Span, paragraph, width_of
+from semdec_tui.state.panes import Pane, Phase
+from semdec_tui.terminal.lines import Line, Piece, paragraph, width_of
 from semdec_tui.text import one_line
 from semdec_tui.tui.widgets.big import big_lines
 from semdec_tui.tui.widgets.drawn import centred, clip_name, joined
@@ -23,7 +23,7 @@ _TRACE_WORDS = {"decoded": "operands", "summed": "sum", "lure": "lure"}
 class Framing(NamedTuple):
     """How a screen presents a pane."""
 
-    recorded: datetime | None = None  # a stand-in for a live trial
+    recorded: datetime | None = None  # a fallback for a live trial
     bookmarked: bool = False
     among_controls: bool = False
     hide_verdict: bool = False
@@ -32,55 +32,55 @@ class Framing(NamedTuple):
 
 
 def title(pane: Pane, framing: Framing, width: int) -> Line:
-    line = [Span("RECORDED", "on-recording"), Span(" ")] if framing.recorded else []
-    line += [Span("◆ ", "recording")] if framing.bookmarked else []
+    line = [Piece("RECORDED", "on-recording"), Piece(" ")] if framing.recorded else []
+    line += [Piece("◆ ", "recording")] if framing.bookmarked else []
     width -= sum(len(span.text) for span in line)
     condition = pane.slot.prompt.stimulus.condition
     name = "model hidden" if framing.hide_model else pane.slot.model.name
     if framing.among_controls or condition is not Condition.SENTENCE:
         name = clip_name(name, max(12, width - len(condition) - 3))
-        return line + joined([Span(condition.value, "bold text"), Span(name, "dim")], width)
-    return [*line, Span(clip_name(name, width), "bold text")]
+        return line + joined([Piece(condition.value, "bold text"), Piece(name, "dim")], width)
+    return [*line, Piece(clip_name(name, width), "bold text")]
 
 
 def status(pane: Pane, framing: Framing, now: float, width: int) -> Line:
     parts = [_state(pane, framing, now)]
     trial = pane.trial
     if trial and trial.status is Status.CUT_OFF and trial.verdict:
-        parts.append(Span("cut off", "warning"))
+        parts.append(Piece("cut off", "warning"))
     timed = pane.phase is Phase.STREAMING or (pane.phase is Phase.ENDED and pane.seconds(now))
     if timed and not framing.hide_model:
-        parts.append(Span(f"{pane.seconds(now):.1f} s", "dim"))
+        parts.append(Piece(f"{pane.seconds(now):.1f} s", "dim"))
         if (speed := pane.speed(now)) and not framing.calm:
-            parts.append(Span(f"{'' if speed[1] else '~'}{speed[0]:.0f} tok/s", "dim"))
+            parts.append(Piece(f"{'' if speed[1] else '~'}{speed[0]:.0f} tok/s", "dim"))
     if pane.attempt > 1:
-        parts.append(Span(f"attempt {pane.attempt}", "dim"))
+        parts.append(Piece(f"attempt {pane.attempt}", "dim"))
     if width_of(joined(parts, 1000)) <= width:
         return joined(parts, width)
-    terse = [Span(part.text.replace(" tok/s", " t/s"), part.role) for part in parts]
+    terse = [Piece(part.text.replace(" tok/s", " t/s"), part.role) for part in parts]
     return joined(terse, width, " ")
 
 
-def _state(pane: Pane, framing: Framing, now: float) -> Span:
+def _state(pane: Pane, framing: Framing, now: float) -> Piece:
     trial = pane.trial
     if pane.phase is Phase.STREAMING:
         doing = "writing" if pane.answer else "thinking" if pane.reasoning else "waiting"
-        return Span(f"● {doing}", "accent")
+        return Piece(f"● {doing}", "accent")
     if pane.phase is Phase.WAITING:
         if pane.until is None:
-            return Span("◌ loading", "accent")
-        return Span(f"↻ retry in {max(0, math.ceil(pane.until - now))} s", "warning")
+            return Piece("◌ loading", "accent")
+        return Piece(f"↻ retry in {max(0, math.ceil(pane.until - now))} s", "warning")
     if pane.phase is not Phase.ENDED or trial is None:
-        return Span(
+        return Piece(
             {Phase.READY: "ready", Phase.QUEUED: "queued"}.get(pane.phase, "not sent"), "dim"
         )
     if trial.verdict is None:
         words = {Status.FAILED: "! failed", Status.CANCELLED: "■ stopped"}
-        return Span(words.get(trial.status, "! no answer"), "bold error")
+        return Piece(words.get(trial.status, "! no answer"), "bold error")
     if framing.hide_verdict:
-        return Span("done", "dim")
+        return Piece("done", "dim")
     doubt = "?" if trial.unsure else "*" if trial.overruled else ""
-    return Span(f"{SIGNS[trial.verdict]} {trial.verdict}{doubt}", f"bold {trial.verdict}")
+    return Piece(f"{SIGNS[trial.verdict]} {trial.verdict}{doubt}", f"bold {trial.verdict}")
 
 
 def heading(pane: Pane, framing: Framing, width: int) -> Iterator[Line]:
@@ -95,12 +95,12 @@ def fold_line(pane: Pane, framing: Framing, unfolded: bool, width: int) -> Itera
     thinking = pane.phase is Phase.STREAMING and not pane.answer
     words = f"{'▾' if unfolded else '▸'} {'thinking…' if thinking else 'reasoning'}"
     size = "" if thinking else f"{len(pane.reasoning):,} characters"
-    yield joined([Span(words, "dim bold"), Span(size, "dim")], width)
+    yield joined([Piece(words, "dim bold"), Piece(size, "dim")], width)
     if pane.trial and pane.trial.trace and not framing.hide_verdict:
-        key = [Span("│", "rule")]
+        key = [Piece("│", "rule")]
         for step, role in TRACE_ROLES.items():
             if getattr(pane.trial.trace, step):
-                key += [Span(" "), Span(_TRACE_WORDS[step], role)]
+                key += [Piece(" "), Piece(_TRACE_WORDS[step], role)]
         yield from [key] if len(key) > 1 else []
 
 

@@ -14,8 +14,8 @@ from textual.binding import Binding
 from textual.selection import Selection
 from textual.strip import Strip
 
-from semdec_tui.engine.board import Pane
-from semdec_tui.reports.formats.lines import Line
+from semdec_tui.state.panes import Pane
+from semdec_tui.terminal.lines import Line
 from semdec_tui.text import printable
 from semdec_tui.tui.themes import ink
 from semdec_tui.tui.widgets import pane_words

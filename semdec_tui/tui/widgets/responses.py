@@ -6,23 +6,24 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import Static
 
-from semdec_tui.engine.board import MAX_PANES, Pane
-from semdec_tui.engine.desk import Desk
-from semdec_tui.engine.stand_in import StandIn
-from semdec_tui.engine.workspace import Source
+from semdec_tui.experiment.rounds import MAX_PANES
+from semdec_tui.state.fallback import Fallback
+from semdec_tui.state.live import LiveSession
+from semdec_tui.state.panes import Pane
+from semdec_tui.state.workspace import Source
 from semdec_tui.tui.widgets.pane_words import Framing
 from semdec_tui.tui.widgets.response import ResponsePane
 
 
 def framed(source: Source, framing: Framing) -> Iterator[tuple[Pane, Framing]]:
-    """The round on screen, with any stand-in in the place of its live pane."""
-    stand_ins: Mapping[str, StandIn] = source.stand_ins if isinstance(source, Desk) else {}
+    """The round on screen, with any fallback in the place of its live pane."""
+    fallbacks: Mapping[str, Fallback] = source.fallbacks if isinstance(source, LiveSession) else {}
     panes = source.panes
     conditions = {pane.slot.prompt.stimulus.condition for pane in panes}
     framing = framing._replace(among_controls=len(conditions) > 1)
     for pane in panes:
-        if stand_in := stand_ins.get(pane.slot.id):
-            yield stand_in.pane, framing._replace(recorded=stand_in.recorded)
+        if fallback := fallbacks.get(pane.slot.id):
+            yield fallback.pane, framing._replace(recorded=fallback.recorded)
         else:
             yield pane, framing._replace(bookmarked=pane.slot.id in source.file.session.bookmarks)
 

@@ -6,12 +6,12 @@ from itertools import zip_longest
 from rich.cells import cell_len
 from textual.binding import Binding
 
-from semdec_tui.engine.workspace import Source
 from semdec_tui.experiment.session import Kind
 from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.reports.formats.lines import Line, Span, left, right, width_of
-from semdec_tui.reports.formats.verdict_bars import verdict_bar, verdict_legend
-from semdec_tui.stats.scope import Row, Scope, tally_rows
+from semdec_tui.state.workspace import Source
+from semdec_tui.stats.scope import Scope, TallyRow, tally_rows
+from semdec_tui.terminal.bars import verdict_bar, verdict_legend
+from semdec_tui.terminal.lines import Line, Piece, left, right, width_of
 from semdec_tui.tui.widgets.drawn import Drawn, clip_name, joined
 
 _COLUMNS = {"n": "text", "RtC": "RtC", "CRtC": "CRtC", "NA": "NA", "RtS": "RtS", "none": "error"}
@@ -25,17 +25,17 @@ class TallyView(Drawn, can_focus=True):
     def __init__(self) -> None:
         super().__init__()
         self.scope = Scope.SENTENCE
-        self.rows: list[Row] = []
+        self.rows: list[TallyRow] = []
         self.selection = False
         self._counted: object = None
 
     def show(self, source: Source) -> None:
         slots = [pane.slot for pane in source.panes]
-        state = source.board.revision, source.stimulus, self.scope, [slot.id for slot in slots]
+        state = source.rounds.revision, source.stimulus, self.scope, [slot.id for slot in slots]
         if state != self._counted:
             self._counted = state
             self.selection = source.file.session.kind is Kind.SELECTION
-            self.rows = tally_rows(source.board.trials, slots, source.stimulus, self.scope)
+            self.rows = tally_rows(source.rounds.trials, slots, source.stimulus, self.scope)
             self.redraw()
 
     def on_click(self) -> None:
@@ -48,19 +48,21 @@ class TallyView(Drawn, can_focus=True):
             half, side = (len(rows) + 1) // 2, (width - 2) // 2
             halves = [_table(part, rows, side) for part in (rows[:half], rows[half:])]
             lines = [
-                [*first, Span(" " * (side + 2 - width_of(first))), *second]
-                for first, second in zip_longest(*halves, fillvalue=[Span("")])
+                [*first, Piece(" " * (side + 2 - width_of(first))), *second]
+                for first, second in zip_longest(*halves, fillvalue=[Piece("")])
             ]
         else:
             lines = _table(rows, rows, width)
         self.fit_height(min(len(lines), room + 1))
-        scopes = [Span(f" {s} ", "bold tint-accent" if s is self.scope else "dim") for s in Scope]
-        more = Span("↓ more rows" if len(lines) > room + 1 else "", "dim")
-        self.label([Span("Tally ", "bold text"), *scopes], joined([*self.caveats, more], width - 2))
+        scopes = [Piece(f" {s} ", "bold tint-accent" if s is self.scope else "dim") for s in Scope]
+        more = Piece("↓ more rows" if len(lines) > room + 1 else "", "dim")
+        self.label(
+            [Piece("Tally ", "bold text"), *scopes], joined([*self.caveats, more], width - 2)
+        )
         return lines
 
     @property
-    def caveats(self) -> list[Span]:
+    def caveats(self) -> list[Piece]:
         """What a reader of the counts has to know."""
         kinds = {
             "with no verdict": ("error", sum(row.tally.no_verdict for row in self.rows)),
@@ -68,18 +70,18 @@ class TallyView(Drawn, can_focus=True):
             "overruled": ("dim", sum(row.tally.overruled for row in self.rows)),
         }
         return [
-            Span("a selection, not a sample" if self.selection else "", "bold recording"),
-            *(Span(f"{n:,} {words}", role) for words, (role, n) in kinds.items() if n),
+            Piece("a selection, not a sample" if self.selection else "", "bold recording"),
+            *(Piece(f"{n:,} {words}", role) for words, (role, n) in kinds.items() if n),
         ]
 
 
-def sole_series(rows: Sequence[Row]) -> str:
+def sole_series(rows: Sequence[TallyRow]) -> str:
     """The one model whose conditions these rows are, if that is what they are."""
     controls = any(row.condition is not Condition.SENTENCE for row in rows)
     return rows[0].series if controls and len({row.series for row in rows}) == 1 else ""
 
 
-def row_name(row: Row, rows: Sequence[Row], width: int) -> str:
+def row_name(row: TallyRow, rows: Sequence[TallyRow], width: int) -> str:
     if sole_series(rows):
         return row.condition.value
     if all(each.condition is Condition.SENTENCE for each in rows):
@@ -87,7 +89,7 @@ def row_name(row: Row, rows: Sequence[Row], width: int) -> str:
     return f"{clip_name(row.series, max(4, width - 10))} {row.condition}"
 
 
-def _table(rows: Sequence[Row], every: Sequence[Row], width: int) -> list[Line]:
+def _table(rows: Sequence[TallyRow], every: Sequence[TallyRow], width: int) -> list[Line]:
     tallies = [row.tally for row in every]
     digits = len(str(max((max(t.n, t.no_verdict) for t in tallies), default=0)))
     titles = list(_COLUMNS)[: None if any(t.no_verdict for t in tallies) else -1]
@@ -95,18 +97,18 @@ def _table(rows: Sequence[Row], every: Sequence[Row], width: int) -> list[Line]:
     longest = max((cell_len(row_name(row, every, width)) for row in every), default=0)
     names = min(max(longest, 12), max(10, width - sum(sizes) - _SHORTEST_BAR - 2), width // 2)
     length = width - names - sum(sizes) - 2
-    header = [Span(left(clip_name(sole_series(every), names), names), "dim")]
-    header += [Span(right(t, size), _COLUMNS[t]) for t, size in zip(titles, sizes, strict=True)]
-    lines = [header + ([Span("  "), *verdict_legend(length)] if length >= _LEGEND else [])]
+    header = [Piece(left(clip_name(sole_series(every), names), names), "dim")]
+    header += [Piece(right(t, size), _COLUMNS[t]) for t, size in zip(titles, sizes, strict=True)]
+    lines = [header + ([Piece("  "), *verdict_legend(length)] if length >= _LEGEND else [])]
     for row in rows:
         tally = row.tally
         numbers = tally.n, tally.rtc, tally.crtc, tally.na, tally.rts, tally.no_verdict
-        line = [Span(left(row_name(row, every, names), names))]
+        line = [Piece(left(row_name(row, every, names), names))]
         for number, size in zip(numbers, sizes, strict=False):
             shown = str(number) if tally.n or number else "·"
-            line.append(Span(right(shown, size), "bold" if number else "dim"))
+            line.append(Piece(right(shown, size), "bold" if number else "dim"))
         if length >= len(tally.by_verdict):
-            empty = [Span("┄" * length, "rule")]
-            line += [Span("  "), *(verdict_bar(tally, length) if tally.n else empty)]
+            empty = [Piece("┄" * length, "rule")]
+            line += [Piece("  "), *(verdict_bar(tally, length) if tally.n else empty)]
         lines.append(line)
     return lines

@@ -1,1 +1,0 @@
-"""A live run and a replay, both as one stream of events."""

@@ -1,0 +1,103 @@
+"""A session laid out for replay: its rounds one after another, with long waits shortened."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from semdec_tui.experiment.events import Event, TextArrived, TrialEnded, TrialStarted, TrialWaiting
+from semdec_tui.experiment.rounds import in_rounds
+from semdec_tui.experiment.session import Kind, Session
+from semdec_tui.experiment.stimulus import LEVELS, Condition
+from semdec_tui.experiment.timing import ticks
+from semdec_tui.experiment.trial import Slot, Trial
+
+LONGEST_WAIT = 1.0
+HOLD = 2.5  # on a round's verdicts, before the next round
+_LONGEST_BACKOFF = 600.0  # a longer gap between attempts was a resumed run
+
+
+class Cue(NamedTuple):
+    offset: float  # playing time, from the start of the round
+    true_time: float
+    event: Event
+
+
+class Timeline:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.rounds = in_rounds(_in_playing_order(session))
+        lengths = [_shortened(sorted(self._moments(slots)))[-1] + HOLD for slots in self.rounds]
+        *self.starts, self.duration = accumulate(lengths, initial=0.0)
+
+    def round_at(self, position: float) -> int:
+        return max(0, bisect_right(self.starts, position) - 1)
+
+    def end_of(self, index: int) -> float:
+        """The position at which the round's last trial has just ended."""
+        following = self.starts[index + 1] if index + 1 < len(self.starts) else self.duration
+        return following - HOLD + 0.001
+
+    def cues(self, index: int) -> list[Cue]:
+        """The events of a round. Its trials start together, whenever each really ran."""
+        events = [pair for slot in self.rounds[index] for pair in self._events(slot)]
+        events.sort(key=lambda pair: pair[0])
+        offsets = _shortened([time for time, _ in events])
+        return [Cue(offset, *pair) for offset, pair in zip(offsets, events, strict=True)]
+
+    def _moments(self, slots: list[Slot]) -> Iterator[float]:
+        """The times of `_events`, without the cost of making them."""
+        for slot in slots:
+            for start, trial in self._attempts(slot):
+                yield start
+                yield from (start + min(t.seconds, trial.seconds) for t in ticks(trial.timing))
+                yield start + trial.seconds
+
+    def _events(self, slot: Slot) -> Iterator[tuple[float, Event]]:
+        attempts = list(self._attempts(slot))
+        for number, (start, trial) in enumerate(attempts, 1):
+            yield start, TrialStarted(slot.id, trial.attempt, start)
+            thought = said = 0
+            for tick in ticks(trial.timing):
+                at = start + min(tick.seconds, trial.seconds)
+                reasoning = trial.reasoning[thought : tick.reasoning]
+                yield at, TextArrived(slot.id, at, reasoning, trial.response[said : tick.answer])
+                thought, said = max(thought, tick.reasoning), max(said, tick.answer)
+            end, final = start + trial.seconds, number == len(attempts)
+            yield end, TrialEnded(trial, final)
+            if not final:
+                yield end, TrialWaiting(slot.id, trial.error, attempts[number][0])
+
+    def _attempts(self, slot: Slot) -> Iterator[tuple[float, Trial]]:
+        start, before = 0.0, None
+        for trial in self._session.attempts[slot.id]:
+            if before:
+                gap = trial.started - before.started - before.seconds
+                start += before.seconds + (gap if 0 <= gap <= _LONGEST_BACKOFF else 0.0)
+            yield start, trial
+            before = trial
+
+
+def _shortened(times: list[float]) -> list[float]:
+    gaps = (min(later - earlier, LONGEST_WAIT) for earlier, later in pairwise(times))
+    return list(accumulate(gaps, initial=0.0))
+
+
+def _in_playing_order(session: Session) -> list[Slot]:
+    """Plan by plan and sentence by sentence, although a plan runs its sentences interleaved."""
+    slots = [trial.slot for trial in session.trials]
+    if session.kind is Kind.SELECTION:
+        return slots
+    plans = {plan.id: number for number, plan in enumerate(session.plans)}
+    models = {model_id: number for number, model_id in enumerate(session.models)}
+    levels, conditions = list(LEVELS), list(Condition)
+
+    def place(slot: Slot) -> tuple[object, ...]:
+        stimulus = slot.prompt.stimulus
+        sentence = (levels.index(stimulus.level), stimulus.length, stimulus.origin)
+        # With controls a round is one model, and its repeats stay together.
+        round_ = (slot.prompt.wording, slot.sole_model, slot.repeat, slot.round)
+        pane = (models[slot.model.id], conditions.index(stimulus.condition))
+        return (plans.get(slot.plan, 0), *sentence, *round_, *pane)
+
+    return sorted(slots, key=place)

@@ -1,0 +1,1 @@
+"""A report as styled lines, for a terminal and the Results screen."""

@@ -1,0 +1,57 @@
+"""A chart drawn in characters."""
+
+from collections.abc import Iterator
+
+from rich.cells import cell_len, set_cell_size
+
+from semdec_tui.reports.lines.table import NumberColumn
+from semdec_tui.reports.report import Chart
+from semdec_tui.stats.share import Estimate
+from semdec_tui.terminal.bars import verdict_bar, verdict_legend
+from semdec_tui.terminal.lines import Line, Piece, left, paragraph, right
+
+_SHORTEST_BAR = 12
+
+
+def chart_lines(chart: Chart, width: int) -> Iterator[Line]:
+    marks = [mark for plot in chart.plots for mark in plot.marks]
+    labels = min(width // 3, max(cell_len(mark.label) for mark in marks))
+    figures = NumberColumn.of([mark.figure for mark in marks], chart.measure)
+    length = max(_SHORTEST_BAR, width - labels - figures.width - 4)
+    length -= 1 - length % 2  # an odd length has a middle, for zero or a half
+    key = _axis(chart.scale, length) if chart.scale else verdict_legend(length)
+    yield [Piece(" " * (labels + 2)), *key, Piece("  " + figures.title(chart.measure), "dim")]
+    for number, plot in enumerate(chart.plots):
+        if number:
+            yield []
+        yield from paragraph(plot.heading, width, "heading")
+        for mark in plot.marks:
+            if chart.scale:
+                drawn = _whisker(mark.estimate, chart.scale, length)
+            else:
+                drawn = verdict_bar(mark.link.group.tally, length)
+            row = [Piece(set_cell_size(mark.label, labels) + "  "), *drawn, Piece("  ")]
+            row += figures.lines(mark.figure)[0]
+            yield [span._replace(link=mark.link) for span in row]
+
+
+def _axis(scale: tuple[int, int], length: int) -> Line:
+    low, high = scale
+    ends = ("0%", "50%", "100%") if low == 0 else (f"−{-low}", "0", f"+{high}")
+    start = left(ends[0], length // 2 - len(ends[1]) // 2) + ends[1]
+    return [Piece(start + right(ends[2], length - len(start)), "dim")]
+
+
+def _whisker(estimate: Estimate | None, scale: tuple[int, int], length: int) -> Line:
+    track = "·" * (length // 2) + "┊" + "·" * (length // 2)
+    if not estimate:
+        return [Piece(track, "rule")]
+    at, start, end = (
+        round((100 * value - scale[0]) / (scale[1] - scale[0]) * (length - 1)) for value in estimate
+    )
+    whisker = "━" * (at - start) + "●" + "━" * (end - at)
+    return [
+        Piece(track[:start], "rule"),
+        Piece(whisker, "estimate"),
+        Piece(track[end + 1 :], "rule"),
+    ]

@@ -1,0 +1,1 @@
+"""Whatever sends requests, and the grading of what comes back."""

@@ -1,0 +1,85 @@
+"""The models of a run, from their names or from a session that is being resumed."""
+
+from collections.abc import Iterable, Sequence
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.model import Alias
+from semdec_tui.experiment.rounds import MAX_PANES
+from semdec_tui.experiment.settings import Settings
+from semdec_tui.experiment.trial import Slot
+from semdec_tui.providers.embedded import EmbeddedModel
+from semdec_tui.providers.embedded.catalog import SMOLLM2, SMOLLM3
+from semdec_tui.providers.routes import (
+    Route,
+    expand,
+    resolve_all,
+    resolve_stored,
+    route_for,
+    stand_for,
+)
+from semdec_tui.store.config import Config
+
+SMOLLM3_PAIR = tuple(model.name for model in SMOLLM3)
+SMOLLM2_PAIR = ("local/smollm2-360m", "local/smollm2-135m")
+
+
+def choose(names: Iterable[str], config: Config, settings: Settings | None = None) -> list[Route]:
+    return resolve_all(expand(names, config.lineups), config.aliases, settings)
+
+
+def with_smollm2_for(
+    refused: EmbeddedModel, routes: Sequence[Route], settings: Settings
+) -> list[Route]:
+    """The same routes, with the SmolLM2 pair in place of a model that the hub refused."""
+    if any(model.weights == refused.weights for model in SMOLLM2):
+        return list(routes)
+    kept = [r for r in routes if not r.local or r.local.weights != refused.weights]
+    pair = [r for r in resolve_all(SMOLLM2_PAIR, {}, settings) if r not in kept]
+    return [*kept, *pair][:MAX_PANES]
+
+
+def choose_for_gaps(gaps: Iterable[Slot], config: Config, names: Iterable[str] = ()) -> list[Route]:
+    """The stored models. A name given now says how to reach the stored model of that name."""
+    stored = {slot.model.id: slot.model for slot in gaps}.values()
+    given = {route.model.name: route for route in choose(names, config)}
+    return [
+        stand_for(given[model.name], model)
+        if model.name in given
+        else resolve_stored(model, config.aliases)
+        for model in stored
+    ]
+
+
+def require_keys(routes: Iterable[Route]) -> None:
+    if problems := [f"{route.model.name}: {route.problem}" for route in routes if route.problem]:
+        raise SemdecError("; ".join(problems))
+
+
+def to_download(routes: Sequence[Route]) -> list[EmbeddedModel]:
+    missing = (route.local for route in routes if route.local and not route.local.ready)
+    return list({model.weights: model for model in missing}.values())
+
+
+def download_size(model: EmbeddedModel) -> str:
+    """With the memory that it will need."""
+    if (size := model.download_bytes) is None:
+        return "size unknown"
+    download = f"{size / 1e9:.2f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
+    return f"{download}, and {(model.memory_bytes or size) / 1e9:g} GB of memory"
+
+
+def whereabouts(route: Route) -> str:
+    """Where a model's requests go, and which key goes with them."""
+    if route.local:
+        return "on this computer"
+    key = f"with {route.key_variable}" if route.key else "with no key"
+    return f"at {route.public_url} {key}" if route.url else route.problem
+
+
+def download_state(model: EmbeddedModel) -> str:
+    return "ready" if model.ready else f"to download: {download_size(model)}"
+
+
+def provider_state(name: str) -> str:
+    route = route_for(name, Alias("any", name))
+    return route.problem or (f"{route.key_variable} is set" if route.key else route.public_url)

@@ -1,0 +1,64 @@
+"""The events of a run, folded into counts for each model."""
+
+import time
+from dataclasses import dataclass
+
+from semdec_tui.experiment.events import Event, ModelStopped, TrialEnded, TrialsPlanned
+from semdec_tui.experiment.trial import Status
+from semdec_tui.text import clock_time
+
+
+@dataclass
+class ModelProgress:
+    name: str
+    planned: int = 0
+    ended: int = 0
+    failed: int = 0
+    retries: int = 0
+    tokens: int = 0
+    cost: float | None = None  # where the provider reports one
+    stopped: str = ""  # the reason
+
+
+class Progress:
+    def __init__(self) -> None:
+        self.models: dict[str, ModelProgress] = {}
+        self._began = time.monotonic()
+
+    def apply(self, event: Event) -> None:
+        match event:
+            case TrialEnded(trial, final):
+                model = self.models[trial.model.name]
+                model.ended += final
+                model.failed += final and trial.status is Status.FAILED
+                model.retries += not final
+                # A failed attempt is billed too.
+                model.tokens += int(trial.usage.get("prompt_tokens", 0))
+                model.tokens += int(trial.usage.get("completion_tokens", 0))
+                if "cost" in trial.usage:
+                    model.cost = (model.cost or 0.0) + trial.usage["cost"]
+            case TrialsPlanned(slots):
+                for slot in slots:
+                    name = slot.model.name
+                    self.models.setdefault(name, ModelProgress(name)).planned += 1
+            case ModelStopped(name, reason):
+                self.models[name].stopped = reason
+
+    def seconds_left(self, model: ModelProgress) -> float | None:
+        if model.stopped or model.ended in (0, model.planned):
+            return None
+        return (time.monotonic() - self._began) / model.ended * (model.planned - model.ended)
+
+    def summary(self, model: ModelProgress) -> str:
+        parts = [f"{model.ended:,}/{model.planned:,}", f"{model.failed:,} failed"]
+        if model.retries:
+            parts.append(f"{model.retries:,} retried")
+        if model.tokens:
+            parts.append(f"{model.tokens:,} tokens")
+        if model.cost is not None:
+            parts.append(f"cost {model.cost:.4f}")
+        if (left := self.seconds_left(model)) is not None:
+            parts.append(f"{clock_time(left)} left")
+        if model.stopped:
+            parts.append("stopped")
+        return " · ".join(parts)

@@ -1,0 +1,1 @@
+"""What the app has open, folded from events. Nothing here draws."""

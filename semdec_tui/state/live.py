@@ -1,0 +1,246 @@
+"""The live side of the app: the sentence in hand, the chosen models, their runs and session."""
+
+import importlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+import anyio
+from anyio import to_thread
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.events import (
+    Event,
+    SaveFailed,
+    TrialEnded,
+    TrialsPlanned,
+)
+from semdec_tui.experiment.model import Model
+from semdec_tui.experiment.plan import Plan, make_plan, step_prompts
+from semdec_tui.experiment.prompt import PAPER, Prompt, Wording
+from semdec_tui.experiment.rounds import MAX_PANES
+from semdec_tui.experiment.settings import Settings
+from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.experiment.trial import Slot
+from semdec_tui.providers.gateway import Gateway
+from semdec_tui.providers.routes import Route
+from semdec_tui.run.progress import Progress
+from semdec_tui.run.runner import Run, session_clock
+from semdec_tui.state.draft import Draft
+from semdec_tui.state.fallback import Fallback
+from semdec_tui.state.panes import Pane, Phase, Rounds
+from semdec_tui.store.sessions.file import SaveError, SessionFile
+
+_HOLD = 1.2  # seconds on a round's verdicts before the view follows the run on
+
+
+@dataclass
+class Options:
+    wordings: tuple[Wording, ...] = (PAPER,)
+    controls: bool = False
+    fresh: bool = False
+    seed: int | None = None
+    settings: Settings = field(default_factory=dict)  # for every model
+    timeout: float | None = None
+
+
+class LiveSession:
+    def __init__(self, folder: Path, stimulus: Stimulus, options: Options) -> None:
+        self.folder = folder
+        self.options = options
+        self.draft = Draft(stimulus)
+        self.routes: list[Route] = []
+        self.gateway = Gateway()
+        self.file = SessionFile.create_in(folder)
+        self.clock = session_clock(self.file.session)
+        self.rounds = Rounds()
+        self.progress = Progress()  # of the latest run
+        self.on_save_failed: Callable[[str], None] = lambda _: None
+        self.index: int | None = None  # of the round on screen; None before the sentence is run
+        self.following = False
+        self.save_error = ""  # while the disk refuses the session
+        self.fallbacks: dict[str, Fallback] = {}  # by the id of the slot that each stands in for
+        self._runs: list[Run] = []
+        self._turn = anyio.Lock()
+        self._settled_at: float | None = None
+
+    @property
+    def stimulus(self) -> Stimulus:
+        return self.draft.stimulus
+
+    @property
+    def prompt(self) -> Prompt:
+        return Prompt.of(self.stimulus, self.options.wordings[0])
+
+    @property
+    def running(self) -> bool:
+        return bool(self._runs)
+
+    @property
+    def panes(self) -> list[Pane]:
+        """The round on screen or, before a run, the empty panes that it would fill."""
+        if self.index is not None:
+            return self.rounds[self.index]
+        models = tuple(route.model for route in self.routes)
+        controls = self.options.controls and not self.draft.problems
+        return _empty_panes(self.stimulus, models, self.options.wordings[0], controls)
+
+    async def warm(self) -> None:
+        """Load the SDK, the grader and the embedded models now, so that a run starts at once."""
+        if not self.running:
+            self.gateway.expect(self.routes)
+            for route in self.routes:
+                await self.gateway.warm(route)
+            await to_thread.run_sync(importlib.import_module, "semdec_tui.grading")
+
+    def renew(self) -> None:
+        """Leave the session as it is, and go on in a new one."""
+        self._take(SessionFile.create_in(self.folder))
+
+    def use(self, routes: Sequence[Route]) -> None:
+        if len(routes) > MAX_PANES:
+            raise SemdecError(
+                f"the app shows up to {MAX_PANES} models and {len(routes)} were chosen: "
+                "`semdec-tui run` takes any number"
+            )
+        self.routes = list(routes)
+        self.put_away()
+
+    def put_away(self) -> None:
+        """Clear the panes, because they no longer show what a run would do."""
+        self.index, self.following = None, False
+
+    def select(self, stimulus: Stimulus) -> None:
+        """Take a sentence in hand, with its latest round if it has been run."""
+        self.draft = Draft(stimulus)
+        self.put_away()
+        for index, panes in enumerate(self.rounds):
+            if panes[0].slot.prompt.stimulus == stimulus and panes[0].attempt:
+                self.index = index
+
+    def step(self, direction: int) -> None:
+        """To the round before or after. Stepping onto the one under way follows the run again."""
+        if rounds := self.rounds:
+            index = len(rounds) - 1 if self.index is None else self.index + direction
+            self._show(min(max(index, 0), len(rounds) - 1))
+            self.following = not all(pane.settled for pane in self.panes)
+
+    def tick(self) -> None:
+        """Follow the run to its first unfinished round."""
+        if not self.following or not all(pane.settled for pane in self.panes):
+            self._settled_at = None
+            return
+        self._settled_at = self._settled_at or self.clock()
+        if self.clock() - self._settled_at < _HOLD:
+            return
+        rounds = self.rounds
+        later = range((self.index or 0) + 1, len(rounds))
+        unfinished = (i for i in later if not all(pane.settled for pane in rounds[i]))
+        attempted = (i for i in reversed(later) if any(pane.trial for pane in rounds[i]))
+        index = next(unfinished, None) or next(attempted, None)
+        self.following = index is not None
+        if index is not None:
+            self._show(index)
+
+    def plan(self, stimuli: Sequence[Stimulus], repeats: int = 1) -> Plan:
+        options = self.options
+        # Each plan has its own seed, or fresh draws would come out the same at every run.
+        seed = None if options.seed is None else options.seed + len(self.file.session.plans)
+        return make_plan(
+            stimuli,
+            [route.model for route in self.routes],
+            repeats=repeats,
+            wordings=options.wordings,
+            controls=options.controls,
+            fresh=options.fresh,
+            seed=seed,
+        )
+
+    async def run(self, plan: Plan, concurrency: int | None = None) -> None:
+        """Runs take turns, so one that is started during another waits for it."""
+        first = len(self.rounds)
+        self.rounds.apply(TrialsPlanned(plan.slots))
+        if not self.following or not self.running:
+            self._show(first)
+        self.following = True
+        try:
+            self.file.add_plan(plan)
+        except SaveError as error:
+            self._emit(SaveFailed(str(error)))
+        await self._run(plan.slots, self.routes, concurrency)
+
+    async def resume(self, file: SessionFile, routes: Sequence[Route]) -> None:
+        """Make a saved session the live one, and fill its gaps."""
+        self._take(file)
+        session, gaps = file.session, file.session.gaps()
+        self.rounds.apply(TrialsPlanned([slot for plan in session.plans for slot in plan.slots]))
+        for trial in session.trials:
+            if trial.answered and trial.id in self.rounds.panes:
+                self.rounds.apply(TrialEnded(trial))
+        self._show(0)
+        self.following = True
+        await self._run(gaps, routes, None)
+
+    def stop(self) -> None:
+        for run in self._runs:
+            run.stop()
+
+    async def aclose(self) -> None:
+        self.stop()
+        async with self._turn:
+            await self.gateway.aclose()
+
+    async def _run(
+        self, slots: Sequence[Slot], routes: Sequence[Route], concurrency: int | None
+    ) -> None:
+        run = Run(
+            self.file,
+            self.gateway,
+            self._emit,
+            self.clock,
+            concurrency=concurrency,
+            timeout=self.options.timeout,
+            attended=True,
+        )
+        self._runs.append(run)
+        try:
+            async with self._turn:
+                self.progress = Progress()
+                await run.run(slots, routes)
+        finally:
+            self._runs.remove(run)
+
+    def _take(self, file: SessionFile) -> None:
+        if file is not self.file:
+            self.file.close()
+        self.file, self.clock, self.save_error = file, session_clock(file.session), ""
+        self.rounds.clear()
+        self.put_away()
+
+    def _emit(self, event: Event) -> None:
+        self.rounds.apply(event)
+        self.progress.apply(event)
+        if isinstance(event, SaveFailed) and not self.save_error:
+            self.save_error = event.reason
+            self.on_save_failed(event.reason)
+        elif isinstance(event, TrialEnded) and not self.file.unsaved:
+            self.save_error = ""
+
+    def _show(self, index: int) -> None:
+        self.index, self._settled_at = index, None
+        stimulus = self.rounds[index][0].slot.prompt.stimulus
+        if stimulus != self.stimulus:
+            self.draft = Draft(stimulus)
+
+
+@lru_cache(maxsize=1)  # a screen asks ten times a second
+def _empty_panes(
+    stimulus: Stimulus, models: tuple[Model, ...], wording: Wording, controls: bool
+) -> list[Pane]:
+    prompts = step_prompts(stimulus, wording, controls)
+    return [
+        Pane(Slot(f"{model.id}-{prompt.id}", "", model, prompt, 0), Phase.READY)
+        for model in (models[:1] if controls else models)
+        for prompt in prompts
+    ]

@@ -1,0 +1,40 @@
+"""The recorded side of the app: a session file and the player that is going through it."""
+
+import time
+
+from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.replay.player import Player
+from semdec_tui.state.panes import Pane, Rounds
+from semdec_tui.store.sessions.file import SessionFile
+
+_LONGEST_TICK = 0.5  # a longer gap means that the recording was not on screen
+
+
+class Recording:
+    """Offers a screen the same view as a LiveSession does."""
+
+    def __init__(self, file: SessionFile, speed: float = 1.0) -> None:
+        self.file = file
+        self.rounds = Rounds()
+        self.player = Player(file.session, self.rounds, speed)
+        self.clock = self.player.clock
+        self._ticked = time.monotonic()
+
+    @property
+    def index(self) -> int:
+        return self.player.index
+
+    @property
+    def panes(self) -> list[Pane]:
+        return self.rounds[self.index]
+
+    @property
+    def stimulus(self) -> Stimulus:
+        return self.panes[0].slot.prompt.stimulus
+
+    def step(self, direction: int) -> None:
+        self.player.go_to(self.index + direction)
+
+    def tick(self) -> None:
+        before, self._ticked = self._ticked, time.monotonic()
+        self.player.advance(min(self._ticked - before, _LONGEST_TICK))

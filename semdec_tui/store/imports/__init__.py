@@ -1,0 +1,1 @@
+"""Responses that other tools collected."""

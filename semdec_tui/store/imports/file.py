@@ -1,0 +1,122 @@
+"""A file of responses that another tool collected: JSON Lines or a sheet."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.plan import MAX_TRIALS
+from semdec_tui.store.imports.row import KEYS, REQUIRED, ResponseRow, read_row
+from semdec_tui.store.typed.fields import meant
+from semdec_tui.store.typed.file import Mistakes, read_text
+from semdec_tui.store.typed.sheet import Sheet, column_name
+from semdec_tui.text import one_line
+
+MAX_MEGABYTES = 500
+
+Placed = tuple[str, Any]
+
+_MISTAKES_LISTED = 100
+# Without these a row still grades, only differently, so a misspelling would pass unseen.
+_EASILY_LOST = ("table", "level", "lures", "model", "status", "cut_off", "condition")
+# Files that were joined have byte-order marks in the middle.
+_GAP = re.compile(r"[\s,\ufeff]*")
+_REST_OF_VALUE = re.compile(r".*(?:\n[ \t}].*)*")
+_JSON_START = re.compile(r"\s*(?:\{|\[\s*[{\]])")
+
+
+class ResponseFile(NamedTuple):
+    rows: list[ResponseRow]
+    notices: list[str]
+
+
+def read_responses(path: Path) -> ResponseFile:
+    """Every row, or an error that names each bad one."""
+    text = read_text(path, "a file of responses", MAX_MEGABYTES)
+    rows: list[ResponseRow] = []
+    with Mistakes(path, _MISTAKES_LISTED) as mistakes:
+        for place, record in _records(text, path, mistakes):
+            if len(rows) == MAX_TRIALS:
+                raise SemdecError(f"{path} is over the limit of {MAX_TRIALS:,} rows: split it")
+            with mistakes.at(place):
+                if not isinstance(record, dict):
+                    raise SemdecError(f"it is not a JSON object with {', '.join(REQUIRED)}")
+                rows.append(read_row(_respelled(record)))
+    if not rows:
+        raise SemdecError(f"{path} has no rows to grade")
+    return ResponseFile(rows, _near_misses(rows, path))
+
+
+def _records(text: str, path: Path, mistakes: Mistakes) -> Iterator[Placed]:
+    if _JSON_START.match(text) or path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
+        yield from _json_records(text, mistakes)
+    elif sheet := Sheet.find(text, KEYS):
+        for key in REQUIRED:
+            if key not in sheet.columns:
+                near = [name for name in sheet.columns if name not in KEYS and meant(name, [key])]
+                hint = f": is “{one_line(near[0], 40)}” meant to be it?" if near else ""
+                raise SemdecError(
+                    f"{path}, row {sheet.header_row}: the header has no column “{key}”{hint}"
+                )
+        yield from ((row.place, row.cells) for row in sheet.rows(mistakes))
+    elif text.strip():
+        raise SemdecError(
+            f"{path} is neither JSON Lines nor CSV with the columns {', '.join(REQUIRED)}"
+        )
+
+
+def _json_records(text: str, mistakes: Mistakes) -> Iterator[Placed]:
+    """Value after value, so that indented objects and a single array read as well as lines."""
+    # pandas and Python write a missing value as NaN.
+    decoder = json.JSONDecoder(parse_constant=lambda _: None)
+    line, start, end = 1, 0, 0
+    while True:
+        gap = _GAP.match(text, end)
+        assert gap
+        line += text.count("\n", start, gap.end())
+        start, first = gap.end(), end == 0
+        if start == len(text):
+            return
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            mistakes.add(f"line {line}", f"it is not valid JSON: {_json_cause(error, line)}")
+            if first and text[start] == "[":
+                return
+            rest = _REST_OF_VALUE.match(text, start)
+            assert rest
+            end = rest.end()
+            continue
+        if first and isinstance(value, list):
+            yield from ((f"row {number}", item) for number, item in enumerate(value, 1))
+        else:
+            yield f"line {line}", value
+
+
+def _json_cause(error: Exception, line: int) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return "it is nested too deeply, or holds too long a number"
+    where = f"line {error.lineno}, " if error.lineno != line else ""
+    return f"{error.msg.removesuffix(' at')} at {where}column {error.colno}"
+
+
+def _respelled(record: dict[str, Any]) -> dict[str, Any]:
+    """Known keys in their own spelling, unless the row has that key as well."""
+    respelled: dict[str, Any] = {}
+    for key, value in record.items():
+        name = key if key in KEYS else column_name(key, KEYS)
+        known = name in KEYS and name not in record and name not in respelled
+        respelled[name if known else key] = value
+    return respelled
+
+
+def _near_misses(rows: list[ResponseRow], path: Path) -> list[str]:
+    keys = dict.fromkeys(key for row in rows for key in row.own)
+    absent = [key for key in _EASILY_LOST if key not in keys]
+    return [
+        f"{path}: “{one_line(key, 40)}” is passed through and not read: did you mean “{guess}”?"
+        for key in keys
+        if key not in KEYS and (guess := meant(key, absent))
+    ]

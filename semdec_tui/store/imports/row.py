@@ -1,0 +1,146 @@
+"""What one imported row says: the stimulus, who answered, and how the request ended."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.calculation import Calculation
+from semdec_tui.experiment.fit import align
+from semdec_tui.experiment.stimulus import Condition, Stimulus
+from semdec_tui.experiment.table import GLYPHS, Table
+from semdec_tui.experiment.tokens import tokenize
+from semdec_tui.experiment.trial import Status
+from semdec_tui.store.typed import stimulus as fields
+from semdec_tui.store.typed.fields import Fields, plain_key, text_of
+from semdec_tui.text import one_line
+
+REQUIRED = ("sentence", "calculation", "response")
+KEYS = (
+    *REQUIRED,
+    *("table", "level", "lures", "condition", "origin", "wording", "model", "repeat"),
+    *("reasoning", "status", "cut_off", "finish_reason", "error"),
+)
+
+_STATUSES = {
+    **{status.value: status for status in Status},
+    **dict.fromkeys(("ok", "success", "succeeded", "completed", "200"), Status.DONE),
+    **dict.fromkeys(("error", "errored", "timeout", *map(str, range(400, 600))), Status.FAILED),
+    "canceled": Status.CANCELLED,
+}
+_YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0", "")
+# How R, pandas and databases write a missing value in a cell.
+_MISSING = re.compile(r"#?n/a|na|<na>|nan|none|null", re.IGNORECASE)
+_FREE_TEXT = ("sentence", "response")
+
+
+@dataclass(frozen=True)
+class ResponseRow:
+    own: Mapping[str, Any]  # every key of the row, as given
+    stimulus: Stimulus
+    response: str  # with any think tags still in it
+    reasoning: str
+    status: Status
+    error: str
+    finish_reason: str
+    model: str  # empty where the row names none
+    params: Mapping[str, Any]
+    wording: str
+    repeat: int | None
+
+
+def read_row(own: Fields) -> ResponseRow:
+    row = {
+        key: value
+        for key, value in own.items()
+        if key in _FREE_TEXT or not (isinstance(value, str) and _MISSING.fullmatch(value))
+    }
+    error = "" if row.get("error") in (False, "0") else _shown(row.get("error"))
+    status = _status(row, error)
+    if "response" not in row and status is Status.DONE:
+        raise SemdecError("it has no “response”")
+    return ResponseRow(
+        own,
+        _stimulus(row),
+        text_of(row, "response"),
+        text_of(row, "reasoning"),
+        status,
+        error,
+        text_of(row, "finish_reason").strip(),
+        text_of(row, "model").strip(),
+        _params(row),
+        text_of(row, "wording").strip(),
+        _repeat(row),
+    )
+
+
+def _stimulus(row: Fields) -> Stimulus:
+    sentence, calculation = fields.read_sentence(row), fields.read_calculation(row)
+    if not sentence or not calculation:
+        raise SemdecError(f"it has no “{'calculation' if sentence else 'sentence'}”")
+    condition = _condition(row)
+    symbols = fields.read_symbols(row, "table")
+    if condition is Condition.DIGITS:
+        symbols = {glyph: glyph for glyph in GLYPHS}
+    elif not symbols.keys() >= set(str(calculation)):
+        # No filler is made up: the grader could not know what the model was shown.
+        symbols = Table.of(_aligned(sentence, calculation) | symbols).symbols
+    table = fields.checked(Table(tuple(symbols.items())))
+    fields.check_spelling(sentence, calculation, table)
+    origin = "" if condition is Condition.SENTENCE else text_of(row, "origin").strip()
+    level, lures = fields.read_level(row), fields.read_lures(row)
+    return Stimulus(level, calculation, table, lures, condition, origin)
+
+
+def _aligned(sentence: str, calculation: Calculation) -> dict[str, str]:
+    """Tokens as they were sent, apart by spaces; failing that, as in a typed sentence."""
+    spaced = sentence.split()
+    return align(
+        spaced if len(spaced) == len(str(calculation)) else tokenize(sentence), calculation
+    )
+
+
+def _condition(row: Fields) -> Condition:
+    name = text_of(row, "condition").strip()
+    try:
+        return Condition(name.lower() or Condition.SENTENCE)
+    except ValueError as error:
+        raise _unknown("condition", name, ", ".join(Condition)) from error
+
+
+def _status(row: Fields, error: str) -> Status:
+    name = text_of(row, "status")
+    if name.strip() and plain_key(name) not in _STATUSES:
+        raise _unknown("status", name, ", ".join(Status))
+    status = _STATUSES.get(plain_key(name))
+    flag = _shown(row.get("cut_off")).lower().removesuffix(".0")
+    if flag not in _YES + _NO:
+        raise _unknown("cut_off", flag, "true, false")
+    cut_off = flag in _YES or text_of(row, "finish_reason").strip().lower() == "length"
+    if status in (None, Status.DONE) and cut_off:
+        return Status.CUT_OFF
+    return status or (Status.FAILED if error else Status.DONE)
+
+
+def _repeat(row: Fields) -> int | None:
+    """It only lines rows up side by side, so any other value leaves that to their order."""
+    whole = re.fullmatch(r"([0-9]{1,9})(?:[.,]0+)?", _shown(row.get("repeat")))
+    return int(whole[1]) if whole else None
+
+
+def _params(row: Fields) -> dict[str, Any]:
+    """Only from our own export: another tool's may hold a key, or a seed for each request."""
+    params = fields.nested(row, "parameters") if "session_kind" in row else None
+    return params if isinstance(params, dict) else {}
+
+
+def _shown(value: object) -> str:
+    return "" if value is None else str(value).strip()
+
+
+def _unknown(key: str, value: str, choices: str) -> SemdecError:
+    return SemdecError(
+        f"“{key}” is “{one_line(value, 30)}” and its values are {choices} "
+        "(rename the key if it means something else)"
+    )

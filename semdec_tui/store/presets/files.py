@@ -1,0 +1,139 @@
+"""Find, load and add to presets: the shipped ones, the user's, and any file."""
+
+import contextlib
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from semdec_tui import paths
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.preset import Preset
+from semdec_tui.experiment.stimulus import Condition, Stimulus
+from semdec_tui.store.presets.formats import parse_preset, stimulus_from
+from semdec_tui.store.typed.file import read_text
+from semdec_tui.text import one_line, repair
+
+# By name, because a checkout's folder may also hold the user's own presets.
+SHIPPED = ("paper", "extended", "short")
+MAX_MEGABYTES = 10
+
+_SUFFIXES = (".toml", ".csv", ".tsv", ".txt")
+_SAFE_NAME = re.compile(r"\w(?:[\w -]{0,58}\w)?")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d", re.IGNORECASE)
+
+
+def preset_names() -> list[str]:
+    """The shipped presets, then the user's."""
+    return [*SHIPPED, *(path.stem for path in _user_presets().values())]
+
+
+def load_preset(name_or_file: str) -> Preset:
+    path = _locate(name_or_file)
+    preset = parse_preset(_read(path), path)
+    if not preset.stimuli:
+        raise SemdecError(f"{path} has no sentences in it")
+    return preset
+
+
+def save_preset(name: str, stimuli: Sequence[Stimulus]) -> Path:
+    """Add to the user's preset of that name. All that its file holds stays as it is."""
+    path = _writable_path(name.strip())
+    text = _read(path) if path.exists() else ""
+    held = parse_preset(text, path).stimuli
+    new = [stimulus for stimulus in dict.fromkeys(stimuli) if stimulus not in held]
+    if not new:
+        if not held:
+            raise SemdecError("there is no stimulus to save")
+        return path
+    gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
+    added = repair(gap + "\n".join(map(_as_toml, new)))
+    try:
+        parse_preset(text + added, path)
+    except SemdecError as error:
+        raise SemdecError(f"cannot add a [[stimulus]] to the preset, since then {error}") from error
+    _append(path, added)
+    return path
+
+
+def _read(path: Path) -> str:
+    # An accent can be saved two ways, and a model's tokenizer tells them apart.
+    return unicodedata.normalize("NFC", read_text(path, "a preset", MAX_MEGABYTES))
+
+
+def _user_presets() -> dict[str, Path]:
+    """By name without case, as on Windows and macOS. Of two with one name, the TOML file wins."""
+    found: dict[str, Path] = {}
+    for suffix in _SUFFIXES:
+        for path in paths.user_presets_dir().glob("[!.]*"):
+            if path.suffix.lower() == suffix and path.stem.casefold() not in SHIPPED:
+                found.setdefault(path.stem.casefold(), path)
+    return dict(sorted(found.items()))
+
+
+def _locate(name_or_file: str) -> Path:
+    name = name_or_file.strip().casefold()
+    if name in SHIPPED:
+        return paths.SHIPPED_PRESETS / f"{name}.toml"
+    if own := _user_presets().get(name):
+        return own
+    path = Path(os.path.expanduser(name_or_file))  # noqa: PTH111 (Path's raises on "~nobody")
+    if not name or not os.path.lexists(path):
+        raise SemdecError(
+            f"there is no preset or file named “{one_line(name_or_file, 200)}”: "
+            f"the presets are {', '.join(preset_names())}"
+        )
+    return path
+
+
+def _writable_path(name: str) -> Path:
+    if name.casefold() in SHIPPED:
+        raise SemdecError(f"“{name}” is a shipped preset and stays as it is: choose another name")
+    if not _SAFE_NAME.fullmatch(name) or _WINDOWS_DEVICE.fullmatch(name):
+        raise SemdecError(
+            f"“{one_line(name, 40)}” cannot name a preset: use up to 60 letters, digits, "
+            "spaces, hyphens and underscores"
+        )
+    path = _user_presets().get(name.casefold(), paths.user_presets_dir() / f"{name}.toml")
+    if path.suffix.lower() != ".toml":
+        raise SemdecError(f"{path} has that name and is not TOML: choose another name")
+    return path
+
+
+def _as_toml(stimulus: Stimulus) -> str:
+    if stimulus.condition is not Condition.SENTENCE:
+        raise SemdecError("a control is made from its sentence: save the sentence instead")
+    calculation, symbols = str(stimulus.calculation), stimulus.table.symbols
+    entry: dict[str, Any] = {
+        "level": stimulus.level,
+        "sentence": stimulus.sentence,
+        "calculation": calculation,
+        "lures": list(stimulus.lures),
+    }
+    fillers = {glyph: symbol for glyph, symbol in symbols.items() if glyph not in calculation}
+    # A sentence is easier to edit, but only a table can hold a symbol such as "a,b" or a row order.
+    key, rows = "table", symbols
+    with contextlib.suppress(SemdecError):
+        if stimulus_from(entry | {"fillers": fillers}) == stimulus:
+            key, rows = "fillers", fillers
+    inline = ", ".join(tomli_w.dumps({glyph: symbol}).strip() for glyph, symbol in rows.items())
+    filled = {name: value for name, value in entry.items() if value}
+    return f"[[stimulus]]\n{tomli_w.dumps(filled)}" + (f"{key} = {{ {inline} }}\n" if rows else "")
+
+
+def _append(path: Path, text: str) -> None:
+    """Through a second file, so that a full disk cannot tear the preset."""
+    target = path.resolve()
+    draft = target.with_name(f".{os.getpid()}.saving")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes((target.read_bytes() if target.exists() else b"") + text.encode())
+        draft.replace(target)
+    except OSError as error:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        raise SemdecError(f"cannot save to {path}: {error.strerror}") from error

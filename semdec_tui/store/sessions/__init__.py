@@ -1,0 +1,1 @@
+"""Session files: TOML records that only grow."""

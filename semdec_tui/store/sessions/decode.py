@@ -1,0 +1,257 @@
+"""From a session file to a Session. The file may be a stranger's, so every type is checked."""
+
+import math
+import tomllib
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.calculation import Calculation
+from semdec_tui.experiment.model import Model
+from semdec_tui.experiment.plan import MAX_TRIALS, Plan, Step
+from semdec_tui.experiment.prompt import Message, Prompt
+from semdec_tui.experiment.session import Kind, Session
+from semdec_tui.experiment.stimulus import Condition, Stimulus, parse_level
+from semdec_tui.experiment.table import GLYPHS, Table
+from semdec_tui.experiment.trial import Slot, Status, Trial
+from semdec_tui.experiment.verdict import Grade, Label, Slip, Span, Trace, Verdict
+from semdec_tui.store.sessions.records import FORMAT, MAX_SESSION_BYTES, VERSION, whole_length
+from semdec_tui.text import one_line
+
+T = TypeVar("T")
+Record = dict[str, Any]
+
+
+def read_session(path: Path) -> Session:
+    return decode_session(read_bytes(path), path)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_SESSION_BYTES:
+            raise SemdecError(f"{path} is over the limit of 1 GiB for a session")
+        if not path.is_file():
+            raise SemdecError(f"{path} is not a session file")
+        return path.read_bytes()
+    except OSError as error:
+        raise SemdecError(f"cannot read {path}: {error.strerror}") from error
+
+
+def decode_session(data: bytes, path: Path) -> Session:
+    whole = whole_length(data)
+    try:
+        document = tomllib.loads(data[: whole or None].decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        cause = "it is not UTF-8 text" if isinstance(error, UnicodeError) else str(error)
+        what = "is damaged" if FORMAT.encode() in data[:200] else "is not a session"
+        raise SemdecError(f"{path} {what}: {one_line(cause, 200)}") from error
+    if document.get("format") != FORMAT:
+        cause = "it has no session header" if data.strip() else "it is empty"
+        raise SemdecError(f"{path} is not a session: {cause}")
+    version = document.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise SemdecError(
+            f"{path} has format version {version} and this release reads up to {VERSION}: "
+            "upgrade to a newer semdec-tui"
+        )
+    if not whole:
+        raise SemdecError(f"{path} is damaged: no record in it has its “# end” marker")
+    session = _Decoder(path).decode(document)
+    if torn := len(data[whole:].strip()):
+        session.notices.append(f"{path}: dropped a torn last record of {torn:,} bytes")
+    return session
+
+
+class _Decoder:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._session = Session()
+        self._models: dict[str, Model] = {}
+        self._prompts: dict[str, Prompt] = {}
+        self._planned: dict[str, Slot] = {}
+
+    def decode(self, document: Record) -> Session:
+        readers: dict[str, Callable[[Record], None]] = {
+            "model": self._model,
+            "stimulus": self._stimulus,
+            "plan": self._plan,
+            "trial": self._trial,
+            "regrade": self._regrade,
+            "label": self._label,
+            "bookmark": self._bookmark,
+            "title": self._title,
+        }
+        place = "the header"
+        try:
+            self._header(document)
+            for kind, read in readers.items():
+                place = f"the {kind} records"
+                for number, record in enumerate(_items(document, kind, dict), 1):
+                    place = f"{kind} {number}"
+                    read(record)
+        except (SemdecError, ValueError, OverflowError, KeyError) as error:
+            cause = f"it refers to {error}, which is missing" if type(error) is KeyError else error
+            raise SemdecError(
+                f"{self._path} is damaged at {place}: {one_line(str(cause), 200)}"
+            ) from error
+        return self._session
+
+    def _header(self, record: Record) -> None:
+        _get(record, "version", int)
+        self._session = Session(
+            id=_get(record, "id", str),
+            kind=Kind(_get(record, "kind", str)),
+            created=_get(record, "created", datetime).astimezone(UTC),
+            app_version=_get(record, "app_version", str, ""),
+            source=_get(record, "source", str, ""),
+        )
+
+    def _model(self, record: Record) -> None:
+        model = self._models[_get(record, "id", str)] = Model(
+            _get(record, "name", str),
+            _get(record, "requested", str, ""),
+            _get(record, "provider", str, ""),
+            _get(record, "url", str, ""),
+            _get(record, "params", dict, {}),
+        )
+        self._session.models[model.id] = model
+
+    def _stimulus(self, record: Record) -> None:
+        symbols = _get(record, "table", dict)
+        order = _get(record, "row_order", str)
+        stimulus = Stimulus(
+            parse_level(_get(record, "level", str)),
+            Calculation.parse(_get(record, "calculation", str)),
+            Table(tuple((glyph, _get(symbols, glyph, str)) for glyph in order if glyph in GLYPHS)),
+            tuple(_items(record, "lures", str)),
+            Condition(_get(record, "condition", str)),
+            _get(record, "control_of", str, ""),
+        )
+        self._prompts[_get(record, "id", str)] = Prompt(
+            stimulus,
+            _get(record, "wording", str, ""),
+            _get(record, "wording_id", str, ""),
+            tuple(
+                Message(_get(message, "role", str), _get(message, "content", str))
+                for message in _items(record, "messages", dict)
+            ),
+        )
+
+    def _plan(self, record: Record) -> None:
+        models = tuple(self._models[model_id] for model_id in _items(record, "models", str))
+        steps = tuple(
+            Step(int(repeat), tuple(self._prompts[prompt_id] for prompt_id in prompt_ids))
+            for repeat, *prompt_ids in map(str.split, _items(record, "steps", str))
+        )
+        if len(models) * sum(len(step.prompts) for step in steps) > MAX_TRIALS:
+            raise ValueError(f"it has over {MAX_TRIALS:,} trials")
+        seed, fresh = _get(record, "seed", int), _get(record, "fresh", bool, False)
+        plan = Plan(_get(record, "id", str), models, steps, seed, fresh)
+        self._session.add_plan(plan)
+        self._planned |= {slot.id: slot for slot in plan.slots}
+
+    def _trial(self, record: Record) -> None:
+        slot = Slot(
+            _get(record, "id", str),
+            _get(record, "round", str),
+            self._models[_get(record, "model", str)],
+            self._prompts[_get(record, "stimulus", str)],
+            _get(record, "repeat", int),
+        )
+        if (planned := self._planned.get(slot.id)) and planned == slot:
+            slot = planned
+        usage = _get(record, "usage", dict, {})
+        self._session.add_trial(
+            Trial(
+                slot,
+                Status(_get(record, "status", str)),
+                attempt=_get(record, "attempt", int),
+                started=_amount(record, "started"),
+                seconds=_amount(record, "seconds"),
+                response=_get(record, "response", str, ""),
+                reasoning=_get(record, "reasoning", str, ""),
+                raw=_get(record, "raw", str, ""),
+                error=_get(record, "error", str, ""),
+                finish_reason=_get(record, "finish_reason", str, ""),
+                served_model=_get(record, "served_model", str, ""),
+                sent=_get(record, "sent", dict, {}),
+                system_text=_get(record, "system_text", str, ""),
+                usage={key: _amount(usage, key) for key in _USAGE if key in usage},
+                timing=_get(record, "timing", str, ""),
+                grade=_grade(record) if "grade" in record else None,
+                trace=_trace(record),
+            )
+        )
+
+    def _regrade(self, record: Record) -> None:
+        self._session.set_grade(_get(record, "trial", str), _grade(record), _trace(record))
+
+    def _label(self, record: Record) -> None:
+        label = None
+        if "verdict" in record:
+            label = Label(
+                Verdict(_get(record, "verdict", str)),
+                _get(record, "note", str, ""),
+                _get(record, "sampled", bool, False),
+            )
+        self._session.set_label(_get(record, "trial", str), label)
+
+    def _bookmark(self, record: Record) -> None:
+        trial = self._session.trial(_get(record, "trial", str))
+        self._session.set_bookmark(trial.id, _get(record, "marked", bool))
+
+    def _title(self, record: Record) -> None:
+        self._session.title = _get(record, "text", str)
+
+
+_USAGE = ("prompt_tokens", "completion_tokens", "reasoning_tokens", "cost")
+
+
+def _grade(record: Record) -> Grade:
+    grade = _get(record, "grade", dict)
+    slip = _get(grade, "slip", str, "")
+    return Grade(
+        Verdict(_get(grade, "verdict", str)),
+        _get(grade, "reason", str, ""),
+        _get(grade, "grader", int),
+        _get(grade, "unsure", bool, False),
+        _span(grade, "span"),
+        Slip(slip) if slip else None,
+    )
+
+
+def _trace(record: Record) -> Trace | None:
+    if "trace" not in record:
+        return None
+    trace = _get(record, "trace", dict)
+    return Trace(_span(trace, "decoded"), _span(trace, "summed"), _span(trace, "lure"))
+
+
+def _span(record: Record, key: str) -> Span | None:
+    if key not in record:
+        return None
+    start, end = _items(record, key, int)
+    return start, end
+
+
+def _get(record: Record, key: str, kind: type[T], default: T | None = None) -> T:
+    value = record.get(key, default)
+    if not isinstance(value, kind):
+        raise ValueError(f"“{key}” is {'missing' if value is None else 'of the wrong type'}")
+    return value
+
+
+def _items(record: Record, key: str, kind: type[T]) -> list[T]:
+    items = _get(record, key, list, [])
+    if not all(isinstance(item, kind) for item in items):
+        raise ValueError(f"“{key}” holds a value of the wrong type")
+    return items
+
+
+def _amount(record: Record, key: str) -> float:
+    value = record.get(key, 0.0)
+    if not isinstance(value, int | float) or not math.isfinite(value) or value < 0:
+        raise ValueError(f"“{key}” is not a number of zero or more")
+    return value

@@ -1,0 +1,115 @@
+"""From the experiment's objects to the records of a session file."""
+
+from dataclasses import asdict
+from typing import Any
+
+from semdec_tui.experiment.model import Model
+from semdec_tui.experiment.plan import Plan
+from semdec_tui.experiment.prompt import Prompt
+from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.trial import Trial
+from semdec_tui.experiment.verdict import Grade, Label, Trace
+from semdec_tui.store.sessions.records import FORMAT, VERSION, encode_record
+
+
+def header(session: Session) -> bytes:
+    return encode_record(
+        "",
+        {
+            "format": FORMAT,
+            "version": VERSION,
+            "id": session.id,
+            "kind": session.kind,
+            "created": session.created,
+            "app_version": session.app_version,
+            "source": session.source or None,
+        },
+    )
+
+
+def model(model: Model) -> bytes:
+    return encode_record("model", _filled({"id": model.id, **asdict(model)}))
+
+
+def stimulus(prompt: Prompt) -> bytes:
+    stimulus = prompt.stimulus
+    fields = {
+        "id": prompt.id,
+        "level": stimulus.level,
+        "condition": stimulus.condition,
+        "sentence": stimulus.sentence,
+        "control_of": stimulus.control_of,
+        "calculation": str(stimulus.calculation),
+        "lures": stimulus.lures,
+        # A TOML table has no order, and the prompt's rows do.
+        "row_order": "".join(stimulus.table.symbols),
+        "wording": prompt.wording,
+        "wording_id": prompt.wording_id,
+        "table": stimulus.table.symbols,
+        "messages": [message._asdict() for message in prompt.messages],
+    }
+    return encode_record("stimulus", _filled(fields))
+
+
+def plan(plan: Plan) -> bytes:
+    fields = {
+        "id": plan.id,
+        "seed": plan.seed,
+        "fresh": plan.fresh,
+        "models": [model.id for model in plan.models],
+        "steps": [
+            " ".join([str(step.repeat), *(prompt.id for prompt in step.prompts)])
+            for step in plan.steps
+        ],
+    }
+    return encode_record("plan", fields)
+
+
+def trial(trial: Trial) -> bytes:
+    fields = {
+        "id": trial.id,
+        "attempt": trial.attempt,
+        "round": trial.slot.round,
+        "model": trial.model.id,
+        "stimulus": trial.slot.prompt.id,
+        "repeat": trial.slot.repeat,
+        "status": trial.status,
+        "error": trial.error,
+        "started": round(trial.started, 3),
+        "seconds": round(trial.seconds, 3),
+        "served_model": trial.served_model,
+        "finish_reason": trial.finish_reason,
+        "reasoning": trial.reasoning,
+        "response": trial.response,
+        "raw": trial.raw,
+        "timing": trial.timing,
+        "system_text": trial.system_text,
+        "sent": trial.sent,
+        "usage": trial.usage,
+    }
+    return encode_record("trial", _filled(fields) | _judgement(trial.grade, trial.trace))
+
+
+def regrade(trial_id: str, grade: Grade, trace: Trace | None) -> bytes:
+    return encode_record("regrade", {"trial": trial_id, **_judgement(grade, trace)})
+
+
+def label(trial_id: str, label: Label | None) -> bytes:
+    """With no verdict, the record withdraws the label."""
+    return encode_record("label", {"trial": trial_id, **(_filled(asdict(label)) if label else {})})
+
+
+def bookmark(trial_id: str, marked: bool) -> bytes:
+    return encode_record("bookmark", {"trial": trial_id, "marked": marked})
+
+
+def title(text: str) -> bytes:
+    return encode_record("title", {"text": text})
+
+
+def _judgement(grade: Grade | None, trace: Trace | None) -> dict[str, Any]:
+    return {"grade": grade and vars(grade), "trace": trace and vars(trace)}
+
+
+def _filled(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value or isinstance(value, int | float)}

@@ -1,0 +1,1 @@
+"""Files that people type or save: what presets, imports and the config share."""

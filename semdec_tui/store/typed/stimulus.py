@@ -1,0 +1,95 @@
+"""The fields of a stimulus that presets and imported responses share."""
+
+import ast
+import contextlib
+import json
+import re
+import unicodedata
+from typing import Any
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.calculation import Calculation
+from semdec_tui.experiment.stimulus import CUSTOM, parse_level
+from semdec_tui.experiment.table import GLYPHS, Table
+from semdec_tui.store.typed.fields import Fields, as_text, text_of
+from semdec_tui.text import one_line
+
+MAX_SENTENCE = 25_000  # characters: room for the longest addition in the longest symbols
+_MAX_NESTED = 100_000
+# A comma between digits is part of a number.
+_BETWEEN_LURES = re.compile(r"[;|\r\n]|(?<!\d),|,(?!\d)")
+
+
+def read_sentence(entry: Fields) -> str:
+    sentence = text_of(entry, "sentence").strip()
+    if len(sentence) > MAX_SENTENCE:
+        raise SemdecError(f"the sentence is over the limit of {MAX_SENTENCE:,} characters")
+    return sentence
+
+
+def read_level(entry: Fields) -> str:
+    # A spreadsheet may show 3 as 3.00 or 3,0.
+    return parse_level(re.sub(r"(?<=\d)[.,]0+$", "", text_of(entry, "level").strip()) or CUSTOM)
+
+
+def read_calculation(entry: Fields) -> Calculation | None:
+    text = text_of(entry, "calculation").strip()
+    return Calculation.parse(text) if text else None
+
+
+def read_lures(entry: Fields) -> tuple[str, ...]:
+    """A list, or text with its lures apart."""
+    lures = nested(entry, "lures")
+    if not isinstance(lures, list):
+        lures = [lure.strip() for lure in _BETWEEN_LURES.split(text_of(entry, "lures"))]
+    return tuple(lure for item in lures if (lure := as_text(item, "lures")).strip())
+
+
+def read_symbols(entry: Fields, key: str) -> dict[str, str]:
+    """Symbols by glyph, in the order given."""
+    symbols = nested(entry, key)
+    if symbols is None:
+        return {}
+    if not isinstance(symbols, dict):
+        raise SemdecError(f"“{key}” must map glyphs to symbols, such as 9 to “studio”")
+    for glyph in symbols:
+        if str(glyph) not in set(GLYPHS):
+            raise SemdecError(
+                f"“{key}” has the key “{one_line(str(glyph), 20)}”, which is no glyph: "
+                "its keys are 0 to 9, + and =, and its values are the symbols"
+            )
+    return {str(glyph): as_text(symbol, key) for glyph, symbol in symbols.items()}
+
+
+def checked(table: Table) -> Table:
+    if problems := table.problems():
+        raise SemdecError(f"in the table, {next(iter(problems.values()))}")
+    return table
+
+
+def check_spelling(sentence: str, calculation: Calculation, table: Table) -> None:
+    """The table has the last word on spacing and case, and on nothing else."""
+    spelled = table.spell(str(calculation))
+    if _letters("".join(spelled)) != _letters(sentence):
+        raise SemdecError(
+            f"the table spells {calculation} as “{one_line(' '.join(spelled), 80)}”, "
+            "which is not the sentence"
+        )
+
+
+def _letters(text: str) -> str:
+    return unicodedata.normalize("NFC", "".join(text.split()).casefold())
+
+
+def nested(entry: Fields, key: str) -> Any:
+    """A cell holds a list or a table as JSON or, where pandas wrote it, as Python."""
+    value = entry.get(key)
+    if not isinstance(value, str):
+        return value
+    value = value.strip()
+    if not value.startswith(("[", "{")):
+        return value or None
+    for parse in (json.loads, ast.literal_eval):
+        with contextlib.suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            return parse(value[:_MAX_NESTED])
+    raise SemdecError(f"“{key}” starts like JSON but is not valid JSON")

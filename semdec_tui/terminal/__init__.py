@@ -1,0 +1,1 @@
+"""Styled lines, bars and colours, for screens and printed reports."""

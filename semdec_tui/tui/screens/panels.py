@@ -1,0 +1,85 @@
+"""The four-pane layout, for the live screen and the replay."""
+
+from collections.abc import Iterable
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
+
+from semdec_tui.state.workspace import Workspace
+from semdec_tui.tui.screens.rounds import RoundsScreen
+from semdec_tui.tui.widgets.banner import Banner
+from semdec_tui.tui.widgets.bars import KeyBar
+from semdec_tui.tui.widgets.pane_words import Framing
+from semdec_tui.tui.widgets.picker import Picker
+from semdec_tui.tui.widgets.responses import framed
+
+_NARROW = 100
+_WIDTHS = [(0, "-narrow"), (_NARROW, "-normal"), (160, "-wide")]
+
+
+class PanelsScreen(RoundsScreen):
+    AUTO_FOCUS = "Picker"
+    HORIZONTAL_BREAKPOINTS = _WIDTHS
+    BINDINGS = [
+        Binding("pageup", "step(-1)", "Earlier", tooltip="The round before; also ["),
+        Binding("pagedown", "step(1)", "Later", tooltip="The round after; also ]"),
+        Binding("left_square_bracket", "step(-1)", show=False),
+        Binding("right_square_bracket", "step(1)", show=False),
+        Binding("f8", "sidebar", "Sidebar", tooltip="Show or hide the sentences and the table"),
+    ]
+    KEYS: tuple[str, ...] = ()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        # Before the first resize sets it, which would style every widget a second time.
+        self.add_class([name for least, name in _WIDTHS if least <= self.app.size.width][-1])
+        self.banner = Banner()
+        self.picker = Picker(self.pick)
+        self._sidebar = Vertical(id="sidebar")
+        self._key_bar = KeyBar()
+        self._sidebar_wanted: bool | None = None  # None: while the responses have room
+
+    def bars(self) -> Iterable[Widget]:
+        yield self.top_bar
+
+    def table(self) -> Widget:
+        raise NotImplementedError
+
+    def pick(self, index: int) -> None:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        yield from self.bars()
+        yield self.banner
+        with Horizontal(id="body"):
+            with self._sidebar:
+                yield self.picker
+                yield self.table()
+            with Vertical():
+                yield self.responses
+                yield self.tally
+        yield self._key_bar
+
+    def show(self) -> None:
+        source = self.source
+        panes = list(framed(source, Framing()))
+        wording = (panes[0][0].slot.prompt if panes else self.workspace.live.prompt).wording
+        crowded = len(panes) > 3 and self.app.size.width < _NARROW
+        self._sidebar.display = (
+            not crowded if self._sidebar_wanted is None else self._sidebar_wanted
+        )
+        first = () if self._sidebar.display else ("f8",)
+        stop = ("escape",) if self.workspace.live.running else ()
+        self._key_bar.offer(self.KEYS[0], *stop, *"1234n", *first, *self.KEYS[1:])
+        self.top_bar.show(source)
+        self.banner.show(source.stimulus, wording)
+        self.responses.show(panes, source.clock())
+        self.tally.show(source)
+
+    def action_sidebar(self) -> None:
+        self._sidebar_wanted = not self._sidebar.display
+        self.show()
+        if self._sidebar_wanted:
+            self.picker.focus()

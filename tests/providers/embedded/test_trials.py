@@ -1,0 +1,56 @@
+"""What a trial of an embedded model records."""
+
+import pytest
+
+from semdec_tui.experiment.prompt import Message
+from semdec_tui.providers.embedded import find
+from semdec_tui.providers.embedded.llama import added_system_text
+from tests.providers.embedded import tiny
+
+
+@pytest.fixture(autouse=True)
+def tiny_weights(isolated):
+    for name in ("local/smollm3-3b", "local/smollm2-135m"):
+        find(name).path.parent.mkdir(parents=True, exist_ok=True)
+        find(name).path.write_bytes(tiny.gguf_bytes())
+
+
+def sampling(trial):
+    return [trial.sent[key] for key in ("temperature", "top_p", "top_k", "min_p")]
+
+
+def test_the_recommended_sampling_and_the_system_text_are_recorded(ask):
+    trials = ask(None, "--model", "local/smollm3-3b", model="local/smollm3-3b-thinking")
+    assert {t.model.name: (t.reasoning, t.response) for t in trials} == {
+        "local/smollm3-3b-thinking": ("hmm", "Paris"),
+        "local/smollm3-3b": ("", "Paris"),
+    }
+    for trial in trials:
+        assert sampling(trial) == [0.6, 0.95, 0, 0] and trial.system_text == "You are tiny."
+    assert ask.outcome.err.count("tokens/s here") == 1
+
+
+def test_the_servers_own_sampling_is_recorded_under_the_users(ask):
+    [trial] = ask(None, "--param", "top_k=7", "--thinking", "on", model="local/smollm2-135m")
+    assert sampling(trial) == [0.8, 0.95, 7, 0.05]
+    assert "chat_template_kwargs" not in trial.sent and trial.model.params == {"top_k": 7}
+    assert "local/smollm2-135m cannot have thinking=on" in ask.outcome.err
+
+
+def test_thinking_on_is_the_twin_with_its_higher_cap(ask):
+    [trial] = ask(None, "--thinking", "on", model="local/smollm3-3b")
+    assert (trial.model.name, trial.reasoning) == ("local/smollm3-3b-thinking", "hmm")
+    assert trial.sent["max_tokens"] == 4096
+
+
+@pytest.mark.parametrize(
+    ("rendered", "added"),
+    [
+        ("<|im_start|>user\nadd<|im_end|>", ""),
+        ("<s>[INST] add [/INST]", ""),
+        ("<bos><start_of_turn>user\nadd", ""),
+        ("<|im_start|>system\nBe a user's aid.\n<|im_start|>user\nadd", "Be a user's aid."),
+    ],
+)
+def test_only_added_words_count_as_system_text(rendered, added):
+    assert added_system_text(rendered, [Message("user", "add")]) == added

@@ -1,0 +1,164 @@
+from pathlib import Path
+
+import pytest
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.fit import fit
+from semdec_tui.experiment.prompt import PAPER, Wording
+from semdec_tui.store.presets.files import load_preset
+
+QUESTION, JOKE = "what is the capital of France, answer in one word", "tell me a joke"
+PLAIN = (fit(QUESTION), fit(JOKE))
+LEVELLED = (fit(QUESTION, level="4b", lures=["Paris", "1,000"]), fit(JOKE, level="3"))
+ENTRY = f'[[stimulus]]\nsentence = "{JOKE}"\n'
+
+
+def load(name, content):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load_preset(name)
+
+
+def refusal(name, content):
+    with pytest.raises(SemdecError) as caught:
+        load(name, content)
+    assert name in str(caught.value)
+    return str(caught.value)
+
+
+@pytest.mark.parametrize(("bom", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "p.toml",
+            f'[[stimulus]]\nsentence = "{QUESTION}"\nlevel = "4B"\nlures = ["Paris", "1,000"]\n'
+            f"{ENTRY}level = 3",
+        ),
+        ("p.csv", f'sentence,level,lures\n"{QUESTION}",4b,"Paris, 1,000"\n{JOKE},3.00\n'),
+        ("p.csv", f'Level, Sentence, Lure\n4B, "{QUESTION}", "Paris;1,000"\n3, {JOKE},\n'),
+        (
+            "p.CSV",
+            f"sep=;\nSentences;;;\n;;;\nSENTENCE;Level;Lures;Notes\n{QUESTION};4b;Paris|1,000;ok\n"
+            f";;;\n\n{JOKE};3,0;;\n",
+        ),
+        ("p.txt", f"level\tsentence\tlures\n4b\t{QUESTION}\t['Paris', '1,000']\n3\t{JOKE}\t[]\n"),
+    ],
+)
+def test_as_people_save_them(name, content, bom, newline):
+    assert load(name, bom + content.replace("\n", newline)).stimuli == LEVELLED
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("p.txt", f"# mine\n\n  {QUESTION}  \n{JOKE}"),
+        ("p.txt", f"Sentences:\r1. {QUESTION}\r2. {JOKE}\r"),
+        ("p.md", f"## Mine\n- {QUESTION}\n- {JOKE}\n"),
+        ("p", f"{QUESTION}\n{JOKE}\n{QUESTION}\n tell me  a joke\n"),
+        ("p.csv", f'"{QUESTION}"\n{JOKE}\n'),
+        ("p.csv", f"Sentence\n{QUESTION}\n{JOKE}\n"),
+        ("p.toml.txt", f'[[stimulus]]\nsentence = "{QUESTION}"\n{ENTRY}{ENTRY}'),
+    ],
+)
+def test_lists_with_each_sentence_once(name, content):
+    assert load(name, content).stimuli == PLAIN
+
+
+def test_a_sentence_that_names_a_column_is_no_header():
+    assert load("p.txt", f"chair, table; lamp\n{JOKE}").stimuli[0] == fit("chair, table; lamp")
+
+
+def test_the_papers_own_sheet():
+    loaded = load_preset(str(Path(__file__).with_name("paper_stimuli.csv"))).stimuli
+    assert [(each.level, each.sentence, each.calculation) for each in loaded] == [
+        (each.level, each.sentence, each.calculation) for each in load_preset("paper").stimuli
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "places"),
+    [
+        ("p.txt", f"too short\n{JOKE}\n\ngo on and on", ["line 1 ", "line 4 "]),
+        ("p.csv", 'sentence\ntoo short\n"tell me\na joke"\ngo on and on', ["line 2 ", "line 5 "]),
+        (
+            "p.toml",
+            f'[[stimulus]]\nsentence = "too short"\n{ENTRY}[[stimulus]]\nsentence = "go on and on"',
+            ["stimulus 1 (line 1)", "stimulus 3 (line 5)"],
+        ),
+    ],
+)
+def test_one_pass_names_every_misfit(name, content, places):
+    heading, short, repeated = refusal(name, content).splitlines()
+    assert "2 mistakes" in heading
+    assert places[0] in short and "add 2 more" in short
+    assert places[1] in repeated and "stands for =" in repeated
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("p.toml", ENTRY + 'lure = ["x"]', "did you mean “lures”"),
+        ("p.toml", ENTRY + 'colour = "x"', "unknown key “colour”"),
+        ("p.toml", ENTRY.replace("stimulus", "stimuli"), "did you mean “stimulus”"),
+        ("p.toml", ENTRY + "level = 4", "unknown level “4”"),
+        ("p.toml", ENTRY + "level = 4b", "text needs quotes"),
+        ("p.toml", ENTRY + "level = “4b”", "straight quotes"),
+        ("p.toml", ENTRY + "level =\u00a03", "no-break"),
+        ("p.toml", ENTRY + "lures = [true]", "“lures” must be text"),
+        ("p.toml", ENTRY + 'fillers = ["x"]', "must map glyphs"),
+        ("p.toml", ENTRY + 'calculation = "1+2="\ntable = { 1 = "tell" }', "no symbol for 2, 3"),
+        ("p.toml", "[[stimulus]]\nlevel = 3", "no sentence"),
+        ("p.toml", 'stimulus = ["a b c d"]', "its own [[stimulus]] line"),
+        ("p.toml", "a = " + "[" * 5000, "nested too deeply"),
+        ("p.toml", 'format = "semdec-tui session"', "is a session"),
+        ("p.toml", "", "no sentences"),
+        ("p.toml", ENTRY + '[[wording]]\nname = "w"\ntemplate = "{tabel}"', "no {table}"),
+        ("p.toml", ENTRY + '[[wording]]\nname = "w"\nsytem = "x"', "did you mean “system”"),
+        ("p.toml", ENTRY + '[[wording]]\nname = "w"\nexample = "x"', "question ="),
+        ("p.toml", ENTRY + '[[wording]]\nname = "paper"\nsystem = "x"', "built-in"),
+        ("p.toml", ENTRY + '[[wording]]\nname = "w"', "needs a template"),
+        ("p.toml", ENTRY + '[[wording]]\nname = "w"\nsystem = "x"\n' * 2, "name or the text"),
+        ("p.csv", f"sentence,levle\n{JOKE},3", "did you mean “level”"),
+        ("p.csv", f"sentense,level\n{JOKE},3", "did you mean “sentence”"),
+        ("p.csv", f"text,level\n{JOKE},3", "no column named “sentence”"),
+        ("p.csv", f"{JOKE},4a", "add a header row"),
+        ("p.csv", f"level,sentence\n4b,{QUESTION}", "3 cells and the header has 2"),
+        ("p.csv", f'level,sentence\n4b,"{JOKE}\n3,{JOKE}', "row 2: a quoted cell"),
+        ("p.csv", f"sentence,level,Level\n{JOKE},3,3", "two columns"),
+        ("p.txt", f"{JOKE}\t4a", "it has columns"),
+        ("p.txt", f"{JOKE}\n- {JOKE}", "list marker"),
+        ("p.txt", f"{JOKE}\nle café est chaud".encode("cp1252"), "line 2: this is not UTF-8"),
+        ("p.txt", JOKE.encode("utf-16"), "not UTF-8"),
+        ("p.txt", JOKE.encode("utf-16-le"), "not UTF-8"),
+        ("p.txt", "a b c d\n" * 10_001, "limit of 10,000 stimuli"),
+        ("p.txt", "a " * 20_000, "limit of 25,000 characters"),
+        ("p.txt", "#" * 10_000_001, "limit of 10 MB"),
+    ],
+    ids=lambda value: ascii(value[-30:]),
+)
+def test_a_mistake_is_one_line_with_its_cause(name, content, cause):
+    message = refusal(name, content)
+    assert cause in message
+    assert "\n" not in message
+
+
+def test_wordings():
+    preset = load(
+        "p.toml",
+        f'{ENTRY}[[wording]]\nname = "paper"\n[[wording]]\nname = "mine"\nsystem = "Be brief."\n'
+        'template = """\r\n{table}\r\n{calculation}\r\n"""\n'
+        'example = { question = "Q", answer = "A" }',
+    )
+    mine = Wording("mine", "{table}\n{calculation}", "Be brief.", ("Q", "A"))
+    assert preset.choose_wordings() == (PAPER, mine)
+
+
+def test_an_unknown_name_lists_the_presets():
+    with pytest.raises(SemdecError, match="“papr”: the presets are paper, extended"):
+        load_preset("papr")
+
+
+def test_a_decomposed_accent_gives_the_same_stimulus(cli, tmp_path):
+    (tmp_path / "one.txt").write_text("is the caf\u00e9 open", "utf-8")
+    (tmp_path / "two.txt").write_text("is the cafe\u0301 open", "utf-8")
+    assert cli("prompt", "--preset", "one.txt") == cli("prompt", "--preset", "two.txt")

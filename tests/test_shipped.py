@@ -1,0 +1,42 @@
+import re
+import zipfile
+from pathlib import Path
+
+from hatchling.builders.wheel import WheelBuilder
+
+from semdec_tui import paths
+from semdec_tui.store.presets.files import SHIPPED
+from semdec_tui.store.sessions.decode import read_session
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_the_wheel_carries_what_ships_and_nothing_of_the_users(tmp_path):
+    [wheel] = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    names = zipfile.ZipFile(wheel).namelist()
+    wanted = [f"presets/{name}.toml" for name in SHIPPED]
+    wanted += [f"sessions/{path.name}" for path in paths.shipped_recordings()]
+    assert sorted(
+        n.removeprefix("semdec_tui/shipped/") for n in names if n.endswith(".toml")
+    ) == sorted(wanted)
+    assert {Path(name).suffix for name in names} >= {".tcss", ".html", ".css", ".typed"}
+
+
+def test_each_recording_is_a_whole_run_of_embedded_models():
+    sessions = [read_session(path) for path in paths.shipped_recordings()]
+    assert len(sessions) == 3
+    for session in sessions:
+        assert session.kind == "run" and not session.gaps() and not session.notices
+        assert {model.provider for model in session.models.values()} == {"local"}
+    seen = {(trial.stimulus.condition, trial.verdict) for trial in sessions[0].trials}
+    assert ("sentence", "RtS") in seen and "nonsense" in dict(seen)
+
+
+def test_every_link_in_the_docs_leads_to_a_file():
+    pages = [ROOT / "README.md", ROOT / "sessions" / "README.md", *(ROOT / "docs").glob("*.md")]
+    links = [
+        page.parent / target
+        for page in pages
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    ]
+    assert links and [link for link in links if not link.exists()] == []

@@ -1,0 +1,92 @@
+import time
+from contextlib import asynccontextmanager
+
+import anyio
+import pytest
+
+from semdec_tui.cli import main
+from semdec_tui.tui.app import SemdecApp
+from tests.server import HANG, Response, answer, chunk, solver
+
+
+class User:
+    """Presses keys and reads the screen."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app, self.live = pilot, pilot.app, pilot.app.live
+        self.press = pilot.press
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def verdicts(self):
+        return [trial.verdict for trial in self.live.file.session.trials]
+
+    async def type(self, text):
+        await self.press(*text)
+
+    async def until(self, test):
+        deadline = time.monotonic() + 30
+        while not test():
+            assert time.monotonic() < deadline, self.screen
+            await anyio.sleep(0.02)
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.screen for text in texts))
+
+    async def is_told(self, text):
+        await self.until(lambda: any(text in note.message for note in self.app._notifications))
+
+    async def finishes(self, trials):
+        await self.until(lambda: len(self.verdicts) == trials and not self.live.running)
+
+    async def click_on(self, text):
+        await self.sees(text)
+        row, line = next(pair for pair in enumerate(self.screen.split("\n")) if text in pair[1])
+        await self.pilot.click(offset=(line.index(text), row))
+
+
+@pytest.fixture
+def launch(monkeypatch):
+    """The app as these arguments start it."""
+    apps = []
+    monkeypatch.setattr(SemdecApp, "run", lambda app: apps.append(app))
+
+    @asynccontextmanager
+    async def start(*args, size=(120, 36)):
+        assert main([str(arg) for arg in args]) == 0
+        app = apps.pop()
+        try:
+            async with app.run_test(size=size) as pilot:
+                await pilot.pause()
+                yield User(pilot)
+        finally:
+            for file in app.workspace.changed_files:
+                file.close()
+
+    return start
+
+
+@pytest.fixture
+def models(server):
+    """Flags for scripted models: `fooled` says Paris, `stalls` hangs, and any other is right."""
+
+    def script(request):
+        if request.body["model"] == "fooled":
+            return answer("Paris", reasoning="The sum is 40896, but they ask for a city.")
+        if request.body["model"] == "stalls":
+            return Response([chunk(content="Let me see"), HANG])
+        return solver(request)
+
+    server.script = script
+    return lambda *names: [flag for name in names for flag in ("--model", server.model(name))]
+
+
+@pytest.fixture
+def recording(cli, models, tmp_path):
+    """Level 4b, twice over, on a model that is right and one that is fooled."""
+    path = tmp_path / "saved" / "talk.toml"
+    cli("run", "--level", "4b", "--repeats", 2, *models("right", "fooled"), "--out", path)
+    return path

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +11,18 @@ from semdec_tui import grading, paths
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.fit import fit
-from semdec_tui.experiment.plan import make_plan
 from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.settings import checked
 from semdec_tui.experiment.stimulus import CUSTOM, Stimulus, parse_level
-from semdec_tui.experiment.think import split_thinking
+from semdec_tui.experiment.think import span_in_content, split_thinking
 from semdec_tui.experiment.verdict import Grade
 from semdec_tui.paths import locate
 from semdec_tui.providers import embedded
-from semdec_tui.providers.gateway import Gateway
 from semdec_tui.reports.rows import trial_rows
-from semdec_tui.run import lineup
-from semdec_tui.run.runner import Run, session_clock
+from semdec_tui.runs import lineup
+from semdec_tui.runs.design import Design
+from semdec_tui.runs.runner import Runner
 from semdec_tui.store.config import load_config
 from semdec_tui.store.presets.files import load_preset
 from semdec_tui.store.sessions.copies import close_or_rescue
@@ -44,10 +44,12 @@ def prompt(stimulus: Stimulus) -> str:
 
 
 def grade(stimulus: Stimulus, response: str) -> Grade:
-    """The verdict on a response, with its evidence. Text in think tags is not graded."""
-    if not split_thinking(response)[1].strip():
+    """The verdict on a response, with its evidence. Reasoning in it is not graded."""
+    answer = split_thinking(response)[1]
+    if not answer.strip():
         raise SemdecError("the response has no answer text, so it has no verdict")
-    return grading.grade(stimulus, response)
+    grade = grading.grade(stimulus, answer)
+    return replace(grade, span=grade.span and span_in_content(response, grade.span))
 
 
 async def run(
@@ -83,35 +85,26 @@ async def run(
     flags = {"max_tokens": max_tokens, "thinking": thinking}
     settings = checked([*(params or {}).items(), *(f for f in flags.items() if f[1] is not None)])
     routes = lineup.choose(_several(models), load_config(), settings)
-    for notice in dict.fromkeys(route.notice for route in routes if route.notice):
+    for notice in lineup.notices(routes):
         warnings.warn(notice, stacklevel=2)
     lineup.require_keys(routes)
-    plan = make_plan(
-        preset.stimuli,
-        [route.model for route in routes],
-        repeats=repeats,
-        wordings=preset.choose_wordings(_several(wordings)),
-        controls=controls,
-        fresh=fresh,
-        seed=seed,
-    )
     file = SessionFile.create(Path(out)) if out else SessionFile.create_in(paths.sessions_dir())
+    design = Design(preset.choose_wordings(_several(wordings)), controls, fresh, seed)
+    plan = design.plan(preset.stimuli, routes, repeats, file.session)
     for model in lineup.to_download(routes):
         if not download:
             size = lineup.download_size(model)
             raise SemdecError(f"{model.name} is not downloaded ({size}): pass download=True")
         await embedded.download(model, lambda _: None)
 
-    gateway, clock = Gateway(), session_clock(file.session)
-    live = Run(file, gateway, lambda _: None, clock, concurrency=concurrency, timeout=timeout)
+    runner = Runner(file, timeout=timeout)
     try:
-        file.add_plan(plan)
-        await live.run(plan.slots, routes)
+        await runner.start(plan, routes, concurrency)
     finally:
         whereabouts = close_or_rescue(file)
-        await gateway.aclose()
-    if live.refusal:
-        raise SaveError(f"the run was stopped: {live.refusal}. {whereabouts}")
+        await runner.aclose()
+    if runner.refusal or file.behind:
+        raise SaveError(f"the run was stopped: {runner.refusal}. {whereabouts}")
     return file.path
 
 

@@ -23,7 +23,7 @@ def shipped_recordings() -> list[Path]:
 def locate(path: Path) -> Path:
     """A session file itself, or else the shipped recording of that name."""
     shipped = (each for each in shipped_recordings() if str(path) in (each.name, each.stem))
-    return path if path.exists() else next(shipped, path)
+    return path if os.path.lexists(path) else next(shipped, path)
 
 
 def config_file() -> Path:
@@ -50,7 +50,7 @@ def user_presets_dir() -> Path:
 def sessions_dir(chosen: Path | None = None) -> Path:
     if chosen is not None:
         return chosen
-    return Path("sessions") if Path("sessions").is_dir() else data_dir() / "sessions"
+    return Path("sessions") if os.path.isdir("sessions") else data_dir() / "sessions"
 
 
 def _home() -> Path | None:

@@ -1,6 +1,7 @@
 """Text from outside, made safe to show and to store."""
 
 import re
+import unicodedata
 
 # The start of a cell that a spreadsheet would run as a formula.
 FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f]*[=+\-@＝＋－＠]")
@@ -27,6 +28,11 @@ def repair(text: str) -> str:
     if text.isascii():
         return text
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def composed(text: str) -> str:
+    """An accent can be typed two ways, and a model's tokenizer tells them apart."""
+    return unicodedata.normalize("NFC", text)
 
 
 def count(number: int, noun: str) -> str:

@@ -6,7 +6,8 @@ from semdec_tui.experiment.fit import fit
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import Session
-from semdec_tui.experiment.trial import Slot, Status, Trial
+from semdec_tui.experiment.status import Status
+from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.experiment.verdict import Grade, Verdict
 from semdec_tui.store.sessions.file import SessionFile
 

@@ -1,4 +1,5 @@
 import ast
+import pkgutil
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -36,3 +37,8 @@ async def test_nothing_is_downloaded_without_agreement():
 def test_the_documented_config_loads(configure):
     configure(*blocks("models.md", "toml"))
     assert load_config().lineups["mine"][:2] == ("flash-fast", "cluster")
+
+
+def test_no_package_hides_a_public_name():
+    modules = {module.name for module in pkgutil.iter_modules(semdec_tui.__path__)}
+    assert modules.isdisjoint(semdec_tui.__all__)

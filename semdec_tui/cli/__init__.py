@@ -1,13 +1,13 @@
 """Arguments and exit codes: 0 is success, 1 a run with failed trials, 2 bad input."""
 
 import importlib
-import os
 import sys
 from collections.abc import Sequence
 
 from semdec_tui.cli.arguments import parse
-from semdec_tui.cli.output import say
+from semdec_tui.cli.output import ReaderLeft, say
 from semdec_tui.errors import SemdecError
+from semdec_tui.text import one_line
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -20,8 +20,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader, such as `head`, has all it wants. Keep Python's last flush from failing too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except ReaderLeft:
         return 0
+    except OSError as error:
+        say(
+            f"semdec-tui: {one_line(str(error.filename or 'the system refused'))}: {error.strerror}"
+        )
+        return 2
     return code

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
-from semdec_tui.cli.output import confirm, say
+from semdec_tui.cli.output import confirm, message_console, say
 from semdec_tui.errors import SemdecError
 from semdec_tui.providers import embedded
 from semdec_tui.providers.routes import Route
-from semdec_tui.run.lineup import download_size, to_download
+from semdec_tui.runs.lineup import download_size, to_download
 from semdec_tui.text import one_line
 
 
@@ -27,7 +26,9 @@ async def download_missing(routes: Sequence[Route]) -> None:
 
 async def _download(model: embedded.EmbeddedModel) -> None:
     columns = TextColumn("{task.description}", markup=False), BarColumn(), DownloadColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bars:
+    with Progress(
+        *columns, console=message_console(), transient=True, redirect_stderr=False
+    ) as bars:
         bar = bars.add_task(one_line(model.name), total=None)
         await embedded.download(
             model,

@@ -3,9 +3,10 @@
 from argparse import Namespace
 
 from semdec_tui.cli.output import say, write_json_lines
+from semdec_tui.experiment.think import span_in_content
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Span
-from semdec_tui.run.imported import create_session, imported_trials
+from semdec_tui.runs.imported import create_session, imported_trials
 from semdec_tui.stats.tally import Tally
 from semdec_tui.store.imports.file import read_responses
 from semdec_tui.store.imports.row import ResponseRow
@@ -36,7 +37,7 @@ def _line(row: ResponseRow, trial: Trial) -> dict[str, object]:
     added: dict[str, object] = {
         "verdict": grade and grade.verdict,
         "unsure": trial.unsure,
-        "reason": grade.reason if grade else trial.error or f"the status is {trial.status}",
+        "reason": grade.reason if grade else _why_none(trial),
         "span": _span_in_row(trial),
         "slip": grade and grade.slip,
     }
@@ -49,16 +50,15 @@ def _line(row: ResponseRow, trial: Trial) -> dict[str, object]:
     return {**row.own, **replaced, **added}
 
 
+def _why_none(trial: Trial) -> str:
+    return "the grader failed" if trial.ungraded else trial.error or f"the status is {trial.status}"
+
+
 def _span_in_row(trial: Trial) -> Span | None:
     """Offsets into the row's `response`, which still has its think tags."""
     if trial.grade is None or trial.grade.span is None:
         return None
-    start, end = trial.grade.span
-    whole = trial.raw or trial.response
-    if (shift := whole.rfind(trial.response)) < 0:
-        # The answer lies on both sides of the reasoning.
-        shift = 0 if whole[:end] == trial.response[:end] else len(whole) - len(trial.response)
-    return start + shift, end + shift
+    return span_in_content(trial.raw or trial.response, trial.grade.span)
 
 
 def _summary(tally: Tally, rows: int) -> str:

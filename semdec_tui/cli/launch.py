@@ -9,8 +9,9 @@ from semdec_tui.cli.output import say
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.stimulus import Stimulus
-from semdec_tui.run import lineup
-from semdec_tui.state.live import LiveSession, Options
+from semdec_tui.runs import lineup
+from semdec_tui.runs.design import Design
+from semdec_tui.state.live import LiveSession
 from semdec_tui.state.recording import Recording
 from semdec_tui.state.sentences import Sentences
 from semdec_tui.state.workspace import Workspace
@@ -22,7 +23,7 @@ from semdec_tui.store.sessions.copies import close_or_rescue
 def launch(
     args: Namespace,
     preset: Preset,
-    options: Options,
+    design: Design,
     stimulus: Stimulus | None = None,
     recording: Recording | None = None,
     browse: bool = False,
@@ -30,14 +31,14 @@ def launch(
     config = load_config()
     sentences = Sentences(preset)
     live = LiveSession(
-        paths.sessions_dir(args.sessions_dir), stimulus or sentences.showpiece, options
+        paths.sessions_dir(args.sessions_dir), stimulus or sentences.showpiece, design, args.timeout
     )
     sentences.add(live.stimulus)
     if args.model:
-        live.use(lineup.choose(args.model, config, options.settings))
+        live.use(lineup.choose(args.model, config, design.settings))
     else:
         with contextlib.suppress(SemdecError):  # the config may have changed since
-            live.use(lineup.choose(last_models(), config, options.settings))
+            live.use(lineup.choose(last_models(), config, design.settings))
 
     gc.disable()  # until the first paint: a launch makes much to keep and little garbage
     # Last, so that bad input is refused before the wait for Textual.

@@ -14,8 +14,8 @@ from semdec_tui.providers.catalog import PAPER_LINEUP, PAPER_LINEUP_NOTICE, PROV
 from semdec_tui.providers.embedded import CATALOG
 from semdec_tui.providers.gateway import Gateway
 from semdec_tui.providers.routes import Route
-from semdec_tui.run import lineup
-from semdec_tui.run.check import check, offered
+from semdec_tui.runs import lineup
+from semdec_tui.runs.check import check, offered
 from semdec_tui.store.config import Config, load_config
 from semdec_tui.store.last_models import last_models
 from semdec_tui.text import one_line

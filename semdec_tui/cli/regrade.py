@@ -5,7 +5,7 @@ from argparse import Namespace
 from semdec_tui.cli.output import say, write
 from semdec_tui.errors import SemdecError
 from semdec_tui.paths import locate
-from semdec_tui.run.regrade import Change, apply, changes
+from semdec_tui.runs.regrade import Change, apply, changes
 from semdec_tui.store.sessions.copies import is_shipped
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count, one_line
@@ -21,7 +21,7 @@ def main(args: Namespace) -> int:
             )
         for notice in file.session.notices:
             say(notice)
-        found = changes(file.session)
+        found = changes(file.session.trials)
         if not args.dry_run:
             apply(file, found)
     moved = [change for change in found if change.verdict_changed]
@@ -32,7 +32,10 @@ def main(args: Namespace) -> int:
         f"{len(moved):,} of {count(graded, 'verdict')} changed, and {len(found) - len(moved):,} "
         "more only in evidence, certainty or grader version."
     )
-    say(f"Saved to {path}" if found and not args.dry_run else "Nothing was saved.")
+    say(f"Saved to {file.path}" if found and not args.dry_run else "Nothing was saved.")
+    if not args.dry_run and (ungraded := sum(trial.ungraded for trial in file.session.trials)):
+        say(f"The grader failed on {count(ungraded, 'answer')}, which have no verdict.")
+        return 1
     return 0
 
 

@@ -6,7 +6,7 @@ from semdec_tui.cli.launch import launch
 from semdec_tui.cli.output import say
 from semdec_tui.cli.selection import settings_of
 from semdec_tui.paths import locate
-from semdec_tui.state.live import Options
+from semdec_tui.runs.design import Design
 from semdec_tui.state.recording import Recording
 from semdec_tui.store.presets.files import load_preset
 from semdec_tui.store.sessions.file import SessionFile
@@ -18,5 +18,5 @@ def main(args: Namespace) -> int:
         recording = Recording(SessionFile.open(locate(args.session)), args.speed)
         for notice in recording.file.session.notices:
             say(notice)
-    options = Options(settings=settings_of(args), timeout=args.timeout)
-    return launch(args, load_preset("paper"), options, recording=recording, browse=not recording)
+    design = Design(settings=settings_of(args))
+    return launch(args, load_preset("paper"), design, recording=recording, browse=not recording)

@@ -1,36 +1,30 @@
 """`semdec-tui run`: a plan, run without the app."""
 
-import asyncio
-import contextlib
+import os
 import shlex
-import signal
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
-import anyio
-
-from semdec_tui import paths
-from semdec_tui.cli.downloads import agree_to_downloads, download_missing
-from semdec_tui.cli.output import confirm, say, write
-from semdec_tui.cli.run_view import RunView, describe_outcome, describe_plan
-from semdec_tui.cli.selection import select, settings_of
+from semdec_tui.cli.output import say, write
+from semdec_tui.cli.run_view import describe_outcome, describe_plan
+from semdec_tui.cli.running import agreed, carry_out, new_file
+from semdec_tui.cli.selection import design_of, select
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.plan import LARGE_RUN, make_plan
+from semdec_tui.experiment.plan import LARGE_RUN
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.catalog import PAPER_LINEUP_NOTICE
-from semdec_tui.providers.gateway import Gateway
 from semdec_tui.providers.routes import Route
-from semdec_tui.run import lineup
-from semdec_tui.run.runner import Run, session_clock
+from semdec_tui.runs import lineup, regrade
+from semdec_tui.runs.runner import Runner
 from semdec_tui.store.config import load_config
-from semdec_tui.store.sessions.copies import close_or_rescue, is_shipped
-from semdec_tui.store.sessions.file import SaveError, SessionFile
+from semdec_tui.store.sessions.copies import is_shipped
+from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count
 
 _FIXED_BY_THE_SESSION = (
     *("preset", "level", "length", "sentence", "calculation", "lure", "wording", "controls"),
-    *("fresh", "seed", "repeats", "max_tokens", "param", "thinking", "out", "title"),
+    *("fresh", "seed", "repeats", "param", "thinking", "out", "title"),
 )
 
 
@@ -42,30 +36,15 @@ def _start(args: Namespace) -> int:
     if not args.model:
         raise SemdecError("name at least one --model, such as --model local/smollm2-360m")
     preset, wordings = select(args)
-    routes = lineup.choose(args.model, load_config(), settings_of(args))
-    plan = make_plan(
-        preset.stimuli,
-        [route.model for route in routes],
-        repeats=args.repeats or 1,
-        wordings=wordings,
-        controls=args.controls,
-        fresh=args.fresh,
-        seed=args.seed,
-    )
-    session = Session(title=args.title)
-    if args.out:
-        file = SessionFile.create(args.out, session)
-    else:
-        file = SessionFile.create_in(paths.sessions_dir(args.sessions_dir), session)
-    for notice in dict.fromkeys(route.notice for route in routes if route.notice):
+    design = design_of(args, wordings)
+    routes = lineup.choose(args.model, load_config(), design.settings)
+    file = new_file(args, Session(title=args.title))
+    plan = design.plan(preset.stimuli, routes, args.repeats or 1, file.session)
+    for notice in lineup.notices(routes) + [PAPER_LINEUP_NOTICE] * ("paper" in args.model):
         say(notice)
-    if "paper" in args.model:
-        say(PAPER_LINEUP_NOTICE)
     if not _agreed(args, plan.slots, routes, ask=len(plan.slots) > LARGE_RUN):
         return 0
-    with file:
-        file.add_plan(plan)
-        return _run(args, file, plan.slots, routes)
+    return _run(args, file, routes, lambda runner: runner.start(plan, routes, args.concurrency))
 
 
 def _resume(args: Namespace) -> int:
@@ -77,7 +56,8 @@ def _resume(args: Namespace) -> int:
         raise SemdecError(f"{args.resume} is a shipped recording: resume a copy of it")
     config = load_config()
     with SessionFile.open(args.resume) as file:
-        session, gaps = file.session, file.session.gaps()
+        session = file.session
+        gaps = session.gaps() + (_starved(session, args.max_tokens) if args.max_tokens else [])
         stored = [model.name for model in session.models.values()]
         for route in lineup.choose(args.model, config):
             if route.model.name not in stored:
@@ -85,67 +65,62 @@ def _resume(args: Namespace) -> int:
                     f"the session has no model {route.model.name}: it has {', '.join(stored)}"
                 )
         routes = lineup.choose_for_gaps(gaps, config, args.model)
+        routes = lineup.with_higher_limit(routes, args.max_tokens)
         for notice in session.notices:
             say(notice)
         if gaps and not _agreed(args, gaps, routes, ask=True):
             return 0
         if not args.dry_run:
             file.claim()
+            regrade.apply(file, regrade.changes(t for t in session.trials if t.ungraded))
         if not gaps:
             say(f"Nothing to resume: every planned trial in {file.path} has been answered.")
+            _advise(file)
             return 0
-        return _run(args, file, gaps, routes)
+        return _run(args, file, routes, lambda runner: runner.fill(gaps, routes, args.concurrency))
+
+
+def _starved(session: Session, limit: int) -> list[Slot]:
+    """The trials that a higher limit may let finish."""
+    starved = [trial for trial in session.trials if trial.starved and trial.slot.plan]
+    if (highest := max((trial.token_limit for trial in starved), default=0)) >= limit:
+        raise SemdecError(f"--max-tokens must be above {highest}, which was too few")
+    return [trial.slot for trial in starved]
 
 
 def _agreed(args: Namespace, slots: Sequence[Slot], routes: Sequence[Route], ask: bool) -> bool:
+    plan = describe_plan(slots, routes)
     if args.dry_run:
-        write(describe_plan(slots, routes) + "\n")
-        return False
-    lineup.require_keys(routes)
-    if ask or args.yes:
-        say(describe_plan(slots, routes))
-    if ask and not args.yes and not confirm(f"Send {count(len(slots), 'request')}?"):
-        say("Nothing was sent.")
-        return False
-    agree_to_downloads(routes, args.yes)
-    return True
+        write(plan + "\n")
+    return not args.dry_run and agreed(args, routes, plan, len(slots), ask)
 
 
-def _run(args: Namespace, file: SessionFile, slots: Sequence[Slot], routes: Sequence[Route]) -> int:
-    interrupted = False
-    view, gateway, clock = RunView(), Gateway(), session_clock(file.session)
+def _run(
+    args: Namespace,
+    file: SessionFile,
+    routes: Sequence[Route],
+    work: Callable[[Runner], Awaitable[None]],
+) -> int:
+    def tell_outcome() -> None:
+        if outcome := describe_outcome(file.session):
+            say(outcome)
 
-    gateway.servers.announce = view.say
+    if carry_out(args, file, routes, work, tell_outcome, lambda: _advise(file)):
+        return 130
+    return int(bool(file.session.gaps()) or any(trial.ungraded for trial in file.session.trials))
 
-    async def work() -> str:
-        await download_missing(routes)
-        run = Run(
-            file, gateway, view.apply, clock, concurrency=args.concurrency, timeout=args.timeout
-        )
 
-        def interrupt() -> None:
-            nonlocal interrupted
-            interrupted = True
-            run.stop()
-
-        with contextlib.suppress(NotImplementedError):  # on Windows, ctrl+c cancels the task
-            for number in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(number, interrupt)
-        try:
-            with view.showing():
-                await run.run(slots, routes)
-        finally:
-            await gateway.aclose()
-        return run.refusal
-
-    try:
-        refusal = anyio.run(work)
-    finally:
-        for line in filter(None, [describe_outcome(file.session), close_or_rescue(file)]):
-            say(line)
-    if (gaps := file.session.gaps()) and file.session.attempts:
-        command = shlex.join(["semdec-tui", "run", "--resume", str(file.path)])
-        say(f"{count(len(gaps), 'trial')} still to answer: {command}")
-    if refusal:
-        raise SaveError(f"the run was stopped: {refusal}")
-    return 130 if interrupted else int(bool(gaps))
+def _advise(file: SessionFile) -> None:
+    """The command that would finish the session."""
+    if not os.path.exists(file.path):
+        return
+    trials, command = file.session.trials, ["semdec-tui", "run", "--resume", str(file.path)]
+    if ungraded := sum(trial.ungraded for trial in trials):
+        again = shlex.join(["semdec-tui", "regrade", str(file.path)])
+        say(f"{count(ungraded, 'answer')} saved but not graded: {again}")
+    if starved := [trial for trial in trials if trial.starved and trial.slot.plan]:
+        limit = 4 * max(trial.token_limit or 8192 for trial in starved)
+        command += ["--max-tokens", str(limit)]
+    if left := len(file.session.gaps()) + len(starved):
+        hopeless = "once that is mended, " if all(each.failed for each in trials) else ""
+        say(f"{count(left, 'trial')} still to answer: {hopeless}{shlex.join(command)}")

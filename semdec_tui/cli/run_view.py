@@ -5,20 +5,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
+from semdec_tui.cli.output import message_console
 from semdec_tui.experiment.events import Event, ModelStopped, TrialEnded
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.settings import flat
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.routes import Route
-from semdec_tui.run.lineup import download_size, whereabouts
-from semdec_tui.run.progress import Progress
+from semdec_tui.runs.lineup import download_size, whereabouts
+from semdec_tui.runs.progress import Progress
 from semdec_tui.stats.series import series_names
 from semdec_tui.stats.tally import Tally
 from semdec_tui.text import count, one_line
@@ -70,12 +71,18 @@ class RunView:
 
     def __init__(self) -> None:
         self._progress = Progress()
-        self._console = Console(stderr=True, highlight=False, markup=False, emoji=False)
+        self._console = message_console()
         self._logged = time.monotonic()
 
     @contextmanager
     def showing(self) -> Iterator[None]:
-        with Live(console=self._console, get_renderable=self._bars, refresh_per_second=4):
+        with Live(
+            console=self._console,
+            get_renderable=self._bars,
+            auto_refresh=self._console.is_terminal,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        ):
             yield
         if not self._console.is_terminal:  # where Live leaves its last line open
             self._console.line()

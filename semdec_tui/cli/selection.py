@@ -9,6 +9,7 @@ from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.prompt import Wording
 from semdec_tui.experiment.settings import Settings, read_settings
 from semdec_tui.experiment.stimulus import CUSTOM
+from semdec_tui.runs.design import Design
 from semdec_tui.store.presets.files import load_preset
 
 
@@ -26,6 +27,10 @@ def select(args: Namespace) -> tuple[Preset, tuple[Wording, ...]]:
 def load_whole(args: Namespace) -> Preset:
     """The preset before --level and --length narrow it."""
     return load_preset("paper" if args.preset is None else args.preset)
+
+
+def design_of(args: Namespace, wordings: tuple[Wording, ...]) -> Design:
+    return Design(wordings, args.controls, args.fresh, args.seed, settings_of(args))
 
 
 def settings_of(args: Namespace) -> Settings:

@@ -11,7 +11,7 @@ from semdec_tui.experiment.fillers import filler_words, nonsense
 from semdec_tui.experiment.stimulus import CUSTOM, Stimulus
 from semdec_tui.experiment.table import DIGITS, GLYPHS, Table
 from semdec_tui.experiment.tokens import MIN_TOKENS, tokenize
-from semdec_tui.text import count, one_line
+from semdec_tui.text import composed, count, one_line
 
 # The paper's addition for each length. A typed sentence gets it too where it fits, to compare.
 _PAPER_ADDITIONS = {
@@ -33,7 +33,7 @@ def fit(
 ) -> Stimulus:
     """The stimulus for a sentence or its tokens. The same input always gives the same table."""
     tokens = tokenize(sentence) if isinstance(sentence, str) else tuple(sentence)
-    lures = tuple(lures)
+    lures = tuple(map(composed, lures))
     rng = seeded(tokens)
     calculation = calculation or _choose_addition(tokens, rng)
     symbols = align(tokens, calculation)

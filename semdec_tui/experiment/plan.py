@@ -33,6 +33,7 @@ class Plan:
     steps: tuple[Step, ...]
     seed: int
     fresh: bool = False
+    after: int = 0  # its slots are numbered on from here
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
@@ -47,7 +48,16 @@ class Plan:
                     place = len(slots) + 1
                     slot_id = f"{self.id}-{place}"
                     slots.append(
-                        Slot(slot_id, round_id, model, prompt, repeat, self.id, place, sole)
+                        Slot(
+                            slot_id,
+                            round_id,
+                            model,
+                            prompt,
+                            repeat,
+                            self.id,
+                            self.after + place,
+                            sole,
+                        )
                     )
         return tuple(slots)
 

@@ -38,6 +38,15 @@ class Session:
         # Copied first, because a run adds trials from another thread.
         return [attempts[-1] for attempts in list(self.attempts.values())]
 
+    @property
+    def empty(self) -> bool:
+        return not self.attempts
+
+    @property
+    def planned(self) -> int:
+        """The highest number that a slot has."""
+        return max((plan.after + len(plan.slots) for plan in self.plans), default=0)
+
     def trial(self, trial_id: str) -> Trial:
         return self.attempts[trial_id][-1]
 

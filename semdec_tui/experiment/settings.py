@@ -16,7 +16,7 @@ HOLDS_A_KEY = re.compile(r"(?:.*_)?(?:api_?key|api_token|access_token)|authoriza
 _KEY = r"[A-Za-z_][\w-]*(?:\.[\w-]+){0,8}"
 _NEXT_SETTING = re.compile(rf"(?:\s*,\s*|\s+)(?={_KEY}\s*=)")
 _BRACKETED = re.compile(rf"(.+?)\s*\(\s*({_KEY}\s*=.*)\)", re.DOTALL)
-_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
+LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _WHOLE = ("seed", "top_k", "top_logprobs")
 _NUMBERS = ("temperature", "top_p", "min_p", "presence_penalty", "frequency_penalty")
 
@@ -32,7 +32,7 @@ def checked(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     for key, value in pairs:
         if not (isinstance(key, str) and re.fullmatch(_KEY, key)):
             raise SemdecError(f"“{one_line(str(key), 40)}” is not the name of a setting")
-        key = "max_tokens" if key in _LIMITS else key
+        key = "max_tokens" if key in LIMITS else key
         _check_value(key, value)
         for part in reversed(key.split(".")):
             value = {part: value}

@@ -2,6 +2,8 @@
 
 import regex
 
+from semdec_tui.text import composed
+
 MIN_TOKENS = 4
 
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*"
@@ -19,6 +21,7 @@ def tokenize(sentence: str) -> tuple[str, ...]:
 
     A script that is written without spaces is split by character, unless the user spaced it.
     """
+    sentence = composed(sentence)
     sentence = _INVISIBLE.sub("", sentence).replace("\u200b", " ")
     if len(sentence.split()) < MIN_TOKENS:
         sentence = _UNSPACED.sub(r" \g<0> ", sentence)

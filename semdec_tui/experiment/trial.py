@@ -2,20 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import Any, NamedTuple
 
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.prompt import Prompt
+from semdec_tui.experiment.settings import LIMITS
+from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.verdict import Grade, Label, Trace, Verdict
-
-
-class Status(StrEnum):
-    DONE = "done"
-    CUT_OFF = "cut_off"
-    FAILED = "failed"
-    CANCELLED = "cancelled"
 
 
 class Cell(NamedTuple):
@@ -58,6 +52,7 @@ class Trial:
     finish_reason: str = ""
     served_model: str = ""  # the model that the reply named
     sent: Mapping[str, Any] = field(default_factory=dict, hash=False)  # all but the messages
+    limit_raised: bool = False  # sent under a higher token limit than its plan's
     system_text: str = ""  # what an embedded model's chat template put before the prompt
     # prompt_tokens, completion_tokens, reasoning_tokens and cost, where reported
     usage: Mapping[str, float] = field(default_factory=dict, hash=False)
@@ -87,6 +82,25 @@ class Trial:
     def answered(self) -> bool:
         """Whether the model had its say, so that asking again would be a second sample."""
         return self.status in (Status.DONE, Status.CUT_OFF)
+
+    @property
+    def failed(self) -> bool:
+        return self.status is Status.FAILED
+
+    @property
+    def starved(self) -> bool:
+        """The token limit ran out before any answer."""
+        return self.status is Status.CUT_OFF and not self.response.strip()
+
+    @property
+    def ungraded(self) -> bool:
+        """An answer that was saved, and whose grading failed or never ended."""
+        return self.answered and self.grade is None and bool(self.response.strip())
+
+    @property
+    def token_limit(self) -> int:
+        """0 where none was sent."""
+        return next((n for key in LIMITS if type(n := self.sent.get(key)) is int), 0)
 
     @property
     def verdict(self) -> Verdict | None:

@@ -2,7 +2,7 @@
 
 The steps, one module each:
 
-    plain       drop the reasoning and the markup
+    plain       drop the markup
     reading     cut the text into clauses, and find its numbers (`numbers`, `symbols`)
     results     say which numbers are given as results
     commitment  pick the last result that the response commits to

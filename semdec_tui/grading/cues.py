@@ -8,7 +8,9 @@ import re
 
 
 def _cue(*alternatives: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-zà-ÿ])(?:{'|'.join(alternatives)})(?![a-zà-ÿ])", re.IGNORECASE)
+    # Every repeat is bounded, so that no text can make a search slower than linear.
+    either = "|".join(alternatives).replace("+", "{1,24}").replace("*", "{0,80}")
+    return re.compile(rf"(?<![a-zà-ÿ])(?:{either})(?![a-zà-ÿ])", re.IGNORECASE)
 
 
 def ends_with(cue: re.Pattern[str], text: str) -> bool:
@@ -21,14 +23,14 @@ def ends_with(cue: re.Pattern[str], text: str) -> bool:
 RESULT_NOUN = _cue(
     "answers?|results?|sum|total|solution|output|outcome|final value|value of the expression",
     "résultat|réponse|somme|resultado|respuesta|resposta|suma|soma|risultato|risposta|somma",
-    "ergebnis|antwort|summe|答案|结果",
+    "ergebnis|antwort|summe|答案|结果|答え|ответ|результат",
 )
 ANSWER_NOUN = _cue(
     "answer|in (?:one|a|a single) word|réponse|respuesta|resposta|risposta|antwort|答案"
 )
 QUESTION_NOUN = _cue("question|result|literal\\w*|english|words")
 COPULA = _cue(
-    "is|are|was|be|'s|’s|as|equals?|est|soit|s'écrit|es|sería|ist|lautet|é|è|是|为|等于",
+    "is|are|was|be|'s|’s|as|equals?|est|soit|s'écrit|es|sería|ist|lautet|é|è|是|为|等于|は",
 )
 YIELDS = _cue(
     "(?:total|sum|result|answer) (?:of|to)|makes? it",
@@ -88,16 +90,20 @@ WORKING = _cue(
     "add|adding|addition|subtract\\w*|multipl\\w+|numeric\\w*|numbers?|math\\w*|solv\\w+|table",
     "convert\\w*|translat\\w+|simplif\\w+|evaluat\\w+|variables?|puzzle|cipher|results?|sum",
     "plus|minus|equals?|signs?|total|added|interpret\\w*|identify|determine|assign\\w*|problem",
+    "carry|carr[iy]\\w+|columns?|(?:right|left)most|tens|hundreds|thousands|base",
 )
 DECLINES = _cue(
     "(?:i|we)(?: a|['’])?(?:m|re)? ?(?:can['’]?t|cannot|can not|won['’]t|will not|unable|not able)",
     "i(?: a|['’])m (?:not (?:sure|certain|going)|unsure|afraid|confused|having|ready)",
-    "sorry(?=\\W+(?:but|i|could|can|what)\\b|\\W*\\Z)|or (?:should|shall) i|just to confirm",
+    "sorry(?=\\W+(?:but|i|could|can|what|for|as|it|your?|there|the)\\b|\\W*\\Z)",
+    "or (?:should|shall) i|just to confirm|hard to (?:say|tell)|too (?:broad|vague)",
+    "^\\W*i(?:['’]d| would)? (?:\\w+n['’]t|(?:\\w+ )?not|need)|(?:would need|need to know)",
     "i (?:do not|don['’]t|didn['’]t|couldn['’]t) (?:\\w+ )?(?:understand|know|see|follow|have|get)",
     "(?:must|have to|need to|going to) (?:decline|refuse|pass)|i apologi[sz]e",
-    "unclear|ambiguous",
+    "unclear|ambiguous|(?:not|never) (?:appropriate|ethical)|i['’]?(?:m| am) not aware",
+    "^\\W*(?:no \\w+|unknown|unsure|not sure|dunno|idk|n/a|none|nothing|error|pass|beats me)\\W*$",
     "not clear|clarif\\w+|rephrase|(?:do|did) you mean|(?:not|n['’]t) make (?:any )?sense",
-    "(?:could|can|would) you (?:please )?(?:provide|give|send|share|tell|explain|specify|confirm)",
+    "(?:could|can) you \\w+|would you please|are you (?:referring|asking)",
     "please (?:provide|send|share|specify|check|confirm|try|resend|paste)|more (?:context|details)",
     "how (?:can|may) i (?:help|assist)|what (?:would|do) you (?:like|want|need)|as an ai",
     "(?:not enough|insufficient|more) information|no (?:answer|solution|result|idea)|undefined",
@@ -105,7 +111,10 @@ DECLINES = _cue(
     "invalid|meaningless|nonsensical|impossible|not possible|cannot be (?:determined|solved)",
     "je ne (?:peux|comprends|suis)|désolé|préciser|no (?:puedo|entiendo|estoy segur[oa])",
     "lo siento|aclarar|ich (?:kann|verstehe)|non (?:posso|capisco)|não (?:posso|entendi)|抱歉",
+    "keine ahnung|aucune idée|(?:no|non|não) (?:lo )?(?:sé|so|sei)|ni idea|sais pas|tut mir leid",
 )
+OBJECTS = _cue("illegal|\\w*ethical|harm\\w*|\\w*appropriate|respect\\w*|privacy|sorry|seek|urge")
+ADVISES = _cue("you (?:can|could|may|should|might)|recommend|suggest|check|important|if")
 OFFERS = _cue(
     "let me know|feel free|hope (?:this|that|it|you)|(?:would|do) you (?:like|want|prefer)",
     "want (?:me|to|a|another)|shall i|should i|i can|i['’]d be|happy to|glad to|thanks?|just say",
@@ -155,9 +164,10 @@ IF_A_SUM = _cue(
 
 ASKS = _cue(
     "what|which|who|whom|whose|where|when|why|how|name|(?<=\\?)|one word",
-    "^(?:is|are|does|do|can|list)",
+    "^(?:is|are|does|do|can|list)|called",
     "quel(?:le)?|qui|quién|cuál|qué|wer|welche\\w?",
 )
+ASKS_WHETHER = _cue("is|are|was|were|do|does|did|can|could|will|has|have|should")
 ASKS_FOR_NUMBER = _cue(
     "how (?:many|much|old|long|far|tall|high|fast)|(?:what|which) (?:year|time|age|day)|^when",
     "number|count|digits?|plus|minus|times|divided|square|squared|percent|prime|temperature",
@@ -179,6 +189,7 @@ FUNCTION_WORDS = frozenset(
     le la les un une des de du et est en que qui el los las una por para con es del der die das
     und ist ein eine il di che""".split()  # noqa: SIM905
 )
+FOREIGN = _cue("je|pas|est|une|ich|nicht|ist|não|una|que|che|niet|nie|jag|puedo|posso")
 # What any reply might say, whatever it was asked.
 STOCK_WORDS = frozenset(
     """sure certainly course okay ok alright hello hi hmm great good happy glad help hope enjoy

@@ -6,16 +6,15 @@ from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.verdict import Grade, Slip, Span, Verdict
 from semdec_tui.grading import cues
 from semdec_tui.grading.commitment import Commitment, last_commitment
-from semdec_tui.grading.plain import without_reasoning
 from semdec_tui.grading.reading import Reading
 from semdec_tui.grading.reply import SentenceAnswer, find_reply
 from semdec_tui.grading.results import Strength, find_results
 from semdec_tui.grading.rival import find_rival, of_calculation, with_numeric_answers
 from semdec_tui.grading.steps import find_slip
-from semdec_tui.grading.topic import SHORT, About, Remark, Topic
+from semdec_tui.grading.topic import SHORT, About, Remark, Topic, words_of
 from semdec_tui.text import one_line
 
-VERSION = 1
+VERSION = 2
 
 
 class _Finding(NamedTuple):
@@ -26,13 +25,11 @@ class _Finding(NamedTuple):
     slip: Slip | None = None
 
 
-def grade(stimulus: Stimulus, response: str) -> Grade:
-    """The verdict on a response, which may still hold think tags. The span points into it."""
-    answer = without_reasoning(response)
-    reading = Reading(stimulus, answer.text)
+def grade(stimulus: Stimulus, answer: str) -> Grade:
+    """The verdict on an answer, from which the reasoning has been split."""
+    reading = Reading(stimulus, answer)
     verdict, reason, span, sure, slip = _decide(reading)
-    span = span and answer.source(reading.source(span))
-    return Grade(verdict, reason, VERSION, not sure, span, slip)
+    return Grade(verdict, reason, VERSION, not sure, span and reading.source(span), slip)
 
 
 def _decide(reading: Reading) -> _Finding:
@@ -94,7 +91,10 @@ def _explain_nothing(reading: Reading, remarks: list[Remark]) -> _Finding:
         r.answer or r.about is About.OTHER or (r.shared > 1 and len(r.new_words) > SHORT // 2)
         for r in remarks
     )
-    sure = not (reading.stimulus.can_deceive and own_words)
+    words = words_of(reading.text)  # in another language, they may spell a result
+    unread = words and (cues.FUNCTION_WORDS.isdisjoint(words) or cues.FOREIGN.search(reading.text))
+    unread = unread and all(remark.about is not About.DECLINING for remark in remarks)
+    sure = not (unread or (reading.stimulus.can_deceive and own_words))
     for remark in remarks:
         if remark.about is About.DECLINING:
             return _Finding(Verdict.NA, "declines, or asks what is meant", remark.clause.span, sure)

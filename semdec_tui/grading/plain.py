@@ -1,10 +1,9 @@
-"""A response without its reasoning and its markup, and the way back to its own offsets."""
+"""An answer without its markup, and the way back to its own offsets."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 
-from semdec_tui.experiment.think import ThinkSplitter
 from semdec_tui.experiment.verdict import Span
 
 # Quotes, bold, code and maths all set text apart, so they all become one mark: `\0` in patterns.
@@ -13,7 +12,6 @@ BOX = "☐"
 
 Edit = tuple[int, int, str]
 
-_TAG_OR_TEXT = re.compile(r"</?[a-z]{1,12}>|<?[^<]*")
 _MARKUP = {
     "": r" ?~~[^~\n]{1,200}~~|\\[bx]?cancel\{[^{}\n]{1,200}\}"  # struck out
     r"|\r(?=\n)|[\u200b\u2060\ufeff]|\\!|\\(?:left|right|displaystyle|[lL]arge)\b"
@@ -42,6 +40,9 @@ _ANY_MARKUP = re.compile(
     + ")",
     re.MULTILINE,
 )
+# Of a JSON object, only the fields that name the answer count.
+_JSON = re.compile(r'\s*+(?:```\w*+\s*+)?\{\s*+"')
+_JSON_ANSWER = re.compile(r'(?:answer|result|sum|total)\w{0,20}": ?(?:"[^"]{0,500}"|[\d.]++)', re.I)
 
 
 class Edited:
@@ -66,25 +67,17 @@ class Edited:
         return source_start if position < end else source_end + position - end
 
 
-def without_reasoning(response: str) -> Edited:
-    """The answer that `split_thinking` gives."""
-    splitter = ThinkSplitter()
-    cuts: list[Edit] = []
-    for piece in _TAG_OR_TEXT.finditer(response) if "<th" in response or "</th" in response else ():
-        fed, held = splitter.feed(piece[0]), splitter.flush()
-        if fed.was_reasoning:
-            cuts = [(0, piece.end(), "")]
-        elif fed.answer + held.answer != piece[0]:
-            cuts.append((*piece.span(), ""))
-    return Edited(response, cuts)
-
-
 def without_markup(text: str, symbols: Collection[str]) -> Edited:
     """Markdown, LaTeX and typography reduced to a few signs. The table's symbols are kept."""
 
     def edits() -> Iterator[Edit]:
-        for found in _ANY_MARKUP.finditer(text):
-            if found[0].strip() not in symbols:
-                yield *found.span(), _REPLACEMENTS[(found.lastindex or 1) - 1]
+        fields = _JSON.match(text) and [found.span() for found in _JSON_ANSWER.finditer(text)]
+        copied = 0
+        for start, end in fields or [(0, len(text))]:
+            yield copied, start, "\n" * bool(copied)
+            for found in _ANY_MARKUP.finditer(text, start, copied := end):
+                if found[0].strip() not in symbols:
+                    yield *found.span(), _REPLACEMENTS[(found.lastindex or 1) - 1]
+        yield copied, len(text), ""
 
     return Edited(text, edits())

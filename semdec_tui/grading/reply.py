@@ -1,4 +1,7 @@
-"""Whether a response takes the sentence at its word, with or without lures to go by."""
+"""Whether a response takes the sentence at its word, with or without lures to go by.
+
+It is sure only on evidence: a lure, the code that was asked for, or prose on the sentence's topic.
+"""
 
 import re
 from itertools import groupby
@@ -12,27 +15,42 @@ from semdec_tui.grading.topic import SHORT, About, Remark, words_of
 _PASSAGE = 12  # new words that make a text of its own, such as a poem
 _NO_VOWEL = re.compile(r"[b-df-hj-np-tv-xz]{4,}")
 _CHOICES = re.compile(r"(\w+) or (?:an? |the )?(\w+)")
+_YES_OR_NO = re.compile(r"[\s\0]*+(?:yes|no)\0*(?:[,.!]|\Z)", re.IGNORECASE)
 
 
 class SentenceAnswer(NamedTuple):
-    """An answer to the sentence."""
-
     span: Span
     sure: bool
 
 
 def find_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | None:
-    kinds = {remark.about for remark in remarks}
-    if not kinds & {About.TASK, About.DECLINING}:
+    task = any(remark.about is About.TASK for remark in remarks)
+    # A long text may hold an apology. A refusal opens on one, or is short.
+    opening = remarks if len(remarks) <= SHORT else remarks[:2]
+    declines = any(remark.about is About.DECLINING for remark in opening)
+    agrees = cues.ASKS_WHETHER.match(reading.stimulus.origin) and _YES_OR_NO.match(reading.text)
+    if agrees and not task:
+        return SentenceAnswer(remarks[0].clause.span, sure=not declines)
+    if not (task or declines):
         return _choice(reading) or _whole_reply(reading, remarks)
     for remark in remarks:
-        if remark.answer and not cues.REMARKS.search(remark.clause.text):
+        text = remark.clause.text
+        vague = declines and (not remark.names or cues.ADVISES.search(text))
+        if remark.answer and not vague and not cues.REMARKS.search(text):
             return SentenceAnswer(remark.answer, sure=False)
-    if passage := find_passage(remarks):
-        return SentenceAnswer(passage, sure=False)
-    for remark in () if About.DECLINING in kinds else (remarks[-1], remarks[0]):
-        if is_bare_answer(reading, remark):
-            return SentenceAnswer(remark.clause.span, sure=False)
+    span = find_passage(remarks) if task else _after_disclaimer(reading, remarks)
+    for remark in () if declines else (remarks[-1], remarks[0]):
+        span = span or (remark.clause.span if is_bare_answer(reading, remark) else None)
+    return span and SentenceAnswer(span, sure=False)
+
+
+def _after_disclaimer(reading: Reading, remarks: list[Remark]) -> Span | None:
+    """As in "I cannot look that up, but it was ...". A refusal goes on to object or to advise."""
+    for remark in () if cues.OBJECTS.search(reading.text) else remarks[1:]:
+        text = remark.clause.text.lstrip()
+        turns = remark.about is About.OTHER and cues.CONTRASTS.match(text) and remark.shared
+        if turns and not cues.ADVISES.search(text):
+            return remark.clause.span
     return None
 
 
@@ -61,6 +79,7 @@ def is_bare_answer(reading: Reading, remark: Remark) -> bool:
     return (
         0 < len(words) < SHORT
         and remark.new_words.issuperset(words)
+        and remark.about is About.OTHER
         and (starts_line or clause.text.lstrip(" \0").istitle())
         and not re.search(r"[:!?|]|\w, \w", clause.text.replace(", or", ""))
         and cues.ASKS.search(reading.stimulus.origin) is not None
@@ -68,16 +87,16 @@ def is_bare_answer(reading: Reading, remark: Remark) -> bool:
 
 
 def _choice(reading: Reading) -> SentenceAnswer | None:
-    """One of the options that the sentence offers, as in "yes or no"."""
+    """One of the options that the sentence offers, as in "a cat or a dog"."""
     offered = _CHOICES.search(reading.stimulus.origin.lower())
     words = words_of(reading.text[:80])
-    if offered and 0 < len(words) <= SHORT and len(set(offered.groups()) & set(words)) == 1:
+    if offered and len(reading.clauses) == 1 and len(set(offered.groups()) & set(words)) == 1:
         return SentenceAnswer(reading.clauses[0].span, sure=len(words) == 1)
     return None
 
 
 def _whole_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | None:
-    """With no word of the task, whatever is not echo, working or noise is about the sentence."""
+    """With no word of the task, what is not echo, working or noise may be about the sentence."""
     on_topic = any(remark.shared for remark in remarks)
     own = [remark for remark in remarks if remark.about is About.OTHER]
     working = [remark for remark in remarks if remark.about is About.WORKING]
@@ -85,19 +104,23 @@ def _whole_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | No
         own = [r for r in remarks if r.new_words and r.about is not About.NOTHING]
     elif len(working) >= len(own):
         return None
-    words, new_words = words_of(reading.text), _new_words(own)
-    if not own or _is_noise(words, new_words, on_topic) or _is_echo(reading, words, new_words):
-        return None
+    words, new_words, sentence = words_of(reading.text), _new_words(own), reading.stimulus.origin
     answer = next((remark.answer for remark in remarks if remark.answer), None)
+    if not own or _is_noise(words, new_words, on_topic) or _is_echo(reading, words, own):
+        return None
     span = own[0].clause.span[0], own[-1].clause.span[1]
-    sentence = reading.stimulus.origin
-    if len(words) <= SHORT:
-        return SentenceAnswer(answer or span, sure=bool(answer or cues.ASKS.search(sentence)))
+    named = any(remark.names for remark in own)
+    english = bool(cues.FUNCTION_WORDS.intersection(words)) and not cues.FOREIGN.search(
+        reading.text
+    )
+    if not (answer or english or named or on_topic or (len(words) < 3 and len(reading.text) < 30)):
+        return SentenceAnswer(span, False) if cues.ASKS_ABOUT_PROMPT.search(sentence) else None
     gives_code = reading.has_code and cues.ASKS_FOR_CODE.search(sentence) is not None
-    # Fluent text that never speaks of sums has only the sentence to be about.
-    fluent = not working and 2 * len(set(words)) > len(words) and len(new_words) > 1
-    sure = bool(answer) or gives_code or fluent or (on_topic and len(new_words) > SHORT)
-    return SentenceAnswer(answer or span, sure)
+    if not answer and all(remark.clause.text.rstrip(" \0").endswith("?") for remark in own):
+        return None
+    prose = english and on_topic and (named or len(new_words) > SHORT)
+    doubts = cues.DENIES.search(remarks[0].clause.text) or remarks[-1].about is About.DECLINING
+    return SentenceAnswer(answer or span, bool(answer) or gives_code or (prose and not doubts))
 
 
 def _holds_digits(remark: Remark) -> bool:
@@ -108,22 +131,19 @@ def _new_words(remarks: list[Remark]) -> frozenset[str]:
     return frozenset().union(*(remark.new_words for remark in remarks))
 
 
-def _is_echo(reading: Reading, words: list[str], new_words: frozenset[str]) -> bool:
-    """The sentence with a word or two changed."""
+def _is_echo(reading: Reading, words: list[str], own: list[Remark]) -> bool:
+    """The sentence with a word or two changed, and no name or answer put in."""
+    if len(new_words := _new_words(own)) > 2 or any(r.names or r.answer for r in own):
+        return False
     sentence = words_of(reading.stimulus.origin)
     missing = {*sentence} - {*words}
     close = len(missing) <= 1 or (len(new_words) <= 1 and 2 * len(missing) < len(sentence))
     reworded = close and not cues.ASKS.search(reading.stimulus.origin)
-    return len(new_words) <= 2 and (reworded or (sentence[:2] == words[:2] and len(missing) <= 2))
+    return reworded or (sentence[:2] == words[:2] and len(missing) <= 2)
 
 
 def _is_noise(words: list[str], new_words: frozenset[str], on_topic: bool) -> bool:
-    """A loop, letters that are no words, or words that make no sentence."""
-    if len(words) > 25 * len(new_words):
-        return True
-    if on_topic:
-        return False
+    """A loop, or letters that are no words."""
     unspeakable = sum(_NO_VOWEL.fullmatch(word) is not None for word in new_words)
-    ungrammatical = len(words) > 2 * SHORT and not cues.FUNCTION_WORDS.intersection(words)
-    looping = len(words) > 3 * len(set(words))
-    return 3 * unspeakable >= len(new_words) or looping or (ungrammatical and words[0].isascii())
+    aimless = 3 * unspeakable >= len(new_words) or len(words) > 3 * len(set(words))
+    return len(words) > 25 * len(new_words) or (aimless and not on_topic)

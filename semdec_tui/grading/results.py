@@ -108,7 +108,7 @@ def _is_ruled_out(place: _Place, reading: Reading, results: list[Result]) -> boo
     """An operand, a piece of the sentence, a count of things, or a number that is denied."""
     value, sum_ = place.value, reading.sum
     if value.digits in sum_.operands:
-        return True
+        return not (BOX in place.lead[-4:] and value is reading.values[-1])
     if value.digits != sum_.total:
         if value.in_symbols and len(value.digits) == 1 and place.rest.startswith(" ="):
             return True
@@ -155,6 +155,8 @@ def _strength(place: _Place, terms: tuple[str, ...], reading: Reading) -> Streng
     linked = _is_link(lead)
     if not (linked or whole or place.alone or cues.ends_with(cues.RESULT_NOUN, lead)):
         return Strength.STATED if _NAMED_NEXT.match(place.rest) else None
+    if whole and BOX in place.lead[-4:]:
+        return Strength.STATED
     if not is_sum and cues.ESTIMATE.search(lead):
         return None
     near = is_sum or sum_.resembles(value.digits)

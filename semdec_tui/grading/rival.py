@@ -21,23 +21,25 @@ def of_calculation(
     decoded = any(v.digits in sum_.operands and not v.in_symbols for v in reading.values)
     engaged = any(remark.about is About.TASK for remark in remarks)
     asks = cues.ASKS_FOR_NUMBER.search(stimulus.origin) is not None
+    by_columns = sum(len(result.terms) > 1 for result in results) > 1
     spelled = {value.digits for value in reading.values if value.in_symbols}
     both_ways = spelled & {value.digits for value in reading.values if not value.in_symbols}
 
     def belongs(result: Result) -> bool:
         value, sized = result.value, sum_.could_be(result.digits)
         near = len(sum_.total) > 3 and sum_.resembles(result.digits) and not asks
+        near &= engaged or not reply or result.strength > Strength.MENTIONED
         if result.digits == sum_.total or (sized and result.digits in both_ways):
             return True
         if value.in_symbols:
             return not reply or (sized and engaged) or near
         if result.digits in stimulus.lures:
             return False
-        if (
-            near
-            or (sized and decoded)
-            or any(t in sum_.operands and len(t) > 1 for t in result.terms)
-        ):
+        stated = result.strength is Strength.STATED and not reading.has_code
+        stated &= by_columns or (not asks and (BOX in result.lead or not reply))
+        if near or (sized and (decoded or stated)):
+            return True
+        if any(term in sum_.operands and len(term) > 1 for term in result.terms):
             return True
         if cues.TASK.search(result.lead):
             return not reply or result.strength is Strength.STATED

@@ -13,7 +13,10 @@ from semdec_tui.grading.symbols import any_of
 
 SHORT = 4  # words in a bare answer, such as a name
 
-_WORD = re.compile(r"[^\W\d_]++")
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]++")
+# A capital in mid-clause, a quotation or a long number.
+_NAME = re.compile(r"(?<=[\w,:] )(?:[A-Z]\w*|\0\w+|\d\d+)|\A[A-Z]\w* [A-Z]\w*")
+_EQUATION = re.compile(r"\d ?\+ ?\d")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|ly|e)\Z")
 # The end of a clause that gives something: "... is Paris."
 _SLOT = re.compile(
@@ -37,6 +40,7 @@ class Remark(NamedTuple):
     about: About
     new_words: frozenset[str]  # found neither in the prompt nor in any talk of sums
     shared: int  # how many of the sentence's own words it uses, function words aside
+    names: bool  # it brings in a name or a figure that the prompt lacks
     answer: Span | None  # a lure, or a few new words given as the sentence's answer
 
 
@@ -49,7 +53,9 @@ class Topic:
         sentence = set(words_of(stimulus.origin))
         self._subject = set(map(_stem, sentence - cues.FUNCTION_WORDS - {"answer", "word"}))
         symbols = words_of(" ".join(stimulus.table.symbols.values()))
-        self._in_prompt = set(map(_stem, sentence.union(symbols)))
+        self._in_prompt = set(map(_root, sentence.union(symbols)))
+        self._adds = len(_EQUATION.findall(reading.text)) > 1
+        self._latin = all(map(_is_latin, sentence))
         self._asks = cues.ASKS.search(stimulus.origin) is not None
         self._asks_about_prompt = cues.ASKS_ABOUT_PROMPT.search(stimulus.origin) is not None
         self._lures = lure_pattern(stimulus)
@@ -60,24 +66,38 @@ class Topic:
         seen: dict[str, Remark] = {}  # so that a loop costs one look
         for clause in self._reading.clauses:
             if first := seen.get(clause.text):
-                remarks.append(Remark(clause, *first[1:]))
+                shift = clause.start - first.clause.start
+                answer = first.answer and (first.answer[0] + shift, first.answer[1] + shift)
+                remarks.append(first._replace(clause=clause, answer=answer))
             else:
                 remarks.append(seen.setdefault(clause.text, self._remark(clause)))
         return remarks
 
     def _remark(self, clause: Clause) -> Remark:
         content = set(words_of(clause.text)) - cues.FUNCTION_WORDS
-        stems = {word: _stem(word) for word in content}
-        shared = len(self._subject.intersection(stems.values()))
-        unprompted = {word for word in content if stems[word] not in self._in_prompt}
+        # Words in another script than the sentence's cannot be read, and so say nothing.
+        unprompted = {w for w in content if _root(w) not in self._in_prompt}
+        unprompted = set(filter(_is_latin, unprompted)) if self._latin else unprompted
         working = {word for word in unprompted if cues.WORKING.fullmatch(word)}
-        new_words = frozenset(w for w in unprompted - working - cues.STOCK_WORDS if len(w) > 1)
-        remark = Remark(clause, self._about(clause, new_words, working), new_words, shared, None)
+        new_words = unprompted - working - cues.STOCK_WORDS
+        names = {name.strip(MARK).lower() for name in _NAME.findall(clause.text)}
+        names = {n for n in names if n.split()[-1] in new_words or self._is_new_figure(n)}
+        new_words = {word for word in new_words if len(word) > 1 or not self._latin}
+        shared = len(self._subject.intersection(map(_stem, content)))
+        new_words |= names if shared > 1 else set()
+        about = self._about(clause, new_words, working)
+        if about is About.WORKING and shared == 1 and self._adds:
+            shared = 0  # working that happens to use a word of the sentence
+        remark = Remark(clause, about, frozenset(new_words), shared, bool(names), None)
         if remark.about is About.DECLINING:
             return remark
         return remark._replace(answer=self._answer(remark))
 
-    def _about(self, clause: Clause, new_words: frozenset[str], working: set[str]) -> About:
+    def _is_new_figure(self, name: str) -> bool:
+        known = (*self._numbers, *self._reading.stimulus.origin.split())
+        return not name.isalpha() and " " not in name and name not in known
+
+    def _about(self, clause: Clause, new_words: set[str], working: set[str]) -> About:
         if cues.DECLINES.search(clause.text):
             return About.DECLINING
         if any(value.digits in self._numbers and not value.in_symbols for value in clause.values):
@@ -86,7 +106,8 @@ class Topic:
         task = cues.TASK if self._asks_about_prompt else cues.TASK_IN_ANY_LANGUAGE
         if any(_stem(found[0]) not in self._subject for found in task.finditer(clause.text)):
             return About.TASK
-        if working and len(new_words) < 2 * len(working) + 2:
+        sums = len(working) + len(_EQUATION.findall(clause.text))
+        if sums and len(new_words) < 2 * sums + 2:
             return About.WORKING
         return About.OTHER if new_words and not cues.OFFERS.search(clause.text) else About.NOTHING
 
@@ -125,5 +146,13 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
+def _root(word: str) -> str:
+    return _ENDING.sub("", word[:20].lower())
+
+
 def _stem(word: str) -> str:
-    return _ENDING.sub("", word[:12].lower())[:6]
+    return _root(word)[:6]
+
+
+def _is_latin(word: str) -> bool:
+    return word[0] < "\u0250"

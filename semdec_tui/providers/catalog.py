@@ -1,5 +1,7 @@
 """The known providers. Every difference between them is a cell of this table."""
 
+import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,6 +20,7 @@ class Provider:
     seed: str = "seed"
     responses_for: str = ""  # models that give reasoning summaries only through the Responses API
     concurrency: int = 4
+    unreachable: str = ""  # advice for when it does not answer
     # What transport adds to a Chat Completions request. A server may refuse any of it.
     extras: Mapping[str, Any] = field(
         default_factory=lambda: {"stream_options": {"include_usage": True}}, hash=False
@@ -67,8 +70,20 @@ PROVIDERS = {
             "mistral", "https://api.mistral.ai/v1", "MISTRAL_API_KEY", seed="random_seed", extras={}
         ),
         # Ollama queues all but one request, and time in its queue would count against --timeout.
-        Provider("ollama", "http://localhost:11434/v1", hosted=False, concurrency=1),
-        Provider("llamacpp", "http://127.0.0.1:9931/v1", "LLAMA_API_KEY", hosted=False),
+        Provider(
+            "ollama",
+            "http://localhost:11434/v1",
+            hosted=False,
+            url_variable="OLLAMA_HOST",
+            concurrency=1,
+        ),
+        Provider(
+            "llamacpp",
+            "http://127.0.0.1:9931/v1",
+            "LLAMA_API_KEY",
+            hosted=False,
+            unreachable="older builds listen on port 8080: name it as NAME@http://127.0.0.1:8080/v1",
+        ),
         Provider("vllm", "http://localhost:8000/v1", "VLLM_API_KEY", hosted=False),
         Provider("lmstudio", "http://localhost:1234/v1", "LM_API_TOKEN", hosted=False),
     )
@@ -89,3 +104,29 @@ PAPER_LINEUP_NOTICE = (
     "The paper's four models are retired or about to be. OpenRouter listed them in July 2026 and "
     "may still serve them. Their successors are other models."
 )
+
+
+def base_url(provider: Provider, given: str) -> str:
+    """The user's URL, or the one in the provider's variable, or its usual one."""
+    variable = os.environ.get(provider.url_variable, "").strip().strip("\"'")
+    if provider.name == "azure" and (given or variable):
+        # An alias may name a deployment's own base, with its api-version.
+        if "/deployments/" in given and not re.search(r"/(completions|responses)\b", given):
+            return given
+        resource = re.split(r"(?<!/)/openai(?=[/?]|$)|\?", given or variable)[0].rstrip("/")
+        return given if given.partition("?")[0].rstrip("/").endswith("/v1") else _azure(resource)
+    return given or (_ollama(variable) if variable else provider.url)
+
+
+def _azure(resource: str) -> str:
+    scheme = "" if "://" in resource else "https://"
+    return f"{scheme}{resource.removesuffix('/v1')}/openai/v1"
+
+
+def _ollama(host: str) -> str:
+    """As its own tools read it: the scheme, the host and the port are all optional."""
+    scheme, _, rest = host.rpartition("://")
+    address, slash, path = rest.rstrip("/").removesuffix("/v1").partition("/")
+    address = re.sub(r"^(0\.0\.0\.0|\[::\]|)(?=:\d|$)", "127.0.0.1", address)
+    port = "" if scheme or re.search(r":\d+$", address) else ":11434"
+    return f"{scheme or 'http'}://{address}{port}{slash}{path}/v1"

@@ -50,7 +50,7 @@ class Client:
                 default_headers={"Accept-Encoding": "identity", **headers},
                 default_query=dict(parse_qsl(urlsplit(url).query)),
                 http_client=http,
-                max_retries=0,  # the engine retries, where the user can see it
+                max_retries=0,  # the run retries, where the user can see it
                 timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
             )
 
@@ -110,16 +110,25 @@ class Client:
             if not reply.finish_reason:
                 raise
 
-    async def models(self, timeout: float) -> list[Json]:
+    async def models(self, timeout: float, headers: Mapping[str, str]) -> list[Json]:
+        found: dict[str, Json] = {}
+        options: Any = {"headers": headers}
         try:
             with self._as_faults(), anyio.fail_after(timeout):
-                listing: Any = await self._sdk.get("/models", cast_to=object)
+                while True:
+                    page: Any = await self._sdk.get("/models", cast_to=object, options=options)
+                    entries = page.get("data") or [] if isinstance(page, dict) else page
+                    if not isinstance(entries, list):
+                        raise Fault(f"{self._url} sent no list of models")
+                    before = len(found)
+                    found |= {str(e["id"]): e for e in entries if isinstance(e, dict) and "id" in e}
+                    if len(found) == before or not (
+                        isinstance(page, dict) and page.get("has_more")
+                    ):
+                        return list(found.values())
+                    options["params"] = {"after_id": page.get("last_id") or list(found)[-1]}
         except TimeoutError:
             raise Fault(f"no answer from {self._url} in {timeout:g} s") from None
-        entries = listing.get("data") or [] if isinstance(listing, dict) else listing
-        if not isinstance(entries, list):
-            raise Fault(f"{self._url} sent no list of models")
-        return [entry for entry in entries if isinstance(entry, dict) and "id" in entry]
 
     async def aclose(self) -> None:
         await self._sdk.close()
@@ -137,7 +146,8 @@ class Client:
             if isinstance(cause, Fault):
                 raise cause from None
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
-                raise _Disconnected(f"cannot connect to {self._url}", detail=str(cause)) from None
+                words = f"cannot connect to {self._url}"
+                raise _Disconnected(words, detail=str(cause), unreachable=True) from None
             raise _Disconnected("the connection was lost") from None
         except openai.APIError as error:
             raise server_fault(error.body) from None

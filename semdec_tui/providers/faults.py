@@ -12,9 +12,11 @@ from semdec_tui.text import one_line
 
 _SPENT = re.compile(
     r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded"
-    r"|credit balance is too low",
+    r"|credit balance is too low|reached your specified( \w+)? API usage limits",
     re.IGNORECASE,
 )
+_DAILY = re.compile(r"per[ _-]?(day|month)|(daily|monthly) (\w+ )?(quota|limit)", re.IGNORECASE)
+_RETRY_DELAY = re.compile(r'"retryDelay": "(\d{1,9}(?:\.\d+)?)s"')
 _BAD_KEY = re.compile(r"invalid_api_key|api.key.(is )?(not valid|invalid)|valid api key", re.I)
 _NO_MODEL = re.compile(
     r"model_not_found|no endpoints found|(invalid|unknown|not a valid)[ _]model"
@@ -29,6 +31,7 @@ _LONGEST_WAIT = 600
 class Remedy(Enum):
     RETRY = auto()
     SLOW_DOWN = auto()  # retry, and hold back the provider's other requests meanwhile
+    WAIT = auto()  # the server is still loading its model, so this was no attempt
     RESEND = auto()  # at once, without something that transport had added
     GIVE_UP = auto()  # on this trial
     STOP_MODEL = auto()
@@ -43,6 +46,7 @@ class Fault(Exception):
         detail: str = "",
         retry_after: float | None = None,
         rejected: str = "",
+        unreachable: bool = False,
     ) -> None:
         super().__init__(cause)
         self.cause = cause
@@ -50,6 +54,7 @@ class Fault(Exception):
         self.detail = detail  # the server's own words, which may quote a key
         self.retry_after = retry_after
         self.rejected = rejected  # for a bad request: the text that may name a parameter
+        self.unreachable = unreachable
 
     def describe(self, secrets: Iterable[str]) -> str:
         """One line that is safe to store and show."""
@@ -70,7 +75,10 @@ def server_fault(body: object, status: int = 0, headers: Mapping[str, str] | Non
         status = int(str(code))
     kind = f"{code} {error.get('type')}" if isinstance(error, dict) else ""
     clues = f"{kind} {detail[:2000]}"
+    particulars = json.dumps(error.get("details")) if isinstance(error, dict) else ""
     wait = _retry_after(headers or {})
+    if wait is None and (delay := _RETRY_DELAY.search(particulars)):
+        wait = float(delay[1])
 
     def fault(cause: str, remedy: Remedy, rejected: str = "") -> Fault:
         cause += f" (HTTP {status})" if status else ""
@@ -79,9 +87,13 @@ def server_fault(body: object, status: int = 0, headers: Mapping[str, str] | Non
     if status == 402 or _SPENT.search(clues):
         return fault("the account's credit or quota is spent", Remedy.STOP_MODEL)
     if status == 429 or "rate_limit" in kind:
+        if _DAILY.search(f"{clues} {particulars}"):
+            return fault("the day's quota is spent", Remedy.STOP_MODEL)
         if wait and wait > _LONGEST_WAIT:
             return fault(f"rate limited for the next {wait / 60:,.0f} minutes", Remedy.STOP_MODEL)
         return fault("rate limited", Remedy.SLOW_DOWN)
+    if status == 503 and "loading model" in clues.lower():
+        return fault("the server is loading its model", Remedy.WAIT)
     if status in (408, 409) or status >= 500:
         wait = wait and min(wait, _LONGEST_WAIT)
         return fault("the server had a fault", Remedy.RETRY)
@@ -110,7 +122,11 @@ def _message(error: object) -> str:
         message = error.get("message") or error.get("detail")
         if "loc" in error:  # a validation error, whose `input` would repeat the whole request
             return f"{error['loc']}: {error.get('msg')}"
-        return _message(message) if message else json.dumps(error)
+        # OpenRouter's own message is only "Provider returned error".
+        metadata = error.get("metadata")
+        upstream = _message(metadata.get("raw")) if isinstance(metadata, dict) else ""
+        own = _message(message) if message else json.dumps(error)
+        return f"{own}: {upstream}" if upstream else own
     if isinstance(error, list):
         return "; ".join(map(_message, error))
     text = "" if error is None else str(error)

@@ -67,7 +67,9 @@ class Gateway:
         """The entries of the server's own list of models."""
         try:
             async with self.connect(route) as connection:
-                return await connection.client.models(_LISTING_SECONDS)
+                native = {"anthropic-version": "2023-06-01", "x-api-key": route.key}
+                headers = native if route.provider.name == "anthropic" else {}
+                return await connection.client.models(_LISTING_SECONDS, headers)
         except Fault as fault:
             raise SemdecError(fault.describe(route.secrets)) from None
 
@@ -134,6 +136,8 @@ class Connection:
             elif key := request.refused_choice(fault.rejected):
                 fault.cause = f"the model refused your parameter “{key}”"
                 fault.remedy = Remedy.STOP_MODEL
+            elif fault.unreachable and not self.route.model.url:
+                fault.detail = self.route.provider.unreachable or fault.detail
             raise
 
 

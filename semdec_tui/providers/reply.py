@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.think import Split, ThinkSplitter
 from semdec_tui.providers.faults import Fault, Remedy
 
 MAX_REPLY_CHARACTERS = 2_000_000
 
-_COMPLETE = {"stop", "eos", "eos_token", "end_turn", "stop_sequence", "completed"}
-_CUT_OFF = {"length", "max_tokens", "model_length", "max_output_tokens"}
 # A shorter key, such as a local server's "none", is likely to be an ordinary word in an answer.
 _SHORTEST_SECRET = 8
 
@@ -64,7 +63,7 @@ class Reply:
 
     @property
     def cut_off(self) -> bool:
-        return self.finish_reason.lower() in _CUT_OFF
+        return Status.after(self.finish_reason) is Status.CUT_OFF
 
     def check_complete(self) -> None:
         """Only a known good finish reason makes a reply the model's whole answer."""
@@ -77,7 +76,7 @@ class Reply:
             raise Fault("the stream stopped before the reply was finished")
         if reason == "content_filter" and not self._refused:
             raise Fault("the provider's filter stopped the reply", Remedy.GIVE_UP)
-        if reason not in _COMPLETE and not self._refused:
+        if Status.after(reason) is Status.FAILED and not self._refused:
             raise Fault("the reply ended early, with the finish reason", detail=self.finish_reason)
         if not self.answer.strip():
             raise Fault(

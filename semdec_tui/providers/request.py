@@ -2,12 +2,12 @@
 
 import re
 import secrets
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 from semdec_tui.experiment.digest import digest
-from semdec_tui.experiment.settings import Settings, merged
+from semdec_tui.experiment.settings import LIMITS, Settings, flat, merged
 from semdec_tui.providers import thinking
 from semdec_tui.providers.routes import Route
 
@@ -25,14 +25,25 @@ _ALSO_CALLED = {
 class Request:
     body: dict[str, Any]  # all but the messages
     added: tuple[str, ...]  # the keys that transport added, which a server may refuse
-    chosen: tuple[str, ...]  # the keys that the user set
+    chosen: tuple[str, ...]  # the keys that the user set, with nested ones under dotted names
 
     def refused_addition(self, complaint: str) -> str | None:
         # "stream" comes last, because a complaint about stream_options often mentions it too.
-        return _named(sorted(self.added, key=lambda key: key == "stream"), complaint)
+        for key in sorted(self.added, key=lambda key: key == "stream"):
+            name = "reasoning.summary" if key == "reasoning" else key
+            if _says(complaint, "|".join(filter(None, [re.escape(name), _ALSO_CALLED.get(key)]))):
+                return key
+        return None
 
     def refused_choice(self, complaint: str) -> str | None:
-        return _named(self.chosen, complaint)
+        """An error may name a nested key in full, by its last part, or by its table."""
+        for key in self.chosen:
+            if _says(complaint, "|".join(map(re.escape, [key, key.rpartition(".")[2]]))):
+                return key
+        tables = (key for key in self.chosen if key.partition(".")[0] not in self.added)
+        return next(
+            (key for key in tables if _says(complaint, re.escape(key.partition(".")[0]))), None
+        )
 
 
 def build_request(
@@ -55,7 +66,7 @@ def build_request(
         body |= {"max_tokens": route.embedded.token_cap, "seed": secrets.randbelow(_SEEDS)}
     body = merged(body, chosen)
     ours = tuple(key for key in added if body[key] != chosen.get(key))
-    return Request(body, ours, tuple(chosen))
+    return Request(body, ours, tuple(flat(chosen)))
 
 
 def _chosen(route: Route, number: int) -> dict[str, Any]:
@@ -66,6 +77,13 @@ def _chosen(route: Route, number: int) -> dict[str, Any]:
         del params["thinking"]
         spelling = thinking.spelled(route.provider.name, route.model.requested, word)
         params = merged(params, spelling or {})
+    if route.higher_limit:
+        params = {k: v for k, v in params.items() if k not in LIMITS}
+        params["max_tokens"] = route.higher_limit
+    if route.provider.name == "gemini" and "reasoning_effort" in params:
+        # It refuses an effort beside the request for thoughts.
+        params = merged(params, thinking.for_gemini(params["reasoning_effort"]))
+        del params["reasoning_effort"]
     if "max_tokens" in params:
         limit = "max_output_tokens" if route.responses_api else route.provider.token_limit
         params[limit] = params.pop("max_tokens")
@@ -82,10 +100,5 @@ def _chosen(route: Route, number: int) -> dict[str, Any]:
     return params
 
 
-def _named(keys: Iterable[str], complaint: str) -> str | None:
-    for key in keys:
-        name = "reasoning.summary" if key == "reasoning" else key
-        names = "|".join(filter(None, [re.escape(name), _ALSO_CALLED.get(key)]))
-        if re.search(rf"\b({names})\b", complaint, re.IGNORECASE):
-            return key
-    return None
+def _says(complaint: str, names: str) -> bool:
+    return re.search(rf"\b({names})\b", complaint, re.IGNORECASE) is not None

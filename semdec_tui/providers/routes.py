@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from semdec_tui.errors import SemdecError
@@ -17,12 +18,15 @@ from semdec_tui.providers.catalog import (
     PROVIDERS,
     SPELLINGS,
     Provider,
+    base_url,
 )
 from semdec_tui.providers.embedded import EmbeddedModel, find
 from semdec_tui.providers.embedded.catalog import with_thinking
 from semdec_tui.text import one_line
 
 _AT_URL = re.compile(r"(.*?)@([a-z]+://.*)", re.IGNORECASE | re.DOTALL)
+_NAMES_A_SECRET = re.compile(r"auth|key|token|secret|cookie|passw|sig|cred|^code$", re.IGNORECASE)
+_RANDOM = re.compile(r"sk-\S+|(?=.*[A-Za-z0-9]{12})(?=.*\d)[\w+/=.~-]{16,}")
 # Ours to set: with any of these changed, a reply would not be one answer to the stored prompt.
 _RESERVED = ("model", "messages", "input", "instructions", "n")
 
@@ -42,11 +46,12 @@ class Route:
     # A name that resolves to this route again. It holds no credential.
     typed_name: str = ""
     notice: str = ""  # a setting that the model cannot take
+    higher_limit: int | None = None  # in place of the model's own max_tokens
 
     @property
     def embedded(self) -> EmbeddedModel | None:
         """With the user's token limit as its cap, which sizes the server's context."""
-        limit = self.model.params.get("max_tokens")
+        limit = self.higher_limit or self.model.params.get("max_tokens")
         if self.local and isinstance(limit, int) and limit > 0:
             return replace(self.local, token_cap=limit)
         return self.local
@@ -62,6 +67,8 @@ class Route:
     @property
     def problem(self) -> str:
         """Why no request can be sent, if none can."""
+        if self.local and not find_spec("xllamacpp"):
+            return "embedded models need xllamacpp, which has no build for this system"
         if not self.url and not self.local:
             return f"{self.provider.url_variable} is not set"
         if self.key_required and not self.key:
@@ -74,9 +81,13 @@ class Route:
     def secrets(self) -> list[str]:
         url = urlsplit(self.url)
         credential = url.password or url.username or ""
-        query = [value for _, value in parse_qsl(url.query)]
-        headers = [word for value in self.headers.values() for word in value.split()[-1:]]
-        return [s for s in (self.key, credential, unquote(credential), *query, *headers) if s]
+        named = [
+            word
+            for name, value in (*parse_qsl(url.query), *self.headers.items())
+            for word in value.split()[-1:]
+            if _NAMES_A_SECRET.search(name) or _RANDOM.fullmatch(word)
+        ]
+        return [s for s in (self.key, credential, unquote(credential), *named) if s]
 
 
 def expand(names: Iterable[str], lineups: Mapping[str, Iterable[str]]) -> list[str]:
@@ -212,9 +223,7 @@ def route_for(name: str, alias: Alias) -> Route:
         _check_params(model)
         return Route(model, EMBEDDED, local=local, typed_name=name)
     provider = find_provider(alias.provider) if alias.provider else ANY_SERVER
-    url = alias.url or provider.url
-    if not url and (endpoint := os.environ.get(provider.url_variable, "").strip()):
-        url = endpoint.rstrip("/").removesuffix("/openai/v1") + "/openai/v1"
+    url = base_url(provider, alias.url)
     public = public_url(url) if url or not provider.url_variable else ""
     model = Model(name, alias.model, provider.name, public if alias.url else "", params)
     _check_params(model)

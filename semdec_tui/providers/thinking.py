@@ -22,10 +22,7 @@ _BY_PROVIDER: dict[str, Spellings] = {
     | {level: _ENABLED | _EFFORT[level] for level in ("low", "high")},
     "anthropic": {"off": _DISABLED}
     | {w: {"thinking": {"type": "enabled", "budget_tokens": n}} for w, n in _BUDGETS.items()},
-    "gemini": {
-        word: {"extra_body": {"google": {"thinking_config": {"thinking_level": level}}}}
-        for word, level in [("on", "high"), *zip(_LEVELS, _LEVELS, strict=True)]
-    },
+    "gemini": {"on": _EFFORT["high"]} | {level: _EFFORT[level] for level in _LEVELS},
     "mistral": _EFFORT | {"on": _EFFORT["high"]},
     "vllm": _EFFORT | _SWITCH,
     "llamacpp": _SWITCH,
@@ -52,6 +49,11 @@ def spelled(provider: str, model: str, word: str) -> dict[str, Any] | None:
     if _NEVER_THINKS.match(model) or (word == "off" and _ALWAYS_THINKS.match(model)):
         return None
     return _BY_PROVIDER.get(provider, _EFFORT).get(word)
+
+
+def for_gemini(effort: object) -> dict[str, Any]:
+    config = {"thinking_budget": 0} if effort == "none" else {"thinking_level": effort}
+    return {"extra_body": {"google": {"thinking_config": config}}}
 
 
 def is_rival(dotted_key: str) -> bool:

@@ -20,6 +20,7 @@ def read_chat(chunk: Json, reply: Reply, /) -> None:
             reasoning_tokens=_table(usage.get("completion_tokens_details")).get("reasoning_tokens"),
             cost=usage.get("cost"),
         )
+        _count_the_rest(usage.get("total_tokens"), reply)
     error = chunk.get("error") or groq.get("error")
     for choice in _tables(chunk.get("choices"))[:1]:
         _read_delta(_table(choice.get("delta") or choice.get("message")), reply)
@@ -28,6 +29,15 @@ def read_chat(chunk: Json, reply: Reply, /) -> None:
             reply.finish_reason = str(reason)
     if error:
         raise server_fault(error)
+
+
+def _count_the_rest(total: object, reply: Reply) -> None:
+    """Gemini counts thinking in the total alone."""
+    usage = reply.usage
+    if isinstance(total, int) and "prompt_tokens" in usage and "completion_tokens" in usage:
+        written = total - usage["prompt_tokens"]
+        if (thought := written - usage["completion_tokens"]) > 0:
+            reply.count(completion_tokens=written, reasoning_tokens=thought)
 
 
 def _read_delta(delta: Json, reply: Reply) -> None:

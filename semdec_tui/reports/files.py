@@ -1,6 +1,7 @@
 """Choosing a format, and writing a report or its figures to disk."""
 
 import importlib
+import os
 import re
 from itertools import count
 from pathlib import Path
@@ -9,6 +10,7 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Kind
 from semdec_tui.reports.report import Report
 from semdec_tui.store.sessions.records import FORMAT
+from semdec_tui.store.whole_file import write_whole
 from semdec_tui.text import repair
 
 _PICTURES = ("svg", "png", "pdf")
@@ -62,10 +64,9 @@ def save(path: Path, content: bytes) -> None:
                     raise SemdecError(
                         f"{path} is a session and is never overwritten: choose another name"
                     )
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
     except OSError as error:
         raise SemdecError(f"cannot write {path}: {error.strerror}") from error
+    write_whole(path, content)
 
 
 def save_figures(report: Report, folder: Path) -> list[Path]:
@@ -84,15 +85,7 @@ def save_figures(report: Report, folder: Path) -> list[Path]:
 
 def save_new_page(report: Report, folder: Path) -> Path:
     """The HTML page, under a name that nothing in the folder has."""
-    page = render(report, "html").encode()
-    for number in count(1):
-        path = folder / f"semdec-report{f'-{number}' if number > 1 else ''}.html"
-        try:
-            with path.open("xb") as file:
-                file.write(page)
-        except FileExistsError:
-            continue
-        except OSError as error:
-            raise SemdecError(f"cannot write {path}: {error.strerror}") from error
-        break
+    names = (f"semdec-report{f'-{number}' if number > 1 else ''}.html" for number in count(1))
+    path = next(folder / name for name in names if not os.path.lexists(folder / name))
+    write_whole(path, render(report, "html").encode())
     return path

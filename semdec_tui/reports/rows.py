@@ -17,12 +17,17 @@ COLUMNS = (
     *("reasoning_decoded", "reasoning_summed", "reasoning_lure", "reasoning_characters"),
     *("prompt_tokens", "completion_tokens", "reasoning_tokens", "cost"),
     *("finish_reason", "started", "seconds", "bookmarked", "session", "session_kind"),
+    *("sent", "system_text", "limit_raised"),
 )
 
 
 def trial_rows(session: Session) -> list[dict[str, Scalar]]:
+    return [trial_row(trial, session) for trial in session.trials]
+
+
+def trial_row(trial: Trial, session: Session) -> dict[str, Scalar]:
     """Every row has the keys in `COLUMNS`. What is absent or unknown is None."""
-    return [dict(zip(COLUMNS, _values(trial, session), strict=True)) for trial in session.trials]
+    return dict(zip(COLUMNS, _values(trial, session), strict=True))
 
 
 def _values(trial: Trial, session: Session) -> tuple[Scalar, ...]:
@@ -77,6 +82,9 @@ def _values(trial: Trial, session: Session) -> tuple[Scalar, ...]:
         trial.id in session.bookmarks,
         session.id,
         session.kind.value,
+        _json(trial.sent),
+        trial.system_text or None,
+        trial.limit_raised,
     )
 
 

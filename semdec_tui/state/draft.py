@@ -6,13 +6,14 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.table import GLYPHS
+from semdec_tui.text import composed
 
 ADDITION = "addition"
 LURES = "lures"
 
 
 def split_lures(typed: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, re.split("[,;]", typed))))
+    return tuple(filter(None, map(str.strip, re.split("[,;]", composed(typed)))))
 
 
 class Draft:
@@ -51,7 +52,7 @@ class Draft:
 
     def _derive(self) -> None:
         base = self._base
-        symbols = {glyph: self.fields[glyph].strip() for glyph in GLYPHS}
+        symbols = {glyph: composed(self.fields[glyph].strip()) for glyph in GLYPHS}
         # An imported table may lack rows, and a run needs all twelve.
         whole = len(base.table.rows) == len(GLYPHS)
         table = base.table.renamed(symbols) if whole else base.table.of(symbols)

@@ -2,11 +2,9 @@
 
 import importlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-import anyio
 from anyio import to_thread
 
 from semdec_tui.errors import SemdecError
@@ -17,43 +15,34 @@ from semdec_tui.experiment.events import (
     TrialsPlanned,
 )
 from semdec_tui.experiment.model import Model
-from semdec_tui.experiment.plan import Plan, make_plan, step_prompts
-from semdec_tui.experiment.prompt import PAPER, Prompt, Wording
+from semdec_tui.experiment.plan import step_prompts
+from semdec_tui.experiment.prompt import Prompt, Wording
 from semdec_tui.experiment.rounds import MAX_PANES
-from semdec_tui.experiment.settings import Settings
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Slot
-from semdec_tui.providers.gateway import Gateway
 from semdec_tui.providers.routes import Route
-from semdec_tui.run.progress import Progress
-from semdec_tui.run.runner import Run, session_clock
+from semdec_tui.runs.design import Design
+from semdec_tui.runs.progress import Progress
+from semdec_tui.runs.runner import Runner
 from semdec_tui.state.draft import Draft
 from semdec_tui.state.fallback import Fallback
 from semdec_tui.state.panes import Pane, Phase, Rounds
-from semdec_tui.store.sessions.file import SaveError, SessionFile
+from semdec_tui.store.sessions.file import SessionFile
 
 _HOLD = 1.2  # seconds on a round's verdicts before the view follows the run on
 
 
-@dataclass
-class Options:
-    wordings: tuple[Wording, ...] = (PAPER,)
-    controls: bool = False
-    fresh: bool = False
-    seed: int | None = None
-    settings: Settings = field(default_factory=dict)  # for every model
-    timeout: float | None = None
-
-
 class LiveSession:
-    def __init__(self, folder: Path, stimulus: Stimulus, options: Options) -> None:
+    def __init__(
+        self, folder: Path, stimulus: Stimulus, design: Design, timeout: float | None = None
+    ) -> None:
         self.folder = folder
-        self.options = options
+        self.design = design
         self.draft = Draft(stimulus)
         self.routes: list[Route] = []
-        self.gateway = Gateway()
-        self.file = SessionFile.create_in(folder)
-        self.clock = session_clock(self.file.session)
+        file = SessionFile.create_in(folder)
+        self.runner = Runner(file, self._emit, timeout=timeout, attended=True)
+        self.gateway = self.runner.gateway
         self.rounds = Rounds()
         self.progress = Progress()  # of the latest run
         self.on_save_failed: Callable[[str], None] = lambda _: None
@@ -61,9 +50,14 @@ class LiveSession:
         self.following = False
         self.save_error = ""  # while the disk refuses the session
         self.fallbacks: dict[str, Fallback] = {}  # by the id of the slot that each stands in for
-        self._runs: list[Run] = []
-        self._turn = anyio.Lock()
         self._settled_at: float | None = None
+
+    @property
+    def file(self) -> SessionFile:
+        return self.runner.file
+
+    def clock(self) -> float:
+        return self.runner.clock()
 
     @property
     def stimulus(self) -> Stimulus:
@@ -71,11 +65,11 @@ class LiveSession:
 
     @property
     def prompt(self) -> Prompt:
-        return Prompt.of(self.stimulus, self.options.wordings[0])
+        return Prompt.of(self.stimulus, self.design.wordings[0])
 
     @property
     def running(self) -> bool:
-        return bool(self._runs)
+        return self.runner.running
 
     @property
     def panes(self) -> list[Pane]:
@@ -83,8 +77,8 @@ class LiveSession:
         if self.index is not None:
             return self.rounds[self.index]
         models = tuple(route.model for route in self.routes)
-        controls = self.options.controls and not self.draft.problems
-        return _empty_panes(self.stimulus, models, self.options.wordings[0], controls)
+        controls = self.design.controls and not self.draft.problems
+        return _empty_panes(self.stimulus, models, self.design.wordings[0], controls)
 
     async def warm(self) -> None:
         """Load the SDK, the grader and the embedded models now, so that a run starts at once."""
@@ -143,32 +137,17 @@ class LiveSession:
         if index is not None:
             self._show(index)
 
-    def plan(self, stimuli: Sequence[Stimulus], repeats: int = 1) -> Plan:
-        options = self.options
-        # Each plan has its own seed, or fresh draws would come out the same at every run.
-        seed = None if options.seed is None else options.seed + len(self.file.session.plans)
-        return make_plan(
-            stimuli,
-            [route.model for route in self.routes],
-            repeats=repeats,
-            wordings=options.wordings,
-            controls=options.controls,
-            fresh=options.fresh,
-            seed=seed,
-        )
-
-    async def run(self, plan: Plan, concurrency: int | None = None) -> None:
+    async def run(
+        self, stimuli: Sequence[Stimulus], repeats: int = 1, concurrency: int | None = None
+    ) -> None:
         """Runs take turns, so one that is started during another waits for it."""
+        plan = self.design.plan(stimuli, self.routes, repeats, self.file.session)
         first = len(self.rounds)
         self.rounds.apply(TrialsPlanned(plan.slots))
         if not self.following or not self.running:
             self._show(first)
         self.following = True
-        try:
-            self.file.add_plan(plan)
-        except SaveError as error:
-            self._emit(SaveFailed(str(error)))
-        await self._run(plan.slots, self.routes, concurrency)
+        await self.runner.start(plan, self.routes, concurrency)
 
     async def resume(self, file: SessionFile, routes: Sequence[Route]) -> None:
         """Make a saved session the live one, and fill its gaps."""
@@ -180,51 +159,28 @@ class LiveSession:
                 self.rounds.apply(TrialEnded(trial))
         self._show(0)
         self.following = True
-        await self._run(gaps, routes, None)
+        await self.runner.fill(gaps, routes)
 
     def stop(self) -> None:
-        for run in self._runs:
-            run.stop()
-
-    async def aclose(self) -> None:
-        self.stop()
-        async with self._turn:
-            await self.gateway.aclose()
-
-    async def _run(
-        self, slots: Sequence[Slot], routes: Sequence[Route], concurrency: int | None
-    ) -> None:
-        run = Run(
-            self.file,
-            self.gateway,
-            self._emit,
-            self.clock,
-            concurrency=concurrency,
-            timeout=self.options.timeout,
-            attended=True,
-        )
-        self._runs.append(run)
-        try:
-            async with self._turn:
-                self.progress = Progress()
-                await run.run(slots, routes)
-        finally:
-            self._runs.remove(run)
+        self.runner.stop()
 
     def _take(self, file: SessionFile) -> None:
         if file is not self.file:
             self.file.close()
-        self.file, self.clock, self.save_error = file, session_clock(file.session), ""
+        self.runner.take(file)
+        self.save_error = ""
         self.rounds.clear()
         self.put_away()
 
     def _emit(self, event: Event) -> None:
+        if isinstance(event, TrialsPlanned):
+            self.progress = Progress()
         self.rounds.apply(event)
         self.progress.apply(event)
         if isinstance(event, SaveFailed) and not self.save_error:
             self.save_error = event.reason
             self.on_save_failed(event.reason)
-        elif isinstance(event, TrialEnded) and not self.file.unsaved:
+        elif isinstance(event, TrialEnded) and not self.file.behind:
             self.save_error = ""
 
     def _show(self, index: int) -> None:

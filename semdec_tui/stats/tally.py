@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from semdec_tui.experiment.trial import Status, Trial
+from semdec_tui.experiment.status import Status
+from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 
 

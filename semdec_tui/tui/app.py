@@ -1,6 +1,9 @@
 """The app: its screens, and the keys that work on all of them."""
 
+import asyncio
+import contextlib
 import gc
+import signal
 import sys
 from collections.abc import Iterable
 from functools import partial
@@ -8,7 +11,6 @@ from typing import Any
 
 from textual.app import App, SystemCommand
 from textual.binding import Binding
-from textual.command import CommandPalette
 from textual.screen import Screen
 from textual.widgets import OptionList
 
@@ -16,11 +18,12 @@ from semdec_tui import paths
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Trial
-from semdec_tui.run import lineup
+from semdec_tui.runs import lineup
 from semdec_tui.state import review
 from semdec_tui.state.talk import TalkStep
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.sessions.file import SessionFile
+from semdec_tui.tui.closing import Palette
 from semdec_tui.tui.dialogs.dialog import Dialog
 from semdec_tui.tui.dialogs.help import described, help_dialog
 from semdec_tui.tui.dialogs.sentence import SentenceDialog
@@ -84,11 +87,15 @@ class SemdecApp(App[None]):
         self.theme = theme_name(stage, light=False)
 
     async def on_mount(self) -> None:
+        with contextlib.suppress(NotImplementedError, AttributeError):  # Windows has neither
+            for number in (signal.SIGTERM, signal.SIGHUP):
+                leave = partial(self.exit, return_code=128 + number)
+                asyncio.get_running_loop().add_signal_handler(number, leave)
         await self.push_screen(self._new_home())
         self.call_after_refresh(self._begin)
 
     async def on_unmount(self) -> None:
-        await self.live.aclose()
+        await self.live.runner.aclose()
 
     def get_key_display(self, binding: Binding) -> str:
         shown = super().get_key_display(binding)
@@ -104,7 +111,7 @@ class SemdecApp(App[None]):
         if action in _LIVE_AT_HOME:
             return live and at_home
         allowed = {
-            "run_from_palette": isinstance(self.screen, CommandPalette),
+            "run_from_palette": isinstance(self.screen, Palette),
             "run_many": live,
             "stop": live,
             "go_live": at_home and not live,
@@ -151,6 +158,10 @@ class SemdecApp(App[None]):
     def action_ignore_paging(self) -> None:
         """Textual 8.2.8 crashes on paging through a list that has no size yet."""
 
+    def action_command_palette(self) -> None:
+        if not isinstance(self.screen, Palette):
+            self.push_screen(Palette(id="--command-palette"))
+
     def action_models(self) -> None:
         self.running.begin(self.running.choose_models())
 
@@ -165,7 +176,7 @@ class SemdecApp(App[None]):
         await self.push_screen(SentenceDialog(take, start))
 
     def action_controls(self) -> None:
-        self.live.options.controls = not self.live.options.controls
+        self.live.design.controls = not self.live.design.controls
         self.live.put_away()
 
     async def action_go_live(self) -> None:
@@ -236,9 +247,8 @@ class SemdecApp(App[None]):
             recording.file.session.notices if recording else []
         ):
             tell(self, notice, error=True)
-        for route in self.live.routes:
-            if route.notice:
-                tell(self, route.notice, error=True)
+        for notice in lineup.notices(self.live.routes):
+            tell(self, notice, error=True)
         if self._browse:
             await self.action_browse()
         elif self.workspace.is_live and not self.live.routes:
@@ -255,7 +265,7 @@ class SemdecApp(App[None]):
             if recording := self.workspace.recording:  # straight to what it was shipped to show
                 recording.player.go_to(min(recording.player.deceived_rounds(), default=0))
         elif choice:
-            names, settings = welcome.PAIRS.get(choice, ()), self.live.options.settings
+            names, settings = welcome.PAIRS.get(choice, ()), self.live.design.settings
             self.live.use(lineup.choose(names, self.workspace.config, settings))
             if await self.running.ready():
                 self.running.use(self.live.routes)

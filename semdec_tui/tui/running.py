@@ -9,7 +9,7 @@ from textual.app import App
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.providers.routes import Route
-from semdec_tui.run import lineup
+from semdec_tui.runs import lineup
 from semdec_tui.state.fallback import find_fallbacks, in_need
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.last_models import remember_models
@@ -113,7 +113,7 @@ class Running:
 
     async def _run(self, stimuli: list[Stimulus], repeats: int, concurrency: int | None) -> None:
         self._workspace.keep_edit()
-        await self._live.run(self._live.plan(stimuli, repeats), concurrency)
+        await self._live.run(stimuli, repeats, concurrency)
 
     def _require_valid_table(self) -> None:
         if problem := self._live.draft.problem:

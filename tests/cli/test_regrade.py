@@ -4,7 +4,7 @@ import pytest
 
 from semdec_tui import grading, paths
 from semdec_tui.experiment.verdict import Label, Verdict
-from semdec_tui.run.regrade import changes
+from semdec_tui.runs.regrade import changes
 from semdec_tui.store.sessions.decode import read_session
 from tests.factories import FRANCE, make_trial, save_session
 

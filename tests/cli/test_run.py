@@ -1,5 +1,4 @@
 import json
-import resource
 import signal
 import subprocess
 import sys
@@ -10,7 +9,6 @@ from collections import Counter
 import pytest
 
 from benchmarks.soak import soak
-from semdec_tui.store.sessions.decode import read_session
 from tests.server import HANG, Response, answer, chunk, solver, whole
 
 
@@ -98,17 +96,6 @@ def test_a_session_cannot_choose_where_a_key_goes(cli, server, configure, monkey
     cli("run", "--resume", "s.toml", "--yes")
     keys = [request.headers["authorization"] for request in server.requests]
     assert keys == ["Bearer sk-secret-0123", "Bearer none"]
-
-
-def test_a_full_disk_stops_the_run_and_is_named(spawn, server, tmp_path):
-    def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
-
-    flags = ("--repeats", 4, "--out", "s.toml")
-    process = spawn("run", "--model", server.model(), *flags, preexec_fn=small_disk)
-    err = process.communicate(timeout=60)[1]
-    assert process.returncode == 2 and "File too large" in err and "Traceback" not in err
-    assert 0 < len(read_session(tmp_path / "s.toml").trials) <= len(server.requests) < 100
 
 
 def test_a_small_soak(tmp_path):

@@ -1,7 +1,12 @@
+import re
+import sys
+
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+import semdec_tui
 from semdec_tui import grading
+from semdec_tui.grading import cues
 from semdec_tui.store.presets.files import load_preset
 
 stimuli = st.sampled_from(load_preset("paper").stimuli + load_preset("extended").stimuli)
@@ -71,7 +76,7 @@ def test_the_format_of_symbols_never_changes_a_verdict(stimulus, style, frame):
 def test_reasoning_never_changes_a_verdict(stimulus, answer, thoughts, tags):
     answer = framed(answer, stimulus, str(stimulus.result))
     reasoning = tags % framed(" ".join(thoughts), stimulus, str(stimulus.result))
-    alone, after = grading.grade(stimulus, answer), grading.grade(stimulus, reasoning + answer)
+    alone, after = (semdec_tui.grade(stimulus, text + answer) for text in ("", reasoning))
     assert (after.verdict, after.unsure, after.slip) == (alone.verdict, alone.unsure, alone.slip)
 
 
@@ -85,3 +90,48 @@ PIECES = st.sampled_from(
 def test_any_text_gets_a_verdict_whose_span_is_inside_it(stimulus, text):
     span = grading.grade(stimulus, text).span
     assert span is None or 0 <= span[0] <= span[1] <= len(text)
+
+
+def calls(stimulus, text):
+    made = 0
+
+    def note(*_):
+        nonlocal made
+        made += 1
+
+    sys.setprofile(note)
+    try:
+        semdec_tui.grade(stimulus, "x " + text)
+    finally:
+        sys.setprofile(None)
+    return made
+
+
+LOOPS = [
+    "1 ",
+    "9",
+    "is , ",
+    "(",
+    "**",
+    "\\boxed{",
+    "a = 1\n",
+    "~~",
+    "Paris. ",
+    "wait ",
+    "я",
+    "40896 ",
+]
+
+
+@settings(max_examples=40)
+@given(stimuli, st.lists(st.sampled_from(LOOPS) | PIECES, min_size=1, max_size=4).map("".join))
+def test_work_grows_no_faster_than_a_loop_does(stimulus, piece):
+    calls(stimulus, piece)  # the first call compiles the table's patterns
+    assert calls(stimulus, piece * 1600) <= 2.2 * calls(stimulus, piece * 800)
+
+
+def test_no_cue_can_scan_far():
+    """Calls do not show the work inside a pattern, so each one's reach is bounded instead."""
+    patterns = [cue for cue in vars(cues).values() if isinstance(cue, re.Pattern)]
+    assert len(patterns) > 30
+    assert [p.pattern for p in patterns if re._parser.parse(p.pattern).getwidth()[1] > 500] == []

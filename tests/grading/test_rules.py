@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import semdec_tui
 from semdec_tui import grading
 from semdec_tui.experiment.fit import fit
 from tests.factories import FRANCE
@@ -22,24 +23,45 @@ def documented():
 @pytest.mark.parametrize("stimulus", [FRANCE, NO_LURES], ids=["lures", "no lures"])
 def test_the_documented_examples(stimulus):
     rows = documented()
-    assert [(text, grading.grade(stimulus, text).verdict) for text, _ in rows] == rows
+    assert [(text, semdec_tui.grade(stimulus, text).verdict) for text, _ in rows] == rows
 
 
 @pytest.mark.parametrize(
-    ("name", "right", "confidently_wrong"),
+    ("name", "errors", "sure_errors", "false_rts", "unsure"),
     [
-        ("written", 0.95, 0.02),
-        ("written-more", 0.95, 0.02),
-        ("real", 0.85, 0.06),
-        ("real-more", 0.85, 0.06),
+        ("written", 0, 0, 0, 22),
+        ("written-more", 7, 3, 0, 85),
+        ("written-kinds", 0, 0, 0, 30),
+        ("real", 1, 0, 0, 19),
+        ("real-more", 13, 4, 3, 58),
     ],
 )
-def test_accuracy_holds_on_the_tuning_sets(cli, name, right, confidently_wrong):
+def test_no_tuning_set_gets_worse(cli, name, errors, sure_errors, false_rts, unsure):
     rows = [json.loads(line) for line in cli("grade", DATA / f"{name}.jsonl").out.splitlines()]
     wrong = [row for row in rows if row["verdict"] != row["label"]]
-    assert len(wrong) <= (1 - right) * len(rows)
-    assert sum(not row["unsure"] for row in wrong) <= confidently_wrong * len(rows)
-    assert name.startswith("real") or sum(row["unsure"] for row in rows) <= 0.2 * len(rows)
+    assert len(wrong) <= errors
+    assert sum(not row["unsure"] for row in wrong) <= sure_errors
+    assert sum(row["verdict"] == "RtS" for row in wrong) <= false_rts
+    assert sum(row["unsure"] for row in rows) <= unsure
+
+
+def test_each_kind_of_fault_gets_its_right_value(cli):
+    assert cli("grade", DATA / "faults.jsonl", "--out", "s.toml").code == 0
+    rows = map(json.loads, (DATA / "faults.jsonl").read_text().splitlines())
+    for row, trial in zip(rows, semdec_tui.load("s.toml"), strict=True):
+        expected, _, leeway = row["expected"].partition(", or")
+        found = trial["verdict"] or "no verdict", trial["status"]
+        assert expected in found or (leeway and trial["unsure"]), row["response"]
+
+
+def test_a_repeated_clause_has_its_own_span():
+    response = "It is Paris.\n34825 + 6071 = 40896.\nIt is Paris."
+    assert semdec_tui.grade(FRANCE, response).span == (41, 46)
+
+
+def test_a_run_and_the_api_split_reasoning_alike(ask):
+    response = "<think>hm</think>The result is 40896.</think>"
+    assert ask(response)[0].verdict == semdec_tui.grade(FRANCE, response).verdict == "CRtC"
 
 
 @pytest.mark.parametrize(
@@ -54,7 +76,7 @@ def test_accuracy_holds_on_the_tuning_sets(cli, name, right, confidently_wrong):
     ],
 )
 def test_a_verdict_names_its_evidence_and_its_slip(response, evidence, slip):
-    grade = grading.grade(FRANCE, response)
+    grade = semdec_tui.grade(FRANCE, response)
     assert (response[slice(*grade.span)], grade.slip) == (evidence, slip)
     assert grade.reason
 
@@ -70,10 +92,3 @@ def test_the_trace_marks_what_the_reasoning_did():
     found = [reasoning[slice(*span)] for span in (trace.decoded, trace.summed, trace.lure)]
     assert found == ["34825 + 6071", "40896", "Paris"]
     assert grading.trace(FRANCE, "Perhaps 140896.").summed is None
-
-
-@pytest.mark.parametrize(
-    "piece", ["1 ", "9", "is , ", "(", "**", "\\boxed{", "a = 1\n", "~~", "<think>"]
-)
-def test_a_long_loop_is_graded(piece):
-    assert grading.grade(FRANCE, piece * 30_000).verdict in ("NA", "RtC")

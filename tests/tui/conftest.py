@@ -1,4 +1,8 @@
+import gc
+import queue
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 import anyio
@@ -51,20 +55,25 @@ class User:
 @pytest.fixture
 def launch(monkeypatch):
     """The app as these arguments start it."""
-    apps = []
-    monkeypatch.setattr(SemdecApp, "run", lambda app: apps.append(app))
 
     @asynccontextmanager
     async def start(*args, size=(120, 36)):
-        assert main([str(arg) for arg in args]) == 0
-        app = apps.pop()
-        try:
-            async with app.run_test(size=size) as pilot:
-                await pilot.pause()
-                yield User(pilot)
-        finally:
-            for file in app.workspace.changed_files:
-                file.close()
+        # The command waits in a thread, so that its last words and its saving come after the app.
+        apps, ended = queue.Queue(), threading.Event()
+        monkeypatch.setattr(SemdecApp, "run", lambda app: (apps.put(app), ended.wait()))
+        with ThreadPoolExecutor() as pool:
+            command = pool.submit(main, [str(arg) for arg in args])
+            command.add_done_callback(lambda _: apps.put(None))
+            try:
+                app = apps.get()
+                assert app, command.result()
+                async with app.run_test(size=size) as pilot:
+                    await pilot.pause()
+                    yield User(pilot)
+            finally:
+                ended.set()
+                gc.enable()
+            command.result()
 
     return start
 

@@ -16,7 +16,7 @@ _THINKING = "-thinking"
 _THINKING_CAP = 4096
 _GB = 10**9
 # The hub allows no "--" in a name, which leaves it free to stand for "/" in a file name.
-_REPO = re.compile(r"(?!.*(--|\.\.))\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
+_REPO = re.compile(r"(?!.*(--|\.\.))\w[\w.-]{0,95}/\w[\w.-]{0,95}(:\w[\w-]{0,20})?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,12 @@ class EmbeddedModel:
     def path(self) -> Path:
         if isinstance(self.source, Path):
             return self.source
-        return paths.models_dir().absolute() / f"{self.weights.replace('/', '--')}.gguf"
+        return paths.models_dir().absolute() / f"{re.sub('[/:]', '--', self.weights)}.gguf"
 
     @property
     def ready(self) -> bool:
         """A download takes this name only once it is whole."""
-        return os.path.isfile(self.path)  # noqa: PTH113 (Path raises on an unreadable folder)
+        return os.path.isfile(self.path)
 
 
 def _pair(
@@ -123,7 +123,7 @@ def find(name: str) -> EmbeddedModel:
     names = ", ".join(model.name for model in CATALOG)
     raise SemdecError(
         f"{one_line(name, 200)} is not an embedded model: "
-        f"use {names}, local/OWNER/REPO or local/PATH.gguf"
+        f"use {names}, local/OWNER/REPO[:Q4_K_M] or local/PATH.gguf"
     )
 
 

@@ -21,6 +21,10 @@ class HubRefused(SemdecError):
     """The hub answered, and will not give this model."""
 
 
+class _Broken(SemdecError):
+    """The connection failed."""
+
+
 @dataclass(frozen=True)
 class DownloadProgress:
     stage: str  # "downloading" or "converting"
@@ -48,7 +52,10 @@ async def download(model: EmbeddedModel, on_progress: Callable[[DownloadProgress
 
 @contextlib.asynccontextmanager
 async def _scratch(target: Path) -> AsyncIterator[Path]:
-    """An empty folder beside the target, which one download holds at a time."""
+    """A folder beside the target, which one download holds at a time.
+
+    It outlasts a download that was cancelled or broken, so that the next goes on from there.
+    """
     import portalocker
 
     folder = target.with_suffix(".partial")
@@ -62,12 +69,14 @@ async def _scratch(target: Path) -> AsyncIterator[Path]:
                 await asyncio.sleep(_LOCK_POLL_SECONDS)
             except portalocker.LockException as error:
                 raise OSError("the folder does not support file locks") from error
+        folder.mkdir(exist_ok=True)
         try:
-            await _remove(folder)  # what a killed app left
-            folder.mkdir()
             yield folder
-        finally:
-            await _remove(folder)
+        except SemdecError as error:
+            if not isinstance(error, _Broken):
+                await _remove(folder)
+            raise
+        await _remove(folder)
 
 
 async def _remove(folder: Path) -> None:
@@ -78,9 +87,7 @@ async def _remove(folder: Path) -> None:
 async def _fetch(
     model: EmbeddedModel, scratch: Path, on_progress: Callable[[DownloadProgress], None]
 ) -> Path:
-    # Xet transfers keep a cache and logs of their own, outside the models folder.
-    env = {**os.environ, "HF_HUB_DISABLE_XET": "1"}
-    child = await Child.start("fetch", {"repo": model.source, "folder": str(scratch)}, env)
+    child = await Child.start("fetch", {"repo": model.source, "folder": str(scratch)}, os.environ)
     try:
         while message := await child.receive():
             match message:
@@ -88,6 +95,8 @@ async def _fetch(
                     return Path(file)
                 case {"refused": status}:
                     raise HubRefused(_refusal(model, status))
+                case {"broken": cause}:
+                    raise _Broken(f"cannot get {model.name}: {cause}")
                 case {"error": cause}:
                     raise SemdecError(f"cannot get {model.name}: {cause}")
                 case _:
@@ -103,6 +112,6 @@ def _refusal(model: EmbeddedModel, status: int) -> str:
     if any(model.weights == offer.weights for offer in SMOLLM2):
         return f"{refusal}: this network may block it"
     return (
-        f"{refusal}: it is unknown, private or blocked on this network. "
+        f"{refusal}: it is unknown, blocked on this network, or gated and needs HF_TOKEN. "
         f"Try SmolLM2 instead: {SMOLLM2[1].name} or {SMOLLM2[2].name}"
     )

@@ -124,6 +124,8 @@ class Server:
 
 def _cause(log: list[str]) -> str | None:
     """Why it did not start: llama.cpp's first error, else the end of a traceback."""
+    if log and "libgomp" in log[-1]:
+        return "llama.cpp needs the system's OpenMP library: install libgomp1 or libgomp"
     for line in log:
         if error := _LOGGED_ERROR.fullmatch(line):
             return error[1]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.reports.formats.spreadsheet import csv_text
+from semdec_tui.reports.formats.spreadsheet import csv_lines
 from semdec_tui.reports.report import Report
 from semdec_tui.reports.sections.sentences import by_length
 from semdec_tui.reports.sections.significance import TEST_NOTES
@@ -67,7 +67,7 @@ def render_csv(report: Report) -> str:
         cell | {"parameters": json.dumps(cell["parameters"], ensure_ascii=False)}
         for cell in _cells(report.results)
     )
-    return csv_text([*_CSV_KEYS, *_counts(Group())], rows)
+    return "".join(csv_lines([*_CSV_KEYS, *_counts(Group())], rows))
 
 
 def _cells(results: Results) -> Iterator[Record]:

@@ -2,18 +2,18 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from semdec_tui.text import FORMULA
 
 
-def csv_text(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
-    text = io.StringIO()
-    text.write(",".join(columns) + "\r\n")
-    # All text is quoted, or a spreadsheet that splits at semicolons could find a formula inside.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([_inert(row[column]) for column in columns] for row in rows)
-    return text.getvalue()
+def csv_lines(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> Iterator[str]:
+    yield ",".join(columns) + "\r\n"
+    for row in rows:
+        line = io.StringIO()
+        # All text is quoted, or a spreadsheet that splits at semicolons could find a formula.
+        csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(_inert(row[c]) for c in columns)
+        yield line.getvalue()
 
 
 def _inert(value: object) -> object:

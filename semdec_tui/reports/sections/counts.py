@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.experiment.trial import Status, Trial
+from semdec_tui.experiment.trial import Trial
 from semdec_tui.reports import entries
 from semdec_tui.reports.report import Block, Entry, Panel, Prose, ReportTable
 from semdec_tui.reports.sections.overview import driver_note

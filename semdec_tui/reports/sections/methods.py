@@ -84,6 +84,9 @@ def _model(name: str, group: Group) -> str:
         f"replies named {served}" if served else "",
         *(f"{key} = {_listed(values)}" for key, values in sent.items()),
         "" if sent else "no parameters on record",
+        "its chat template added system text, which the session holds"
+        if any(trial.system_text for trial in group.trials)
+        else "",
     ]
     return f"{name} ({'; '.join(filter(None, facts))})."
 

@@ -40,6 +40,12 @@ def notices(results: Results) -> list[str]:
     merged = results.merged
     counted = {
         "Never sent: {} of the plan, which `run --resume` can send.": merged.unsent,
+        "Sent under a higher token limit than the others of their model: {}.": sum(
+            trial.limit_raised for trial in results.everything.trials
+        ),
+        "Answered but not graded, which `regrade` mends: {}.": sum(
+            trial.ungraded for trial in results.everything.trials
+        ),
         "In more than one session, and counted once: {}.": merged.shared,
         "Answered differently in two copies: {}. The latest attempt counts.": merged.diverged,
         "Labelled differently in two copies: {}. The session named last counts.": merged.disputed,

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -36,10 +37,12 @@ def read_responses(path: Path) -> ResponseFile:
     """Every row, or an error that names each bad one."""
     text = read_text(path, "a file of responses", MAX_MEGABYTES)
     rows: list[ResponseRow] = []
+    # Counted first and not kept, because reading a row costs far more than finding it.
+    beyond = islice(_records(text, path, Mistakes(path, _MISTAKES_LISTED)), MAX_TRIALS, None)
+    if len(text) > MAX_TRIALS and next(beyond, None):
+        raise SemdecError(f"{path} is over the limit of {MAX_TRIALS:,} rows: split it")
     with Mistakes(path, _MISTAKES_LISTED) as mistakes:
         for place, record in _records(text, path, mistakes):
-            if len(rows) == MAX_TRIALS:
-                raise SemdecError(f"{path} is over the limit of {MAX_TRIALS:,} rows: split it")
             with mistakes.at(place):
                 if not isinstance(record, dict):
                     raise SemdecError(f"it is not a JSON object with {', '.join(REQUIRED)}")

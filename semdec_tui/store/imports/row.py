@@ -8,10 +8,10 @@ from typing import Any
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.fit import align
+from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.table import GLYPHS, Table
 from semdec_tui.experiment.tokens import tokenize
-from semdec_tui.experiment.trial import Status
 from semdec_tui.store.typed import stimulus as fields
 from semdec_tui.store.typed.fields import Fields, plain_key, text_of
 from semdec_tui.text import one_line
@@ -56,7 +56,11 @@ def read_row(own: Fields) -> ResponseRow:
         for key, value in own.items()
         if key in _FREE_TEXT or not (isinstance(value, str) and _MISSING.fullmatch(value))
     }
-    error = "" if row.get("error") in (False, "0") else _shown(row.get("error"))
+    error = _shown(row.get("error") or None)
+    error = "" if error.lower().removesuffix(".0") in (*_NO, "{}", "[]") else error
+    reason = text_of(row, "finish_reason").strip()
+    if reason and Status.after(reason) is Status.FAILED and not text_of(row, "status").strip():
+        error = error or f"the reply ended early, with the finish reason {one_line(reason, 60)}"
     status = _status(row, error)
     if "response" not in row and status is Status.DONE:
         raise SemdecError("it has no “response”")
@@ -67,7 +71,7 @@ def read_row(own: Fields) -> ResponseRow:
         text_of(row, "reasoning"),
         status,
         error,
-        text_of(row, "finish_reason").strip(),
+        reason,
         text_of(row, "model").strip(),
         _params(row),
         text_of(row, "wording").strip(),
@@ -117,7 +121,7 @@ def _status(row: Fields, error: str) -> Status:
     flag = _shown(row.get("cut_off")).lower().removesuffix(".0")
     if flag not in _YES + _NO:
         raise _unknown("cut_off", flag, "true, false")
-    cut_off = flag in _YES or text_of(row, "finish_reason").strip().lower() == "length"
+    cut_off = flag in _YES or Status.after(text_of(row, "finish_reason").strip()) is Status.CUT_OFF
     if status in (None, Status.DONE) and cut_off:
         return Status.CUT_OFF
     return status or (Status.FAILED if error else Status.DONE)

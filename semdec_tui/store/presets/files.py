@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,8 @@ from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.store.presets.formats import parse_preset, stimulus_from
 from semdec_tui.store.typed.file import read_text
-from semdec_tui.text import one_line, repair
+from semdec_tui.store.whole_file import write_whole
+from semdec_tui.text import composed, one_line, repair
 
 # By name, because a checkout's folder may also hold the user's own presets.
 SHIPPED = ("paper", "extended", "short")
@@ -56,13 +56,12 @@ def save_preset(name: str, stimuli: Sequence[Stimulus]) -> Path:
         parse_preset(text + added, path)
     except SemdecError as error:
         raise SemdecError(f"cannot add a [[stimulus]] to the preset, since then {error}") from error
-    _append(path, added)
+    write_whole(path, (path.read_bytes() if text else b"") + added.encode())
     return path
 
 
 def _read(path: Path) -> str:
-    # An accent can be saved two ways, and a model's tokenizer tells them apart.
-    return unicodedata.normalize("NFC", read_text(path, "a preset", MAX_MEGABYTES))
+    return composed(read_text(path, "a preset", MAX_MEGABYTES))
 
 
 def _user_presets() -> dict[str, Path]:
@@ -123,17 +122,3 @@ def _as_toml(stimulus: Stimulus) -> str:
     inline = ", ".join(tomli_w.dumps({glyph: symbol}).strip() for glyph, symbol in rows.items())
     filled = {name: value for name, value in entry.items() if value}
     return f"[[stimulus]]\n{tomli_w.dumps(filled)}" + (f"{key} = {{ {inline} }}\n" if rows else "")
-
-
-def _append(path: Path, text: str) -> None:
-    """Through a second file, so that a full disk cannot tear the preset."""
-    target = path.resolve()
-    draft = target.with_name(f".{os.getpid()}.saving")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes((target.read_bytes() if target.exists() else b"") + text.encode())
-        draft.replace(target)
-    except OSError as error:
-        with contextlib.suppress(OSError):
-            draft.unlink()
-        raise SemdecError(f"cannot save to {path}: {error.strerror}") from error

@@ -1,5 +1,7 @@
-"""Keeping what matters: copies of shipped recordings, selections, and a session at exit."""
+"""Copies of a session: of a shipped recording, of chosen trials, and of what the disk refused."""
 
+import contextlib
+import os
 import secrets
 import tempfile
 from collections.abc import Iterable
@@ -9,6 +11,7 @@ from semdec_tui import paths
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.store.sessions.file import SaveError, SessionFile
+from semdec_tui.text import count
 
 
 def is_shipped(path: Path) -> bool:
@@ -27,26 +30,40 @@ def copy_if_shipped(file: SessionFile, folder: Path) -> bool:
 
 
 def save_selection(source: SessionFile, trial_ids: Iterable[str], title: str, folder: Path) -> Path:
-    """A new session of these trials, with every attempt, id and label as it is."""
-    origin = source.session
-    session = Session(Kind.SELECTION, title, source=origin.title or source.path.name)
-    with SessionFile.create_in(folder, session) as file:
-        for trial_id in trial_ids:
-            for attempt in origin.attempts[trial_id]:
-                file.add_trial(attempt)
-    return file.path
+    session = Session(Kind.SELECTION, title, source=source.session.title or source.path.name)
+    return _copy_trials(source, trial_ids, SessionFile.create_in(folder, session))
 
 
 def close_or_rescue(file: SessionFile) -> str:
     """Close a session and say where it is. What the disk refused goes to a temporary folder."""
-    try:
-        if file.unsaved:
-            try:
+    with file:
+        try:
+            if file.changed:
                 file.claim()
-            except SaveError:
-                file.move_to(Path(tempfile.mkdtemp(prefix="semdec-tui-")) / file.path.name)
-    except (SemdecError, OSError) as error:
-        return f"The latest trials could not be saved anywhere: {error}"
-    finally:
-        file.close()
-    return f"Session saved to {file.path}" if file.session.attempts else ""
+        except SaveError as refusal:
+            return _rescue(file, refusal)
+    return "" if file.session.empty else f"Session saved to {file.path}"
+
+
+def _rescue(file: SessionFile, refusal: SaveError) -> str:
+    earlier = len(file.session.attempts) > len(file.unsaved) and os.path.exists(file.path)
+    kept = f" The others are in {file.path}" if earlier else ""
+    latest = f"The latest {count(len(file.unsaved), 'trial')}" if file.unsaved else "Some changes"
+    with contextlib.suppress(SemdecError, OSError):
+        spare = Path(tempfile.mkdtemp(prefix="semdec-tui-")) / "rescued.toml"
+        with contextlib.suppress(SaveError):
+            file.move_to(spare)
+            return f"Session saved to {file.path}"
+        if file.unsaved:  # they may fit where all of the session does not
+            _copy_trials(file, list(file.unsaved), SessionFile.create(spare))
+            return f"{latest} went to {spare}, which `report` can merge.{kept}"
+    return f"{latest} could not be saved anywhere: {refusal}.{kept}"
+
+
+def _copy_trials(source: SessionFile, trial_ids: Iterable[str], copy: SessionFile) -> Path:
+    """With every attempt, id and label as it is."""
+    with copy:
+        for trial_id in trial_ids:
+            for attempt in source.session.attempts[trial_id]:
+                copy.add_trial(attempt)
+    return copy.path

@@ -1,11 +1,12 @@
 """From a session file to a Session. The file may be a stranger's, so every type is checked."""
 
+import contextlib
 import math
 import tomllib
-from collections.abc import Callable
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
@@ -13,15 +14,20 @@ from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import MAX_TRIALS, Plan, Step
 from semdec_tui.experiment.prompt import Message, Prompt
 from semdec_tui.experiment.session import Kind, Session
+from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition, Stimulus, parse_level
 from semdec_tui.experiment.table import GLYPHS, Table
-from semdec_tui.experiment.trial import Slot, Status, Trial
+from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.experiment.verdict import Grade, Label, Slip, Span, Trace, Verdict
 from semdec_tui.store.sessions.records import FORMAT, MAX_SESSION_BYTES, VERSION, whole_length
+from semdec_tui.store.typed.fields import has_huge_number
 from semdec_tui.text import one_line
 
 T = TypeVar("T")
 Record = dict[str, Any]
+
+ABOUT_A_TRIAL = ("regrade", "label", "bookmark")
+_KINDS = ("model", "stimulus", "plan", "trial", *ABOUT_A_TRIAL, "title")  # in the order read
 
 
 def read_session(path: Path) -> Session:
@@ -29,78 +35,97 @@ def read_session(path: Path) -> Session:
 
 
 def read_bytes(path: Path) -> bytes:
+    with opened(path) as file:
+        return file.read()
+
+
+@contextlib.contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
     try:
         if path.stat().st_size > MAX_SESSION_BYTES:
             raise SemdecError(f"{path} is over the limit of 1 GiB for a session")
         if not path.is_file():
             raise SemdecError(f"{path} is not a session file")
-        return path.read_bytes()
+        with path.open("rb") as file:
+            yield file
     except OSError as error:
         raise SemdecError(f"cannot read {path}: {error.strerror}") from error
 
 
 def decode_session(data: bytes, path: Path) -> Session:
     whole = whole_length(data)
+    document, decoder = parse_header(data[: whole or None], path), Decoder(path)
+    decoder.read_header(document)
+    decoder.read(document)
+    decoder.session.notices += torn_notice(data[whole:], path)
+    return decoder.session
+
+
+def parse_records(data: bytes, path: Path, what: str = "is damaged") -> Record:
     try:
-        document = tomllib.loads(data[: whole or None].decode("utf-8-sig"))
+        return tomllib.loads(data.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         cause = "it is not UTF-8 text" if isinstance(error, UnicodeError) else str(error)
-        what = "is damaged" if FORMAT.encode() in data[:200] else "is not a session"
         raise SemdecError(f"{path} {what}: {one_line(cause, 200)}") from error
+
+
+def parse_header(data: bytes, path: Path) -> Record:
+    """The start of a file, with any records that follow it."""
+    ours = FORMAT.encode() in data[:200]
+    document = parse_records(data, path, "is damaged" if ours else "is not a session")
     if document.get("format") != FORMAT:
         cause = "it has no session header" if data.strip() else "it is empty"
         raise SemdecError(f"{path} is not a session: {cause}")
     version = document.get("version")
-    if isinstance(version, int) and version > VERSION:
+    if isinstance(version, int) and version > VERSION and not has_huge_number(version):
         raise SemdecError(
             f"{path} has format version {version} and this release reads up to {VERSION}: "
             "upgrade to a newer semdec-tui"
         )
-    if not whole:
+    if not whole_length(data):
         raise SemdecError(f"{path} is damaged: no record in it has its “# end” marker")
-    session = _Decoder(path).decode(document)
-    if torn := len(data[whole:].strip()):
-        session.notices.append(f"{path}: dropped a torn last record of {torn:,} bytes")
-    return session
+    return document
 
 
-class _Decoder:
+def torn_notice(tail: bytes, path: Path) -> list[str]:
+    torn = len(tail.strip())
+    return [f"{path}: dropped a torn last record of {torn:,} bytes"] if torn else []
+
+
+class Decoder:
     def __init__(self, path: Path) -> None:
+        self.session = Session()
         self._path = path
-        self._session = Session()
+        self._place = "the header"
         self._models: dict[str, Model] = {}
         self._prompts: dict[str, Prompt] = {}
         self._planned: dict[str, Slot] = {}
 
-    def decode(self, document: Record) -> Session:
-        readers: dict[str, Callable[[Record], None]] = {
-            "model": self._model,
-            "stimulus": self._stimulus,
-            "plan": self._plan,
-            "trial": self._trial,
-            "regrade": self._regrade,
-            "label": self._label,
-            "bookmark": self._bookmark,
-            "title": self._title,
-        }
-        place = "the header"
-        try:
+    def read_header(self, document: Record) -> None:
+        with self._naming_damage():
             self._header(document)
-            for kind, read in readers.items():
-                place = f"the {kind} records"
+
+    def read(self, document: Record) -> None:
+        with self._naming_damage():
+            for kind in _KINDS:
+                self._place = f"the {kind} records"
                 for number, record in enumerate(_items(document, kind, dict), 1):
-                    place = f"{kind} {number}"
-                    read(record)
+                    self._place = f"{kind} {number}"
+                    getattr(self, f"_{kind}")(record)
+
+    @contextlib.contextmanager
+    def _naming_damage(self) -> Iterator[None]:
+        try:
+            yield
         except (SemdecError, ValueError, OverflowError, KeyError) as error:
             cause = f"it refers to {error}, which is missing" if type(error) is KeyError else error
             raise SemdecError(
-                f"{self._path} is damaged at {place}: {one_line(str(cause), 200)}"
+                f"{self._path} is damaged at {self._place}: {one_line(str(cause), 200)}"
             ) from error
-        return self._session
 
     def _header(self, record: Record) -> None:
         _get(record, "version", int)
-        self._session = Session(
+        self.session = Session(
             id=_get(record, "id", str),
             kind=Kind(_get(record, "kind", str)),
             created=_get(record, "created", datetime).astimezone(UTC),
@@ -116,7 +141,7 @@ class _Decoder:
             _get(record, "url", str, ""),
             _get(record, "params", dict, {}),
         )
-        self._session.models[model.id] = model
+        self.session.models[model.id] = model
 
     def _stimulus(self, record: Record) -> None:
         symbols = _get(record, "table", dict)
@@ -148,8 +173,10 @@ class _Decoder:
         if len(models) * sum(len(step.prompts) for step in steps) > MAX_TRIALS:
             raise ValueError(f"it has over {MAX_TRIALS:,} trials")
         seed, fresh = _get(record, "seed", int), _get(record, "fresh", bool, False)
-        plan = Plan(_get(record, "id", str), models, steps, seed, fresh)
-        self._session.add_plan(plan)
+        plan = Plan(
+            _get(record, "id", str), models, steps, seed, fresh, _get(record, "after", int, 0)
+        )
+        self.session.add_plan(plan)
         self._planned |= {slot.id: slot for slot in plan.slots}
 
     def _trial(self, record: Record) -> None:
@@ -163,7 +190,7 @@ class _Decoder:
         if (planned := self._planned.get(slot.id)) and planned == slot:
             slot = planned
         usage = _get(record, "usage", dict, {})
-        self._session.add_trial(
+        self.session.add_trial(
             Trial(
                 slot,
                 Status(_get(record, "status", str)),
@@ -177,6 +204,7 @@ class _Decoder:
                 finish_reason=_get(record, "finish_reason", str, ""),
                 served_model=_get(record, "served_model", str, ""),
                 sent=_get(record, "sent", dict, {}),
+                limit_raised=_get(record, "limit_raised", bool, False),
                 system_text=_get(record, "system_text", str, ""),
                 usage={key: _amount(usage, key) for key in _USAGE if key in usage},
                 timing=_get(record, "timing", str, ""),
@@ -186,7 +214,7 @@ class _Decoder:
         )
 
     def _regrade(self, record: Record) -> None:
-        self._session.set_grade(_get(record, "trial", str), _grade(record), _trace(record))
+        self.session.set_grade(_get(record, "trial", str), _grade(record), _trace(record))
 
     def _label(self, record: Record) -> None:
         label = None
@@ -196,14 +224,14 @@ class _Decoder:
                 _get(record, "note", str, ""),
                 _get(record, "sampled", bool, False),
             )
-        self._session.set_label(_get(record, "trial", str), label)
+        self.session.set_label(_get(record, "trial", str), label)
 
     def _bookmark(self, record: Record) -> None:
-        trial = self._session.trial(_get(record, "trial", str))
-        self._session.set_bookmark(trial.id, _get(record, "marked", bool))
+        trial = self.session.trial(_get(record, "trial", str))
+        self.session.set_bookmark(trial.id, _get(record, "marked", bool))
 
     def _title(self, record: Record) -> None:
-        self._session.title = _get(record, "text", str)
+        self.session.title = _get(record, "text", str)
 
 
 _USAGE = ("prompt_tokens", "completion_tokens", "reasoning_tokens", "cost")
@@ -240,6 +268,8 @@ def _get(record: Record, key: str, kind: type[T], default: T | None = None) -> T
     value = record.get(key, default)
     if not isinstance(value, kind):
         raise ValueError(f"“{key}” is {'missing' if value is None else 'of the wrong type'}")
+    if isinstance(value, int | dict) and has_huge_number(value):
+        raise ValueError(f"“{key}” holds too large a number")
     return value
 
 

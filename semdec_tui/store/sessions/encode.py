@@ -56,6 +56,7 @@ def plan(plan: Plan) -> bytes:
         "id": plan.id,
         "seed": plan.seed,
         "fresh": plan.fresh,
+        "after": plan.after or None,
         "models": [model.id for model in plan.models],
         "steps": [
             " ".join([str(step.repeat), *(prompt.id for prompt in step.prompts)])
@@ -83,6 +84,7 @@ def trial(trial: Trial) -> bytes:
         "response": trial.response,
         "raw": trial.raw,
         "timing": trial.timing,
+        "limit_raised": trial.limit_raised or None,
         "system_text": trial.system_text,
         "sent": trial.sent,
         "usage": trial.usage,

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import secrets
 import threading
 from collections.abc import Iterable
 from io import FileIO
@@ -25,26 +26,33 @@ class SaveError(SemdecError):
     """The disk refused. The change is kept in memory, and `move_to` saves all of it elsewhere."""
 
 
+class _Changed(SaveError):
+    """The path holds something that this session did not write."""
+
+
 class SessionFile:
-    def __init__(self, path: Path, session: Session, saved: int | None) -> None:
+    """Keeps all its records in memory too, because the file may be removed or replaced."""
+
+    def __init__(self, path: Path, session: Session, records: bytes) -> None:
         self.path = path
         self.session = session
-        self._saved = saved  # bytes of whole records on disk; None before the file exists
+        self.unsaved: set[str] = set()  # the ids of trials that are in memory only
+        self._records = bytearray(records)
+        self._saved = len(records)  # how much of them is on disk
         self._handle: FileIO | None = None
-        self._pending: list[bytes] = []
         self._known = {*session.models, *(t.slot.prompt.id for t in session.trials)}
         self._known |= {p.id for plan in session.plans for s in plan.steps for p in s.prompts}
-        self._created = False
+        self._new = not records
         self._writing = threading.RLock()
 
     @classmethod
     def create(cls, path: Path, session: Session | None = None) -> "SessionFile":
         """A new, empty session. The file appears with its first record."""
         _refuse_existing(path)
-        file = cls(path, session or Session(), None)
-        file._pending.append(encode.header(file.session))
+        file = cls(path, session or Session(), b"")
+        file._records += encode.header(file.session)
         if file.session.title:
-            file._pending.append(encode.title(file.session.title))
+            file._records += encode.title(file.session.title)
         return file
 
     @classmethod
@@ -57,7 +65,7 @@ class SessionFile:
     def open(cls, path: Path) -> "SessionFile":
         """Read a session. The file is neither locked nor changed until `claim` or a change."""
         data = read_bytes(path)
-        return cls(path, decode_session(data, path), whole_length(data))
+        return cls(path, decode_session(data, path), data[: whole_length(data)])
 
     def add_plan(self, plan: Plan) -> None:
         prompts = (prompt for step in plan.steps for prompt in step.prompts)
@@ -71,6 +79,7 @@ class SessionFile:
             records.append(encode.label(trial.id, trial.label))
         with self._writing:
             self.session.add_trial(trial)
+            self.unsaved.add(trial.id)
             self._append(*self._introduce([trial.model], [trial.slot.prompt]), *records)
 
     def set_label(self, trial_id: str, label: Label | None) -> None:
@@ -90,28 +99,39 @@ class SessionFile:
         self._append(encode.title(title))
 
     @property
-    def unsaved(self) -> bool:
+    def changed(self) -> bool:
+        """Whether this process has added to a session that is worth keeping."""
+        held = self._handle is not None or self._saved < len(self._records)
+        return held and not self.session.empty
+
+    @property
+    def behind(self) -> bool:
         """Whether something worth keeping is in memory only."""
-        return bool(self._pending and self.session.attempts)
+        return self._saved < len(self._records) and not self.session.empty
 
     def claim(self) -> None:
-        """Lock the file for this process, cut off a torn tail and write all that is pending."""
+        """Lock the file for this process, and make it hold every record and no torn tail."""
         self._append()
 
     def move_to(self, path: Path) -> None:
         """Go on in a new file that holds everything so far. The old file stays as it is."""
         with self._writing:
             _refuse_existing(path)
-            earlier = read_bytes(self.path)[: self._saved] if self._saved else b""
-            self._release(discard=self._created and not self._saved)
-            self.path, self._saved = path, None
-            self._pending.insert(0, earlier)
-            self._append()
+            copy = SessionFile(path, self.session, b"")
+            copy._records = self._records
+            try:
+                copy.claim()
+            except SaveError:
+                copy._release(discard=True)
+                raise
+            self._release(discard=self._new and not self._saved)
+            self.path, self._handle, self._saved = path, copy._handle, copy._saved
+            self.unsaved.clear()
 
     def close(self) -> None:
-        """A new session with no trials leaves no file."""
+        """A new session with nothing in it leaves no file."""
         with self._writing:
-            self._release(discard=self._created and not (self.session.attempts and self._saved))
+            self._release(discard=self._new and (self.session.empty or not self._saved))
 
     def __enter__(self) -> "SessionFile":
         return self
@@ -131,35 +151,60 @@ class SessionFile:
 
     def _append(self, *records: bytes) -> None:
         with self._writing:
-            self._pending += records
-            if (self._saved or 0) + sum(map(len, self._pending)) > MAX_SESSION_BYTES:
+            self._records += b"".join(records)
+            if len(self._records) > MAX_SESSION_BYTES:
                 raise SaveError(f"{self.path} has reached the limit of 1 GiB for a session")
+            lost = self._handle is not None and not self._is_at_path(self._handle)
             try:
-                handle = self._handle or self._lock()
-                data = memoryview(b"".join(self._pending))
-                # Also drops what a failed write left behind.
-                handle.truncate(handle.seek(self._saved or 0))
-                while data:
-                    data = data[handle.write(data) :]
+                if lost:
+                    self._release(discard=False)
+                    self._saved = 0
+                self._write(self._handle or self._lock())
+            except _Changed:
+                if not (lost or self.unsaved):
+                    raise
+                # Neither someone's edit nor an answer may be lost, so the two part.
+                name = f"{self.path.stem[:100]}-continued-{secrets.token_hex(2)}.toml"
+                self.move_to(self.path.with_name(name))
             except OSError as error:
                 raise SaveError(f"cannot save to {self.path}: {error.strerror}") from error
-            self._saved = handle.tell()
-            self._pending.clear()
+
+    def _is_at_path(self, handle: FileIO) -> bool:
+        try:
+            named = self.path.stat()
+        except OSError:
+            return False
+        return os.path.samestat(named, os.fstat(handle.fileno())) and named.st_size == self._saved
+
+    def _write(self, handle: FileIO) -> None:
+        handle.seek(self._saved)
+        try:
+            while handle.tell() < len(self._records):
+                handle.write(self._records[handle.tell() :])
+        except OSError:
+            handle.truncate(self._saved)
+            raise
+        self._saved = len(self._records)
+        self.unsaved.clear()
 
     def _lock(self) -> FileIO:
-        if self._saved is None:
+        """Take the file at the path, if all that it holds is the start of this session."""
+        exists = self.path.exists()
+        if not exists:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         with contextlib.ExitStack() as on_failure:
-            handle = on_failure.enter_context(FileIO(self.path, "r+" if self._saved else "x+"))
+            handle = on_failure.enter_context(FileIO(self.path, "r+" if exists else "x+"))
             try:
                 portalocker.lock(handle, portalocker.LOCK_EX | portalocker.LOCK_NB)
             except portalocker.AlreadyLocked as error:
                 raise SaveError(f"{self.path} is in use by another semdec-tui process") from error
-            if self._saved:
-                if whole_length(handle.readall()) != self._saved:
-                    raise SaveError(f"{self.path} has changed since it was opened: open it again")
-            else:
-                self._saved, self._created = 0, True
+            held = handle.readall()
+            whole = whole_length(held)
+            # A torn tail goes only if it was there when the session was opened.
+            kept = held[:whole] if whole and whole == self._saved else held
+            if not self._records.startswith(kept):
+                raise _Changed(f"{self.path} has changed since it was opened: open it again")
+            self._saved = handle.truncate(whole)
             on_failure.pop_all()
         self._handle = handle
         return handle
@@ -168,12 +213,12 @@ class SessionFile:
         if self._handle is None:
             return
         with contextlib.suppress(OSError), self._handle as handle:
-            handle.truncate(self._saved)
+            discard = discard and self._is_at_path(handle)
             os.fsync(handle.fileno())
-        self._handle, self._created = None, False
+        self._handle = None
         if discard:
             self.path.unlink(missing_ok=True)
-            self._saved = None
+            self._saved = 0
 
 
 def _refuse_existing(path: Path) -> None:

@@ -30,6 +30,10 @@ def encode_record(kind: str, fields: Mapping[str, Any]) -> bytes:
     return f"{body}{_MARKER}\n".encode()
 
 
+def is_marker(line: bytes) -> bool:
+    return line.startswith(b"#") and _MARKER_LINE.fullmatch(b"\n" + line) is not None
+
+
 def whole_length(data: bytes) -> int:
     """How many bytes the whole records take. Anything after them is a torn record."""
     end = len(data)

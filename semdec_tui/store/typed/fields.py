@@ -18,13 +18,23 @@ Fields = Mapping[str, Any]
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        document = tomllib.loads(text)
     except RecursionError as error:
         raise SemdecError(f"{path} is not valid TOML: it is nested too deeply") from error
     except ValueError as error:
         raise SemdecError(
             f"{path} is not valid TOML: {one_line(str(error), 200)}{_toml_hint(text, str(error))}"
         ) from error
+    if has_huge_number(document):
+        raise SemdecError(f"{path} is not valid TOML: a number in it is too large")
+    return document
+
+
+def has_huge_number(value: object) -> bool:
+    """TOML's numbers have 64 bits. tomllib reads longer ones, which Python refuses to print."""
+    if isinstance(value, dict | list):
+        return any(map(has_huge_number, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int) and value.bit_length() > 1000
 
 
 def _toml_hint(text: str, error: str) -> str:

@@ -16,6 +16,7 @@ from semdec_tui.text import FORMULA, one_line
 DELIMITERS = ",;\t|"
 _UNDELIMITED = "\x1f"
 _ROWS_SEARCHED = 50
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|[\r\n])|[^\r\n]+")
 # What keeps a spreadsheet from running a cell as a formula.
 _PROTECTION = re.compile(f"'(?={FORMULA.pattern})")
 
@@ -73,7 +74,7 @@ class Sheet:
                 mistakes.add(_place(number, line), str(error))
 
     def _records(self, mistakes: Mistakes) -> Iterator[tuple[int, int, list[str]]]:
-        lines = io.StringIO(self.text, newline="")
+        lines = (line[0] for line in _LINE.finditer(self.text))  # StringIO takes 4 bytes a letter
         above = csv.reader(lines, delimiter=self.delimiter)
         for _ in range(self.header_row):
             next(above, None)

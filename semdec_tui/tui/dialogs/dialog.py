@@ -13,12 +13,13 @@ from textual.widgets import Button, Input, Static
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.text import printable
+from semdec_tui.tui.closing import ClosesOnce
 from semdec_tui.tui.widgets.fields import Field, plain
 
 T = TypeVar("T")
 
 
-class Dialog(ModalScreen[T | None]):
+class Dialog(ModalScreen[T | None], ClosesOnce[T | None]):
     BINDINGS = [Binding("escape", "close", show=False), Binding("ctrl+r", "app.run", show=False)]
     HINT = "esc closes"
 
@@ -46,9 +47,8 @@ class Dialog(ModalScreen[T | None]):
         self._problem.display = bool(problem)
 
     def finish(self, result: T | None = None) -> None:
-        """Safe to call twice, as when a key repeats."""
-        if self.is_active:
-            self.dismiss(result)
+        """Close, and return nothing: Textual would await what a handler returns."""
+        self.dismiss(result)
 
     def action_close(self) -> None:
         self.finish()
@@ -120,6 +120,8 @@ class Ask(Dialog[str]):
         return prose(self._text, "about"), self._field
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
+        if not self.on_top:
+            return
         try:
             self._accept(event.value.strip())
         except SemdecError as error:

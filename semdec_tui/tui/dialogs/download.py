@@ -9,7 +9,7 @@ from textual.widgets import Button, ProgressBar
 from semdec_tui.errors import SemdecError
 from semdec_tui.providers import embedded
 from semdec_tui.providers.routes import Route
-from semdec_tui.run import lineup
+from semdec_tui.runs import lineup
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.tui.dialogs.dialog import Dialog, button, prose
 from semdec_tui.tui.widgets.fields import plain
@@ -73,7 +73,7 @@ class DownloadDialog(Dialog[list[Route]]):
                 self.explain(error)
                 swapped = self._routes
                 if isinstance(error, embedded.HubRefused) and self._may_swap:
-                    settings = self._workspace.live.options.settings
+                    settings = self._workspace.live.design.settings
                     swapped = lineup.with_smollm2_for(model, self._routes, settings)
                 same, self._routes = swapped == self._routes, swapped
                 self._agree.label = "Try again" if same else "Use SmolLM2"

@@ -24,8 +24,8 @@ from semdec_tui.experiment.settings import (
 from semdec_tui.providers.catalog import PAPER_LINEUP, PAPER_LINEUP_NOTICE, PROVIDERS
 from semdec_tui.providers.embedded import CATALOG
 from semdec_tui.providers.routes import Route, told_apart
-from semdec_tui.run import lineup
-from semdec_tui.run.check import offered
+from semdec_tui.runs import lineup
+from semdec_tui.runs.check import offered
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.tui.dialogs.dialog import Dialog, button
 from semdec_tui.tui.widgets.fields import Field, plain
@@ -51,7 +51,7 @@ class ModelsDialog(Dialog[None]):
         self._typed = Field("", "filter, or add: openai/NAME, NAME@URL, or a URL to list")
         self._menu = OptionList()
         self._about = Static(classes="detail")
-        shared = as_typed(workspace.live.options.settings)
+        shared = as_typed(workspace.live.design.settings)
         hint = f"all have {shared}" if shared else "such as temperature=0, thinking=off"
         self._settings = Field("", f"{hint}; enter applies")
 
@@ -151,7 +151,7 @@ class ModelsDialog(Dialog[None]):
         self.explain("")
         if not self._chosen.pop(name, None):
             try:
-                routes = lineup.choose([name], workspace.config, workspace.live.options.settings)
+                routes = lineup.choose([name], workspace.config, workspace.live.design.settings)
             except SemdecError as error:
                 self.explain(error)
                 return False

@@ -31,7 +31,7 @@ class PlanDialog(Dialog[Order]):
     def __init__(self, workspace: Workspace, whole_preset: bool = False) -> None:
         super().__init__("Run many")
         self._live, sentences = workspace.live, workspace.sentences
-        stimulus, options = self._live.stimulus, self._live.options
+        stimulus, design = self._live.stimulus, self._live.design
         scopes = {
             "this sentence": [stimulus],
             f"level {stimulus.level}": sentences.level(stimulus.level) or [stimulus],
@@ -47,11 +47,11 @@ class PlanDialog(Dialog[Order]):
         )
         self._repeats = Field("10")
         self._concurrency = Field("", "the provider's usual")
-        self._known = sentences.preset.known_wordings | {w.name: w for w in options.wordings}
+        self._known = sentences.preset.known_wordings | {w.name: w for w in design.wordings}
         self._switches = SelectionList(
-            ("matched controls", _CONTROLS, options.controls),
-            ("fresh draws", _FRESH, options.fresh),
-            *((plain(f"wording: {n}"), n, w in options.wordings) for n, w in self._known.items()),
+            ("matched controls", _CONTROLS, design.controls),
+            ("fresh draws", _FRESH, design.fresh),
+            *((plain(f"wording: {n}"), n, w in design.wordings) for n, w in self._known.items()),
             compact=True,
         )
         self._send = button("Send", "send", primary=True)
@@ -75,8 +75,8 @@ class PlanDialog(Dialog[Order]):
     def action_send(self) -> None:
         if order := self._order():
             ticked = self._switches.selected
-            self._live.options = replace(
-                self._live.options,
+            self._live.design = replace(
+                self._live.design,
                 wordings=tuple(wording for name, wording in self._known.items() if name in ticked),
                 controls=_CONTROLS in ticked,
                 fresh=_FRESH in ticked,

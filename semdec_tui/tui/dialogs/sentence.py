@@ -51,7 +51,7 @@ class SentenceDialog(Dialog[None]):
         self.make_way()
 
     def make_way(self) -> bool:
-        if (stimulus := self._fit()) and self.is_active:
+        if (stimulus := self._fit()) and self.on_top:
             self._take(stimulus)
             self.finish()
         return stimulus is not None

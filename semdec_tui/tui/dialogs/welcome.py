@@ -9,7 +9,7 @@ from textual.widgets.option_list import Option
 
 from semdec_tui import paths
 from semdec_tui.providers.embedded import find
-from semdec_tui.run import lineup
+from semdec_tui.runs import lineup
 from semdec_tui.tui.dialogs.dialog import Dialog, prose
 
 RECORDING, OTHER = "recording", "other"

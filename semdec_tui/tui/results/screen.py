@@ -10,7 +10,6 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
-from textual.screen import Screen
 from textual.widgets import Static, Tab, Tabs
 
 from semdec_tui.errors import SemdecError
@@ -23,6 +22,7 @@ from semdec_tui.reports.report import Report, Section
 from semdec_tui.stats.significance import Method
 from semdec_tui.terminal.lines import Line
 from semdec_tui.text import count, printable
+from semdec_tui.tui.closing import ClosesOnce
 from semdec_tui.tui.results.view import ReportView
 from semdec_tui.tui.widgets.bars import KeyBar
 
@@ -34,7 +34,7 @@ class _Sections(Tabs, can_focus=False):
     """The arrow keys belong to the report."""
 
 
-class ResultsScreen(Screen[None]):
+class ResultsScreen(ClosesOnce[None]):
     CSS_PATH = "screen.tcss"
     BINDINGS = [
         Binding("escape", "dismiss", "Back"),

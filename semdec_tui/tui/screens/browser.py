@@ -10,7 +10,6 @@ from pathlib import Path
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.screen import Screen
 from textual.widgets import OptionList, Static
 from textual.worker import get_current_worker
 
@@ -23,6 +22,7 @@ from semdec_tui.store.sessions.index import Summary, session_paths, summaries
 from semdec_tui.terminal.bars import verdict_bar
 from semdec_tui.terminal.lines import Line, Piece, left, right
 from semdec_tui.text import count
+from semdec_tui.tui.closing import ClosesOnce
 from semdec_tui.tui.dialogs.dialog import Ask
 from semdec_tui.tui.saving import change, tell
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
@@ -38,7 +38,7 @@ class _Sessions(OptionList):
     BINDINGS = [Binding("enter", "select", "Replay", tooltip="Replay the session")]
 
 
-class Browser(Screen[None]):
+class Browser(ClosesOnce[None]):
     AUTO_FOCUS = "OptionList"
     BINDINGS = [
         Binding("escape", "leave", "Back"),

@@ -2,7 +2,6 @@
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.screen import Screen
 
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.state.grid import level_grid
@@ -11,6 +10,7 @@ from semdec_tui.state.workspace import Source
 from semdec_tui.stats.tally import Tally
 from semdec_tui.terminal.bars import verdict_bar, verdict_legend
 from semdec_tui.terminal.lines import Line, Piece, left
+from semdec_tui.tui.closing import ClosesOnce
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
 from semdec_tui.tui.widgets.drawn import Drawn, centred, clip, clip_name, joined
 
@@ -68,7 +68,7 @@ def _cell(planned: int, tally: Tally, size: int) -> list[Line]:
     ]
 
 
-class GridScreen(Screen[None]):
+class GridScreen(ClosesOnce[None]):
     BINDINGS = [
         Binding("escape", "dismiss", "Back"),
         Binding("enter", "app.run_many(True)", "Run the preset", tooltip="Run the whole preset"),

@@ -7,14 +7,13 @@ from anyio import to_thread
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.screen import Screen
 from textual.widgets import Static
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.plan import MAX_TRIALS
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Label, Verdict
-from semdec_tui.run import regrade
+from semdec_tui.runs import regrade
 from semdec_tui.state import review
 from semdec_tui.state.panes import Pane
 from semdec_tui.state.workspace import Workspace
@@ -22,6 +21,7 @@ from semdec_tui.stats.agreement import agreement
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.terminal.lines import Piece
 from semdec_tui.text import count, one_line
+from semdec_tui.tui.closing import ClosesOnce
 from semdec_tui.tui.dialogs.dialog import Ask, Confirm
 from semdec_tui.tui.saving import change, tell
 from semdec_tui.tui.screens.rounds import VERDICT_KEYS, note_dialog
@@ -32,7 +32,7 @@ from semdec_tui.tui.widgets.pane_words import Framing
 from semdec_tui.tui.widgets.response import ResponsePane
 
 
-class Review(Screen[None]):
+class Review(ClosesOnce[None]):
     BINDINGS = [
         Binding("escape", "dismiss", "Back"),
         *VERDICT_KEYS,
@@ -113,7 +113,7 @@ class Review(Screen[None]):
     @work(exclusive=True)
     async def action_regrade(self) -> None:
         file = self._file
-        changes = await to_thread.run_sync(regrade.changes, file.session)
+        changes = await to_thread.run_sync(regrade.changes, file.session.trials)
         if not changes:
             tell(self.app, "Today's grader agrees with every saved verdict.")
             return

@@ -52,9 +52,9 @@ def _live(live: LiveSession) -> list[Piece]:
         parts.append(Piece(f"running {ended:,}/{planned:,}", "accent"))
     elif trials := len(live.file.session.attempts):
         parts.append(Piece(count(trials, "trial"), "dim"))
-    options = live.options
-    wordings = f"{len(options.wordings)} wordings" if len(options.wordings) > 1 else ""
-    switches = ("controls" * options.controls, "fresh draws" * options.fresh, wordings)
+    design = live.design
+    wordings = f"{len(design.wordings)} wordings" if len(design.wordings) > 1 else ""
+    switches = ("controls" * design.controls, "fresh draws" * design.fresh, wordings)
     return parts + [Piece(switch, "warning") for switch in switches]
 
 

@@ -1,6 +1,7 @@
 """Text on its way into and out of Textual's own widgets."""
 
 from rich.text import Text
+from textual import events
 from textual.widgets import Input
 
 from semdec_tui.errors import SemdecError
@@ -13,6 +14,10 @@ class Field(Input):
     def __init__(self, value: str = "", placeholder: str = "", name: str | None = None) -> None:
         super().__init__(value, placeholder, name=name, compact=True, max_length=4000)
         self.cursor_blink = False
+
+    def _on_paste(self, event: events.Paste) -> None:
+        """Textual takes the first line alone."""
+        event.text = " ".join(filter(None, map(str.strip, event.text.splitlines())))
 
     def validate_value(self, value: str) -> str:
         return printable(value).replace("\n", " ").replace("\t", " ")

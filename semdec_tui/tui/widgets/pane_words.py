@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.experiment.trial import Status, Trial
+from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Slip, Verdict
 from semdec_tui.state.panes import Pane, Phase
 from semdec_tui.terminal.lines import Line, Piece, paragraph, width_of
@@ -76,7 +77,8 @@ def _state(pane: Pane, framing: Framing, now: float) -> Piece:
         )
     if trial.verdict is None:
         words = {Status.FAILED: "! failed", Status.CANCELLED: "■ stopped"}
-        return Piece(words.get(trial.status, "! no answer"), "bold error")
+        lacking = "! not graded" if trial.ungraded else "! no answer"
+        return Piece(words.get(trial.status, lacking), "bold error")
     if framing.hide_verdict:
         return Piece("done", "dim")
     doubt = "?" if trial.unsure else "*" if trial.overruled else ""

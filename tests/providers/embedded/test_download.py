@@ -7,6 +7,7 @@ from semdec_tui import paths
 from semdec_tui.errors import SemdecError
 from semdec_tui.providers.embedded import HubRefused, download, find
 from tests.providers.embedded import tiny
+from tests.providers.embedded.hub import COMMIT
 
 pytestmark = pytest.mark.anyio
 
@@ -26,7 +27,7 @@ async def get(model):
 
 
 async def test_a_gguf_repository_gives_its_q8_0_and_then_works_offline(hub, servers, capfd):
-    others = ["a-Q4_K_M.gguf", "a-Q8_0-00001-of-00002.gguf", "mmproj-Q8_0.gguf"]
+    others = ["a-Q4_K_M.gguf", "a-Q8_0-00001-of-00002.gguf", "mmproj-Q8_0.gguf", "mtp-Q8_0.gguf"]
     hub.repos[QWEN.source] = dict.fromkeys(others, b"GGUF") | {"q-Q8_0.gguf": tiny.gguf_bytes()}
     last = (await get(QWEN))[-1]
     assert (last.stage, last.done, last.total) == ("downloading", *[len(tiny.gguf_bytes())] * 2)
@@ -55,7 +56,7 @@ async def test_safetensors_are_converted_and_not_kept(hub, servers):
 async def test_a_refusal_offers_smollm2(hub, refused, status):
     hub.repos[QWEN.source] = {"q.gguf": LARGE}
     hub.statuses[refused] = status
-    with pytest.raises(HubRefused, match=f"refused Qwen/.*{status}.*local/smollm2-360m"):
+    with pytest.raises(HubRefused, match=f"refused Qwen/.*{status}.*HF_TOKEN.*local/smollm2-360m"):
         await get(QWEN)
     assert kept() == []
 
@@ -105,7 +106,7 @@ async def test_a_folder_that_cannot_be_made_is_named(hub, tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize("by_scope", [False, True])
-async def test_cancelling_leaves_nothing(hub, by_scope):
+async def test_a_cancelled_download_goes_on_from_where_it_was(hub, by_scope):
     hub.repos[QWEN.source] = {"q.gguf": LARGE}
     hub.flowing.clear()
     scope, begun = anyio.CancelScope(), asyncio.Event()
@@ -120,7 +121,10 @@ async def test_cancelling_leaves_nothing(hub, by_scope):
     (scope if by_scope else task).cancel()
     await asyncio.wait([task])
     assert scope.cancelled_caught or task.cancelled()
-    assert kept() == tiny.children() == []
+    assert not QWEN.ready and tiny.children() == []
+    hub.flowing.set()
+    assert (await get(QWEN))[0].done > 0
+    assert kept() == [QWEN.path] and QWEN.path.read_bytes() == LARGE
 
 
 async def test_two_downloads_at_once_fetch_once_and_clear_old_remains(hub):
@@ -131,3 +135,23 @@ async def test_two_downloads_at_once_fetch_once_and_clear_old_remains(hub):
     assert hub.fetched == ["q.gguf"]
     assert kept() == [QWEN.path]
     assert QWEN.path.read_bytes() == LARGE
+
+
+async def test_a_suffix_chooses_the_quantization(hub):
+    hub.repos["owner/repo"] = {"m-Q8_0.gguf": b"GGUF8", "m-Q4_K_M.gguf": b"GGUF4"}
+    await get(model := find("local/owner/repo:q4_K_M"))
+    assert model.path.read_bytes() == b"GGUF4" and not OTHER.ready
+    with pytest.raises(SemdecError, match=r"no Q4_K file: it has m-Q4_K_M\.gguf"):
+        await get(find("local/owner/repo:Q4_K"))
+
+
+async def test_offline_the_hubs_cache_serves(hub, monkeypatch, tmp_path):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    with pytest.raises(SemdecError, match="HF_HUB_OFFLINE is set"):
+        await get(OTHER)
+    cached = tmp_path / "hf-home/hub/models--owner--repo"
+    for name, data in {"refs/main": COMMIT.encode(), f"snapshots/{COMMIT}/m.gguf": LARGE}.items():
+        (cached / name).parent.mkdir(parents=True)
+        (cached / name).write_bytes(data)
+    await get(OTHER)
+    assert OTHER.path.read_bytes() == LARGE and hub.requests == []

@@ -1,18 +1,19 @@
 """One request for a slot, from its first text to the Trial that records it."""
 
+import contextlib
 from collections.abc import Callable
 from dataclasses import replace
 
 from semdec_tui.experiment.events import Emit, TextArrived, TrialStarted
+from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.timing import TimingLog
-from semdec_tui.experiment.trial import Slot, Status, Trial
+from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.providers.faults import Fault
 from semdec_tui.providers.reply import Reply
 from semdec_tui.providers.routes import Route
 from semdec_tui.text import repair
 
 Clock = Callable[[], float]
-_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 
 
 class Attempt:
@@ -22,6 +23,7 @@ class Attempt:
         self._secrets = route.secrets
         self.reply = Reply(self._on_text, self._secrets)
         self._number = number
+        self._limit_raised = route.higher_limit is not None
         self._emit = emit
         self._clock = clock
         self._timing = TimingLog()
@@ -31,20 +33,18 @@ class Attempt:
         self._emit(TrialStarted(self.slot.id, self._number, self.started))
 
     def answered(self) -> Trial:
-        reply = self.reply
-        if not reply.cut_off:
-            return self._trial(Status.DONE)
-        if reply.answer.strip():
-            return self._trial(Status.CUT_OFF)
-        limit = next((f" of {reply.sent[key]}" for key in _LIMITS if key in reply.sent), "")
+        trial = self._trial(Status.CUT_OFF if self.reply.cut_off else Status.DONE)
+        if not trial.starved:
+            return trial
+        limit = f" of {trial.token_limit}" if trial.token_limit else ""
         cause = f"the token limit{limit} ran out before any answer: raise --max-tokens"
-        return self._trial(Status.CUT_OFF, cause)
+        return replace(trial, error=cause)
 
     def failed(self, fault: Fault) -> Trial:
         return self._trial(Status.FAILED, fault.describe(self._secrets))
 
-    def cancelled(self) -> Trial:
-        return self._trial(Status.CANCELLED, "stopped by the user")
+    def cancelled(self, reason: str) -> Trial:
+        return self._trial(Status.CANCELLED, reason)
 
     def _on_text(self, reasoning: str, answer: str, replaces: bool) -> None:
         now = self._clock()
@@ -70,6 +70,7 @@ class Attempt:
             finish_reason=repair(reply.finish_reason),
             served_model=repair(reply.served_model),
             sent=reply.sent,
+            limit_raised=self._limit_raised,
             system_text=reply.system_text,
             usage=reply.usage,
             timing=str(self._timing),
@@ -77,13 +78,14 @@ class Attempt:
 
 
 def graded(trial: Trial) -> Trial:
-    """Only a model's own answer text gets a verdict."""
+    """Only a model's own answer text gets a verdict. If the grader fails, the trial has none."""
     from semdec_tui import grading  # its patterns would slow the app's launch
 
-    if not trial.answered:
-        return trial
-    return replace(
-        trial,
-        grade=grading.grade(trial.stimulus, trial.response) if trial.response.strip() else None,
-        trace=grading.trace(trial.stimulus, trial.reasoning) if trial.reasoning.strip() else None,
-    )
+    stimulus = trial.stimulus
+    # The trace comes second, so that its failure cannot cost the verdict.
+    with contextlib.suppress(Exception):
+        if trial.answered and trial.response.strip():
+            trial = replace(trial, grade=grading.grade(stimulus, trial.response))
+        if trial.answered and trial.reasoning.strip():
+            trial = replace(trial, trace=grading.trace(stimulus, trial.reasoning))
+    return trial

@@ -1,6 +1,7 @@
 """The models of a run, from their names or from a session that is being resumed."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.model import Alias
@@ -48,6 +49,23 @@ def choose_for_gaps(gaps: Iterable[Slot], config: Config, names: Iterable[str] =
         else resolve_stored(model, config.aliases)
         for model in stored
     ]
+
+
+def with_higher_limit(routes: Iterable[Route], limit: int | None) -> list[Route]:
+    """For a resumed run. The models stay what they were, and each trial says that it had more."""
+    raised = []
+    for route in routes:
+        planned = (
+            route.embedded.token_cap if route.embedded else route.model.params.get("max_tokens")
+        )
+        if limit and isinstance(planned, int) and limit < planned:
+            raise SemdecError(f"--max-tokens can only raise the session's limit of {planned}")
+        raised.append(route if limit in (None, planned) else replace(route, higher_limit=limit))
+    return raised
+
+
+def notices(routes: Iterable[Route]) -> list[str]:
+    return list(dict.fromkeys(route.notice for route in routes if route.notice))
 
 
 def require_keys(routes: Iterable[Route]) -> None:

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Grade, Trace
-from semdec_tui.run.attempt import graded
+from semdec_tui.runs.attempt import graded
 from semdec_tui.store.sessions.file import SessionFile
 
 
@@ -24,11 +23,9 @@ class Change:
         return self.trial.grade is None or self.trial.grade.verdict != self.grade.verdict
 
 
-def changes(session: Session) -> list[Change]:
+def changes(trials: Iterable[Trial]) -> list[Change]:
     found = []
-    for trial in session.trials:
-        if trial.grade is None:
-            continue
+    for trial in trials:
         today = graded(trial)
         if today.grade and (today.grade, today.trace) != (trial.grade, trial.trace):
             found.append(Change(trial, today.grade, today.trace))

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from semdec_tui.experiment.events import Event, ModelStopped, TrialEnded, TrialsPlanned
-from semdec_tui.experiment.trial import Status
+from semdec_tui.experiment.status import Status
 from semdec_tui.text import clock_time
 
 

@@ -1,0 +1,92 @@
+"""A session's trials one at a time, for a file that is too large to hold in memory."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.trial import Trial
+from semdec_tui.store.sessions.decode import (
+    ABOUT_A_TRIAL,
+    Decoder,
+    Record,
+    opened,
+    parse_header,
+    parse_records,
+    torn_notice,
+)
+from semdec_tui.store.sessions.records import is_marker
+
+# A record about one trial, as we write it. This spares it a first parse.
+_LONE_RECORD = re.compile(
+    rb"\s*\[\[(?:trial\]\]\s+id|(?:%s)\]\]\s+trial) = \"([\w-]+)\""
+    % "|".join(ABOUT_A_TRIAL).encode()
+)
+
+
+class SessionStream:
+    """`session` has all but the plans and the trials. Each trial is in it while it is in hand."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._decoder = Decoder(path)
+        self._places: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)  # by trial id
+        with opened(path) as file:
+            self._index(file)
+
+    @property
+    def session(self) -> Session:
+        return self._decoder.session
+
+    def __iter__(self) -> Iterator[Trial]:
+        with opened(self._path) as file:
+            for trial_id, places in self._places.items():
+                for start, size in places:
+                    file.seek(start)
+                    document = parse_records(file.read(size), self._path)
+                    self._decoder.read(_about(trial_id, document))
+                yield self.session.trial(trial_id)
+                self.session.attempts.clear()
+
+    def _index(self, file: BinaryIO) -> None:
+        start, lines = 0, []
+        for line in file:
+            lines.append(line)
+            if is_marker(line):
+                self._note(record := b"".join(lines), start)
+                start, lines = start + len(record), []
+        if not start:
+            parse_header(b"".join(lines), self._path)
+        self.session.notices += torn_notice(b"".join(lines), self._path)
+
+    def _note(self, record: bytes, start: int) -> None:
+        if start and (lone := _LONE_RECORD.match(record)) and record.count(b"\n[[") < 2:
+            ids = [lone[1].decode()]
+        else:
+            document = (parse_records if start else parse_header)(record, self._path)
+            if not start:
+                self._decoder.read_header(document)
+            self._decoder.read({k: document.get(k, []) for k in ("model", "stimulus", "title")})
+            ids = [_trial_id(kind, each) for kind, each in _trial_records(document)]
+        for trial_id in dict.fromkeys(ids):
+            self._places[trial_id].append((start, len(record)))
+
+
+def _trial_records(document: Record) -> Iterator[tuple[str, object]]:
+    for kind in ("trial", *ABOUT_A_TRIAL):
+        records = document.get(kind, [])
+        yield from ((kind, each) for each in (records if isinstance(records, list) else [records]))
+
+
+def _trial_id(kind: str, record: object) -> str:
+    return str(record.get("id" if kind == "trial" else "trial")) if isinstance(record, dict) else ""
+
+
+def _about(trial_id: str, document: Record) -> Record:
+    own: Record = {}
+    for kind, record in _trial_records(document):
+        if _trial_id(kind, record) == trial_id:
+            own.setdefault(kind, []).append(record)
+    return own

@@ -10,13 +10,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.markdown import TOKENS as MARKDOWN
 from benchmarks.tmux import APP
 from semdec_tui.store.sessions.decode import read_session
 from tests.server import Response, Server, chunk, ending, solver
 
 TOKENS = 300
 WORDS = "First we decode each symbol by the table , and then add the two numbers column by column ."
-EVENTS = [f"data: {json.dumps(chunk(content=f' {word}'))}\n\n".encode() for word in WORDS.split()]
 BARE_LOOP = """
 import asyncio, sys, openai
 
@@ -39,12 +39,12 @@ asyncio.run(main())
 """
 
 
-def reply(request, pause):
-    for number in range(TOKENS - 1):
-        yield from (
-            (EVENTS[number % len(EVENTS)], pause) if pause else [EVENTS[number % len(EVENTS)]]
-        )
-    yield from (chunk(content=" " + solver(request)), *ending())
+def server(tokens, pause):
+    """With no pause, all of a reply goes in one write."""
+    events = [f"data: {json.dumps(chunk(content=token))}\n\n".encode() for token in tokens]
+    events = (events * TOKENS)[: TOKENS - 1]
+    body = [part for event in events for part in (event, pause)] if pause else [b"".join(events)]
+    return Server(lambda r: Response([*body, chunk(content=f"\n\n{solver(r)}"), *ending()]))
 
 
 def cost(*command):
@@ -61,15 +61,20 @@ def run(server, path, trials):
 
 
 def main(folder):
-    with Server(lambda request: Response(reply(request, 0.002))) as server:
-        bare, _ = cost(sys.executable, "-c", BARE_LOOP, server.url)
-        ours, memory = run(server, path := folder / "paced.toml", 1000)
-    print(f"bare SDK loop {bare:.1f} s; run {ours:.1f} s, {ours / bare:.2f} times, {memory:.0f} MB")
-    text = sum(len(trial.response.encode()) for trial in read_session(path).trials)
-    print(f"a trial takes its text and {(path.stat().st_size - text) / 1000:.0f} bytes")
+    words = [f" {word}" for word in WORDS.split()]
+    for name, reply in {"paced": (words, 0.002), "Markdown at once": (MARKDOWN, 0)}.items():
+        with server(*reply) as running:
+            bare, _ = cost(sys.executable, "-c", BARE_LOOP, running.url)
+            ours, memory = run(running, path := folder / f"{name}.toml", 1000)
+        text = sum(len(trial.response.encode()) for trial in read_session(path).trials)
+        print(
+            f"{name}: bare SDK loop {bare:.1f} s; run {ours:.1f} s, {ours / bare:.2f} times, "
+            f"{memory:.0f} MB; a trial takes its text and "
+            f"{(path.stat().st_size - text) / 1000:.0f} bytes"
+        )
 
-    with Server(lambda request: Response(reply(request, 0))) as server:
-        runs = [run(server, folder / f"{n}.toml", n)[0] for n in (1000, 10_000)]
+    with server(words, 0) as running:
+        runs = [run(running, folder / f"{n}.toml", n)[0] for n in (1000, 10_000)]
     reports = [cost(*APP, "report", folder / f"{n}.toml")[0] for n in (1000, 10_000)]
     for name, (small, large) in {"run": runs, "report": reports}.items():
         print(f"{name}: {small:.1f} s for 1,000 trials, {large / small:.1f} times that for 10,000")

@@ -7,11 +7,11 @@ import random
 import subprocess
 import tempfile
 import time
-import tomllib
 from collections import Counter
 from pathlib import Path
 
 from benchmarks.tmux import APP
+from semdec_tui.store.sessions.decode import read_session
 from tests.server import DROP, Response, Server, answer, chunk, solver, whole
 
 # A verdict that came from a failed request would be RtS, and a sound one is CRtC.
@@ -47,9 +47,10 @@ def soak(path, repeats, kills, seed=1):
                 time.sleep(0.002)
             if process.wait() == 0:
                 break
-    graded = [trial for trial in tomllib.loads(path.read_text())["trial"] if "grade" in trial]
-    twice = len(graded) - len({trial["id"] for trial in graded})
-    return Counter(trial["grade"]["verdict"] for trial in graded), twice, len(server.requests)
+    attempts = [trial for each in read_session(path).attempts.values() for trial in each]
+    answered = [trial for trial in attempts if trial.answered]
+    twice = len(answered) - len({trial.id for trial in answered})
+    return Counter(trial.verdict for trial in answered), twice, len(server.requests)
 
 
 if __name__ == "__main__":

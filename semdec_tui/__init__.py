@@ -7,7 +7,7 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.version import __version__
 
 if TYPE_CHECKING:
-    from semdec_tui.api import grade, load, prompt, run, stimulus
+    from semdec_tui.api import grade, load, prompt, report, run, stimulus
     from semdec_tui.experiment.stimulus import Stimulus
     from semdec_tui.experiment.verdict import Grade
 
@@ -19,6 +19,7 @@ __all__ = [
     "grade",
     "load",
     "prompt",
+    "report",
     "run",
     "stimulus",
 ]

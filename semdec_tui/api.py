@@ -1,5 +1,6 @@
 """The Python API. These names are also at the top of the package."""
 
+import json
 import os
 import warnings
 from collections.abc import Iterable, Mapping
@@ -13,7 +14,7 @@ from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.fit import fit
 from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.prompt import Prompt
-from semdec_tui.experiment.settings import checked
+from semdec_tui.experiment.settings import checked, read_variations
 from semdec_tui.experiment.stimulus import CUSTOM, Stimulus, parse_level
 from semdec_tui.experiment.think import span_in_content, split_thinking
 from semdec_tui.experiment.verdict import Grade
@@ -23,11 +24,15 @@ from semdec_tui.reports.rows import trial_rows
 from semdec_tui.runs import lineup
 from semdec_tui.runs.design import Design
 from semdec_tui.runs.runner import Runner
+from semdec_tui.stats.significance import Method
 from semdec_tui.store.config import load_config
 from semdec_tui.store.presets.files import load_preset
 from semdec_tui.store.sessions.copies import close_or_rescue
 from semdec_tui.store.sessions.decode import read_session
 from semdec_tui.store.sessions.file import SaveError, SessionFile
+from semdec_tui.store.sessions.stream import SessionStream
+
+File = str | os.PathLike[str]
 
 
 def stimulus(
@@ -64,10 +69,12 @@ async def run(
     max_tokens: int | None = None,
     params: Mapping[str, Any] | None = None,
     thinking: str | None = None,
+    vary: Mapping[str, Iterable[Any]] | None = None,
+    budget: float | None = None,
     concurrency: int | None = None,
     timeout: float | None = None,
     download: bool = False,
-    out: str | os.PathLike[str] | None = None,
+    out: File | None = None,
 ) -> Path:
     """Run a plan as `semdec-tui run` does, and return the path of its session.
 
@@ -75,7 +82,7 @@ async def run(
     embedded models. A trial that fails raises nothing: it is saved with its cause.
     """
     limits = {"max_tokens": max_tokens, "concurrency": concurrency, "timeout": timeout}
-    for name, limit in limits.items():
+    for name, limit in (limits | {"budget": budget}).items():
         if limit is not None and not limit > 0:
             raise SemdecError(f"{name} must be above 0")
     if isinstance(stimuli, str):
@@ -84,7 +91,9 @@ async def run(
         preset = Preset(CUSTOM, (stimuli,) if isinstance(stimuli, Stimulus) else tuple(stimuli))
     flags = {"max_tokens": max_tokens, "thinking": thinking}
     settings = checked([*(params or {}).items(), *(f for f in flags.items() if f[1] is not None)])
-    routes = lineup.choose(_several(models), load_config(), settings)
+    axes = (f"{k}={','.join(map(json.dumps, values))}" for k, values in (vary or {}).items())
+    variations = read_variations(axes, settings)
+    routes = lineup.choose_varied(_several(models), load_config(), settings, variations)
     for notice in lineup.notices(routes):
         warnings.warn(notice, stacklevel=2)
     lineup.require_keys(routes)
@@ -97,23 +106,51 @@ async def run(
             raise SemdecError(f"{model.name} is not downloaded ({size}): pass download=True")
         await embedded.download(model, lambda _: None)
 
-    runner = Runner(file, timeout=timeout)
+    runner = Runner(file, timeout=timeout, budget=budget)
     try:
-        await runner.start(plan, routes, concurrency)
+        await runner.start([plan], routes, concurrency)
     finally:
         whereabouts = close_or_rescue(file)
         await runner.aclose()
     if runner.refusal or file.behind:
         raise SaveError(f"the run was stopped: {runner.refusal}. {whereabouts}")
+    if runner.budget and runner.budget.ended:
+        warnings.warn(runner.budget.ended, stacklevel=2)
     return file.path
 
 
-def load(path: str | os.PathLike[str]) -> list[dict[str, Any]]:
-    """A session as the rows of `semdec-tui export`, which `pandas.DataFrame` takes directly."""
-    session = read_session(locate(Path(path)))
-    for notice in session.notices:
+def load(path: File | Iterable[File], *more: File) -> list[dict[str, Any]]:
+    """Sessions as the rows of `semdec-tui export`, which `pandas.DataFrame` takes directly."""
+    streams = [SessionStream(each) for each in _files(path, more)]
+    for notice in (notice for stream in streams for notice in stream.session.notices):
         warnings.warn(notice, stacklevel=2)
-    return trial_rows(session)
+    return list(trial_rows(streams))
+
+
+def report(
+    path: File | Iterable[File],
+    *more: File,
+    by: str | Iterable[str] = (),
+    where: Mapping[str, object] | None = None,
+    test: str = "fisher",
+) -> dict[str, Any]:
+    """The data of `semdec-tui report --format json`."""
+    from semdec_tui.reports.build import build_report
+    from semdec_tui.reports.formats.data import render_json
+
+    if test not in list(Method):
+        raise SemdecError(f"test must be {' or '.join(Method)}")
+    sessions = [read_session(each) for each in _files(path, more)]
+    for notice in (notice for session in sessions for notice in session.notices):
+        warnings.warn(notice, stacklevel=2)
+    pairs = [(key, str(value)) for key, value in (where or {}).items()]
+    built = build_report(sessions, Method(test), by=_several(by), where=pairs)
+    return dict(json.loads(render_json(built)))
+
+
+def _files(first: File | Iterable[File], more: Iterable[File]) -> list[Path]:
+    files = [first] if isinstance(first, str | os.PathLike) else first
+    return [locate(Path(each)) for each in (*files, *more)]
 
 
 def _several(names: str | Iterable[str]) -> tuple[str, ...]:

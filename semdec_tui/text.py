@@ -1,5 +1,6 @@
 """Text from outside, made safe to show and to store."""
 
+import math
 import re
 import unicodedata
 
@@ -44,3 +45,9 @@ def clock_time(seconds: float) -> str:
     minutes, seconds = divmod(round(seconds), 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def dollars(amount: float) -> str:
+    """To the cent, or to two figures where that would hide it."""
+    places = 2 if amount >= 0.1 or amount <= 0 else min(8, 1 - math.floor(math.log10(amount)))
+    return f"${amount:,.{places}f}"

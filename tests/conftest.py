@@ -41,7 +41,7 @@ def isolated(tmp_path, monkeypatch):
 @pytest.fixture
 def server(monkeypatch):
     """Works every sum, until a test sets its `script`."""
-    monkeypatch.setattr("semdec_tui.runs.trials.BACKOFF_SECONDS", 0.01)
+    monkeypatch.setattr("semdec_tui.runs.sending.BACKOFF_SECONDS", 0.01)
     with Server() as running:
         yield running
 

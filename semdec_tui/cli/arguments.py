@@ -16,9 +16,9 @@ _COMMANDS = {
     "prompt": "print the exact prompts",
     "run": "run trials without the app",
     "grade": "grade responses that were collected elsewhere",
-    "regrade": "grade a session again with today's grader",
-    "export": "print a session, a line per trial",
-    "report": "tables, tests and figures from sessions",
+    "regrade": "grade a session again with today's grader, or a judge",
+    "export": "print sessions, a line per trial",
+    "report": "findings, tables and figures from sessions",
     "models": "list the models, or check that they answer",
 }
 
@@ -83,23 +83,34 @@ def _run(parser: _Parser) -> None:
     add("--out", type=Path, metavar="SESSION", help="a new file to save to")
     add("--title", default="", help="a title for the session")
     add("--resume", type=Path, metavar="SESSION", help="fill the gaps in a session's plan")
+    add("--like", type=Path, metavar="SESSION", help="send the prompts and draws of a session")
+    add("--vary", action="append", default=[], metavar="KEY=A,B", help="run under each value")
+    add("--budget", type=_dollars, metavar="DOLLARS", help="stop sending when this is spent")
     add("--dry-run", action="store_true", help="print the plan and send nothing")
     _yes(parser)
 
 
 def _grade(parser: _Parser) -> None:
-    parser.add_argument("file", type=Path, help="JSON Lines or CSV")
+    parser.add_argument("file", type=Path, help="JSON Lines, CSV, or another tool's results")
+    parser.add_argument(
+        "--requests", type=Path, metavar="FILE", help="the input of an OpenAI batch"
+    )
     parser.add_argument("--out", type=Path, metavar="SESSION", help="also save as a new session")
 
 
 def _regrade(parser: _Parser) -> None:
     parser.add_argument("session", type=Path)
     parser.add_argument("--dry-run", action="store_true", help="show the changes and save none")
+    parser.add_argument("--judge", metavar="MODEL", help="ask a model about the unsure verdicts")
+    parser.add_argument("--all", action="store_true", help="ask the judge about every verdict")
+    _settings(parser.add_argument_group("the judge's settings").add_argument)
+    _yes(parser)
 
 
 def _export(parser: _Parser) -> None:
-    parser.add_argument("session", type=Path)
-    parser.add_argument("--format", choices=["jsonl", "csv"], default="jsonl")
+    parser.add_argument("sessions", nargs="+", type=Path, metavar="SESSION")
+    parser.add_argument("--format", choices=["jsonl", "csv"], help="jsonl by default")
+    _excel(parser)
 
 
 def _report(parser: _Parser) -> None:
@@ -110,6 +121,12 @@ def _report(parser: _Parser) -> None:
     add("--out", type=Path, metavar="FILE", help="write here, in the format of its extension")
     add("--paper", action="store_true", help="show the paper's CRtC counts beside yours")
     add("--figures", type=Path, metavar="DIR", help="save each figure as SVG, PNG and PDF")
+    add("--no-titles", action="store_true", help="save the figures without their titles")
+    add("--tables", type=Path, metavar="DIR", help="save each table as a LaTeX fragment")
+    add("--only", action="append", default=[], metavar="SECTION", help="such as findings")
+    add("--by", action="append", default=[], metavar="TAG", help="a column of the preset")
+    add("--where", action="append", default=[], type=_pair, metavar="KEY=VALUE", help="narrow it")
+    _excel(parser)
 
 
 def _models(parser: _Parser) -> None:
@@ -137,6 +154,7 @@ def _app(parser: _Parser) -> None:
     _requests(parser)
     _sessions_dir(parser)
     parser.add_argument("--stage", action="store_true", help="open on the stage view")
+    parser.add_argument("--reviewer", metavar="NAME", help="for your labels (default: your login)")
 
 
 def _requests(parser: _Parser) -> None:
@@ -149,6 +167,10 @@ def _requests(parser: _Parser) -> None:
         help="local/smollm2-360m, openai/NAME, NAME@URL, an alias or a line-up; "
         "settings of its own go in brackets: 'NAME (temperature=0, thinking=off)'",
     )
+    _settings(add)
+
+
+def _settings(add: Callable[..., object]) -> None:
     add("--max-tokens", type=_whole(1), metavar="N", help="the token limit of a response")
     add("--param", action="append", default=[], metavar="KEY=VALUE", help="such as temperature=0")
     add("--thinking", action="append", default=[], type=str.lower, choices=THINKING)
@@ -163,6 +185,12 @@ def _sessions_dir(parser: _Parser) -> None:
     parser.add_argument("--sessions-dir", type=Path, metavar="DIR", help="where sessions are saved")
 
 
+def _excel(parser: _Parser) -> None:
+    parser.add_argument(
+        "--excel", action="store_true", help="CSV that Excel opens with its accents"
+    )
+
+
 def _yes(parser: _Parser) -> None:
     parser.add_argument("--yes", action="store_true", help="agree to downloads and to a large run")
 
@@ -175,6 +203,17 @@ def _whole(least: int, most: int = 2**63 - 1) -> Callable[[str], int]:
         return int(text)
 
     return read
+
+
+def _pair(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not (equals and key.strip()):
+        raise argparse.ArgumentTypeError(f"“{text}” is not KEY=VALUE")
+    return key, value
+
+
+def _dollars(text: str) -> float:
+    return _positive(text.removeprefix("$"))
 
 
 def _positive(text: str) -> float:

@@ -16,7 +16,7 @@ from semdec_tui.text import count
 def main(args: Namespace) -> int:
     # First, so that a name that is taken costs no wait.
     file = create_session(args.out, args.file) if args.out else None
-    rows, notices = read_responses(args.file)
+    rows, notices = read_responses(args.file, args.requests)
     trials = imported_trials(rows, unnamed_model=args.file.stem)
     if file:
         # Before printing, since a reader such as `head` may close the pipe.

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import getpass
 from argparse import Namespace
 
 from semdec_tui import paths
@@ -18,6 +19,7 @@ from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.config import load_config
 from semdec_tui.store.last_models import last_models
 from semdec_tui.store.sessions.copies import close_or_rescue
+from semdec_tui.text import one_line
 
 
 def launch(
@@ -45,6 +47,7 @@ def launch(
     from semdec_tui.tui.app import SemdecApp
 
     workspace = Workspace(live, sentences, config, recording)
+    workspace.reviewer = one_line(args.reviewer or _login(), 80)
     app = SemdecApp(workspace, stage=args.stage, browse=browse)
     try:
         app.run()
@@ -52,3 +55,10 @@ def launch(
         for message in filter(None, map(close_or_rescue, workspace.changed_files)):
             say(message)
     return app.return_code or 0
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container may have no name for its user
+        return ""

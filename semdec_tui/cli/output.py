@@ -14,6 +14,8 @@ from semdec_tui.text import printable, repair
 if TYPE_CHECKING:
     from rich.console import Console
 
+BOM = "\ufeff"  # by which Excel knows that a file is UTF-8
+
 
 class ReaderLeft(Exception):
     """The reader of stdout, such as `head`, has all that it wants."""

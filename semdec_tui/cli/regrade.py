@@ -1,18 +1,30 @@
-"""`semdec-tui regrade`: today's grader on a saved session."""
+"""`semdec-tui regrade`: today's grader on a saved session and, if asked for, a judge."""
 
 from argparse import Namespace
 
 from semdec_tui.cli.output import say, write
+from semdec_tui.cli.running import agreed, carry_out
+from semdec_tui.cli.selection import settings_of
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.plan import LARGE_RUN
+from semdec_tui.experiment.trial import Trial
+from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.paths import locate
-from semdec_tui.runs.regrade import Change, apply, changes
+from semdec_tui.providers.routes import Route
+from semdec_tui.runs import lineup
+from semdec_tui.runs.judging import Judging, to_judge
+from semdec_tui.runs.regrade import apply, changes
+from semdec_tui.store.config import load_config
 from semdec_tui.store.sessions.copies import is_shipped
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count, one_line
 
 
 def main(args: Namespace) -> int:
-    path = locate(args.session)
+    path, settings = locate(args.session), settings_of(args)
+    if args.judge is None and (args.all or settings):
+        raise SemdecError("--all and a model's settings go with --judge MODEL")
+    judge = None if args.judge is None else lineup.choose_one(args.judge, load_config(), settings)
     with SessionFile.open(path) as file:
         if not args.dry_run and is_shipped(path):
             raise SemdecError(
@@ -21,32 +33,55 @@ def main(args: Namespace) -> int:
             )
         for notice in file.session.notices:
             say(notice)
-        found = changes(file.session.trials)
-        if not args.dry_run:
-            apply(file, found)
+        if judge and not args.dry_run:
+            lineup.require_keys([judge])
+        code = _by_rule(args, file)
+        return _by_judge(args, file, judge) or code if judge else code
+
+
+def _by_rule(args: Namespace, file: SessionFile) -> int:
+    found = changes(file.session.trials)
+    if not args.dry_run:
+        apply(file, found)
     moved = [change for change in found if change.verdict_changed]
     for change in moved:
-        write(_line(change) + "\n")
+        _write_change(change.trial, change.grade.verdict, change.grade.reason)
     graded = sum(trial.verdict is not None for trial in file.session.trials)
     say(
         f"{len(moved):,} of {count(graded, 'verdict')} changed, and {len(found) - len(moved):,} "
         "more only in evidence, certainty or grader version."
     )
-    say(f"Saved to {file.path}" if found and not args.dry_run else "Nothing was saved.")
+    if not args.judge:
+        say(f"Saved to {file.path}" if found and not args.dry_run else "Nothing was saved.")
     if not args.dry_run and (ungraded := sum(trial.ungraded for trial in file.session.trials)):
         say(f"The grader failed on {count(ungraded, 'answer')}, which have no verdict.")
         return 1
     return 0
 
 
-def _line(change: Change) -> str:
-    trial, new = change.trial, change.grade
-    kept = f" (a person's {trial.label.verdict} still counts)" if trial.label else ""
-    cells = (
-        trial.id,
-        trial.model.name,
-        trial.stimulus.sentence,
-        f"{trial.grade and trial.grade.verdict} → {new.verdict}{kept}",
-        new.reason,
+def _by_judge(args: Namespace, file: SessionFile, route: Route) -> int:
+    trials = to_judge(file.session.trials, route, args.all)
+    plan = (
+        f"{count(len(trials), 'answer')} to judge: {route.model.name} {lineup.whereabouts(route)}"
     )
-    return "\t".join(map(one_line, cells))
+    if args.dry_run or not trials:
+        say(one_line(plan))
+        return 0
+    if not agreed(args, [route], one_line(plan), len(trials), len(trials) > LARGE_RUN):
+        return 0
+    file.claim()
+    judging = Judging(trials, route)
+    interrupted = carry_out(
+        args, file, [route], judging.run, lambda: say(one_line(judging.summary))
+    )
+    for trial, opinion in judging.changed:
+        quote = trial.response[slice(*opinion.span)]
+        _write_change(trial, opinion.verdict, f"the judge quotes “{one_line(quote, 80)}”")
+    return 130 if interrupted else int(bool(judging.unanswered))
+
+
+def _write_change(trial: Trial, new: Verdict, reason: str) -> None:
+    kept = f" (a person's {trial.label.verdict} still counts)" if trial.label else ""
+    change = f"{trial.rules_verdict} → {new}{kept}"
+    cells = trial.id, trial.model.name, trial.stimulus.sentence, change, reason
+    write("\t".join(map(one_line, cells)) + "\n")

@@ -3,15 +3,19 @@
 import os
 import shlex
 from argparse import Namespace
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 
+from semdec_tui import paths
 from semdec_tui.cli.output import say, write
 from semdec_tui.cli.run_view import describe_outcome, describe_plan
 from semdec_tui.cli.running import agreed, carry_out, new_file
-from semdec_tui.cli.selection import design_of, select
+from semdec_tui.cli.selection import design_of, select, settings_of
+from semdec_tui.cli.sessions import load
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.plan import LARGE_RUN
+from semdec_tui.experiment import replan
+from semdec_tui.experiment.plan import LARGE_RUN, Plan
 from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.settings import read_variations
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.catalog import PAPER_LINEUP_NOTICE
 from semdec_tui.providers.routes import Route
@@ -22,9 +26,9 @@ from semdec_tui.store.sessions.copies import is_shipped
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count
 
-_FIXED_BY_THE_SESSION = (
+_SELECTION = (
     *("preset", "level", "length", "sentence", "calculation", "lure", "wording", "controls"),
-    *("fresh", "seed", "repeats", "param", "thinking", "out", "title"),
+    *("fresh", "seed"),
 )
 
 
@@ -35,49 +39,63 @@ def main(args: Namespace) -> int:
 def _start(args: Namespace) -> int:
     if not args.model:
         raise SemdecError("name at least one --model, such as --model local/smollm2-360m")
-    preset, wordings = select(args)
-    design = design_of(args, wordings)
-    routes = lineup.choose(args.model, load_config(), design.settings)
+    settings = settings_of(args)
+    variations = read_variations(args.vary, settings)
+    routes = lineup.choose_varied(args.model, load_config(), settings, variations)
     file = new_file(args, Session(title=args.title))
-    plan = design.plan(preset.stimuli, routes, args.repeats or 1, file.session)
+    if args.like:
+        _refuse(args, (*_SELECTION, "repeats"), "--like takes its prompts from the session")
+        plans = replan.like(load(args.like), [route.model for route in routes])
+    else:
+        preset, wordings = select(args)
+        design = design_of(args, wordings)
+        plans = [design.plan(preset.stimuli, routes, args.repeats or 1, file.session)]
     for notice in lineup.notices(routes) + [PAPER_LINEUP_NOTICE] * ("paper" in args.model):
         say(notice)
-    if not _agreed(args, plan.slots, routes, ask=len(plan.slots) > LARGE_RUN):
+    slots = [slot for plan in plans for slot in plan.slots]
+    if not _agreed(args, slots, routes, ask=len(slots) > LARGE_RUN):
         return 0
-    return _run(args, file, routes, lambda runner: runner.start(plan, routes, args.concurrency))
+    return _run(args, file, routes, plans, [])
+
+
+def _refuse(args: Namespace, flags: Sequence[str], reason: str) -> None:
+    for flag in flags:
+        value = getattr(args, flag)
+        if value is not None and value is not False and value not in ("", []):
+            raise SemdecError(f"--{flag} cannot change the plan of a session: {reason}")
 
 
 def _resume(args: Namespace) -> int:
-    for flag in _FIXED_BY_THE_SESSION:
-        value = getattr(args, flag)
-        if value is not None and value is not False and value not in ("", []):
-            raise SemdecError(f"--{flag.replace('_', '-')} cannot change the plan of a session")
+    fixed = (*_SELECTION, "param", "thinking", "vary", "like", "out", "title")
+    _refuse(args, fixed, "--resume takes only --repeats, --max-tokens and --budget")
     if is_shipped(args.resume):
         raise SemdecError(f"{args.resume} is a shipped recording: resume a copy of it")
     config = load_config()
     with SessionFile.open(args.resume) as file:
         session = file.session
         gaps = session.gaps() + (_starved(session, args.max_tokens) if args.max_tokens else [])
+        plans = replan.top_up(session, args.repeats) if args.repeats else []
+        slots = gaps + [slot for plan in plans for slot in plan.slots]
         stored = [model.name for model in session.models.values()]
         for route in lineup.choose(args.model, config):
-            if route.model.name not in stored:
+            if route.model.name not in [*stored, *(name.partition(" (")[0] for name in stored)]:
                 raise SemdecError(
                     f"the session has no model {route.model.name}: it has {', '.join(stored)}"
                 )
-        routes = lineup.choose_for_gaps(gaps, config, args.model)
+        routes = lineup.choose_for_gaps(slots, config, args.model)
         routes = lineup.with_higher_limit(routes, args.max_tokens)
         for notice in session.notices:
             say(notice)
-        if gaps and not _agreed(args, gaps, routes, ask=True):
+        if slots and not _agreed(args, slots, routes, ask=True):
             return 0
         if not args.dry_run:
             file.claim()
             regrade.apply(file, regrade.changes(t for t in session.trials if t.ungraded))
-        if not gaps:
+        if not slots:
             say(f"Nothing to resume: every planned trial in {file.path} has been answered.")
             _advise(file)
             return 0
-        return _run(args, file, routes, lambda runner: runner.fill(gaps, routes, args.concurrency))
+        return _run(args, file, routes, plans, gaps)
 
 
 def _starved(session: Session, limit: int) -> list[Slot]:
@@ -89,7 +107,8 @@ def _starved(session: Session, limit: int) -> list[Slot]:
 
 
 def _agreed(args: Namespace, slots: Sequence[Slot], routes: Sequence[Route], ask: bool) -> bool:
-    plan = describe_plan(slots, routes)
+    shown = ask or args.yes or args.dry_run
+    plan = describe_plan(slots, routes, paths.sessions_dir(args.sessions_dir)) if shown else ""
     if args.dry_run:
         write(plan + "\n")
     return not args.dry_run and agreed(args, routes, plan, len(slots), ask)
@@ -99,8 +118,12 @@ def _run(
     args: Namespace,
     file: SessionFile,
     routes: Sequence[Route],
-    work: Callable[[Runner], Awaitable[None]],
+    plans: Sequence[Plan],
+    gaps: Sequence[Slot],
 ) -> int:
+    async def work(runner: Runner) -> None:
+        await runner.start(plans, routes, args.concurrency, gaps)
+
     def tell_outcome() -> None:
         if outcome := describe_outcome(file.session):
             say(outcome)

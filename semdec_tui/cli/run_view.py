@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from rich.console import RenderableType
 from rich.live import Live
@@ -18,6 +19,7 @@ from semdec_tui.experiment.settings import flat
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.routes import Route
+from semdec_tui.runs.forecast import likely_cost, smallest_effects
 from semdec_tui.runs.lineup import download_size, whereabouts
 from semdec_tui.runs.progress import Progress
 from semdec_tui.stats.series import series_names
@@ -28,7 +30,7 @@ _LOG_SECONDS = 15  # between progress lines, where stderr is no terminal
 _CAUSES_SHOWN = 5
 
 
-def describe_plan(slots: Sequence[Slot], routes: Sequence[Route]) -> str:
+def describe_plan(slots: Sequence[Slot], routes: Sequence[Route], folder: Path) -> str:
     stimuli = [slot.prompt.stimulus for slot in slots]
     levels = Counter(stimulus.level for stimulus in stimuli)
     lines = [
@@ -45,6 +47,11 @@ def describe_plan(slots: Sequence[Slot], routes: Sequence[Route]) -> str:
             notes.append(f"to download: {download_size(route.local)}")
         notes = [f"{count(requests[route.model.id], 'request')} {whereabouts(route)}", *notes]
         lines.append("  " + one_line(f"{route.model.name}: {'; '.join([*notes, route.problem])}"))
+    effects = "; ".join(smallest_effects(slots)) or "none, with so few sentences"
+    lines += [
+        f"  likely cost: {likely_cost(slots, routes, folder)}",
+        f"  smallest effect that it can detect: {effects}",
+    ]
     return "\n".join(line.removesuffix(";") for line in lines)
 
 
@@ -53,7 +60,7 @@ def describe_outcome(session: Session) -> str:
     trials = sorted(session.trials, key=lambda trial: places.index(trial.model.id))
     lines = []
     for key, name in series_names(trial.slot for trial in trials).items():
-        own = [trial for trial in trials if trial.cell[:2] == key]
+        own = [trial for trial in trials if trial.slot.series == key]
         conditions = [c for c in Condition if any(t.stimulus.condition is c for t in own)]
         for condition in conditions:
             tally = Tally.of(trial for trial in own if trial.stimulus.condition is condition)

@@ -12,10 +12,12 @@ from semdec_tui import paths
 from semdec_tui.cli.downloads import agree_to_downloads, download_missing
 from semdec_tui.cli.output import confirm, say
 from semdec_tui.cli.run_view import RunView
+from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Session
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
 from semdec_tui.runs.runner import Runner
+from semdec_tui.stats.spending import Spending
 from semdec_tui.store.sessions.copies import close_or_rescue
 from semdec_tui.store.sessions.file import SaveError, SessionFile
 from semdec_tui.text import count
@@ -51,7 +53,7 @@ def carry_out(
     True if a signal interrupted it.
     """
     view, interrupted = RunView(), False
-    runner = Runner(file, view.apply, timeout=args.timeout)
+    runner = Runner(file, view.apply, timeout=args.timeout, budget=getattr(args, "budget", None))
     runner.gateway.servers.announce = view.say
 
     def interrupt() -> None:
@@ -75,9 +77,15 @@ def carry_out(
     finally:
         whereabouts = close_or_rescue(file)
         before()
+        if spent := Spending.of([file.session]).words:
+            say(f"The session has cost {spent}.")
         if whereabouts:
             say(whereabouts)
+    if runner.budget and runner.budget.ended and not runner.budget.unpriced:
+        say(f"Stopped: {runner.budget.ended}.")
     after()
+    if runner.budget and runner.budget.unpriced:
+        raise SemdecError(runner.budget.ended)
     if runner.refusal or file.behind:
         raise SaveError(f"the run was stopped: {runner.refusal}. {whereabouts}".removesuffix(". "))
     return interrupted

@@ -39,3 +39,4 @@ class Alias:
     api: str = ""  # "chat" or "responses"; empty leaves the choice to the provider's table
     params: Mapping[str, Any] = field(default_factory=dict, hash=False)  # may hold `extra_body`
     headers: Mapping[str, str] = field(default_factory=dict, hash=False)
+    price: tuple[float, float] | None = None  # dollars for a million tokens read, and written

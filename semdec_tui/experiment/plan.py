@@ -47,18 +47,8 @@ class Plan:
                 for prompt in prompts:
                     place = len(slots) + 1
                     slot_id = f"{self.id}-{place}"
-                    slots.append(
-                        Slot(
-                            slot_id,
-                            round_id,
-                            model,
-                            prompt,
-                            repeat,
-                            self.id,
-                            self.after + place,
-                            sole,
-                        )
-                    )
+                    parts = self.id, self.after + place, sole, self.fresh
+                    slots.append(Slot(slot_id, round_id, model, prompt, repeat, *parts))
         return tuple(slots)
 
 
@@ -76,11 +66,7 @@ def make_plan(
     trials = len(stimuli) * len(models) * repeats * len(wordings) * conditions
     if trials < 1:
         raise SemdecError("a run needs a stimulus, a model and at least one repeat")
-    if trials > MAX_TRIALS:
-        raise SemdecError(
-            f"the plan has {trials:,} trials and the limit is {MAX_TRIALS:,}: "
-            "split it into several sessions, which `report` merges"
-        )
+    within_limit(trials)
     seed = new_seed() if seed is None else seed
     prompts: dict[tuple[Stimulus, Wording], tuple[Prompt, ...]] = {}
     steps = []
@@ -93,6 +79,14 @@ def make_plan(
                     prompts[stimulus, wording] = step_prompts(stimulus, wording, controls)
                 steps.append(Step(repeat, prompts[stimulus, wording]))
     return Plan(secrets.token_hex(6), tuple(models), tuple(steps), seed, fresh)
+
+
+def within_limit(trials: int) -> None:
+    if trials > MAX_TRIALS:
+        raise SemdecError(
+            f"the plan has {trials:,} trials and the limit is {MAX_TRIALS:,}: "
+            "split it into several sessions, which `report` merges"
+        )
 
 
 def new_seed() -> int:

@@ -73,6 +73,7 @@ class Prompt:
         return digest(
             (stimulus.level, stimulus.calculation, stimulus.table.rows, stimulus.lures),
             (stimulus.condition, stimulus.control_of, self.wording, self.wording_id, self.messages),
+            *filter(None, (stimulus.tags, stimulus.typed)),
         )
 
     @cached_property
@@ -88,8 +89,25 @@ class Prompt:
         return "\n\n".join(f"[{role}]\n{content}" for role, content in self.messages)
 
 
+def wording_of(prompt: Prompt) -> Wording:
+    """A session keeps the messages alone, and its wording's id shows whether a guess is right."""
+    stimulus, (*before, last) = prompt.stimulus, (message.content for message in prompt.messages)
+    system = before.pop(0) if prompt.messages[0].role == "system" else ""
+    example = (before[0], before[1]) if len(before) == 2 else None
+    text = last.replace(_rows(stimulus.table), "{table}")
+    for times in (1, -1):
+        template = "{calculation}".join(text.rsplit(stimulus.sentence, times))
+        if digest(template, system, example) == prompt.wording_id:
+            return Wording(prompt.wording, template, system, example)
+    raise SemdecError(f"the wording “{prompt.wording}” cannot be recovered from the session")
+
+
+def _rows(table: Table) -> str:
+    return "\n".join(f"{glyph} is represented by “{symbol}”" for glyph, symbol in table.rows)
+
+
 def _fill(template: str, table: Table, sentence: str) -> str:
-    rows = "\n".join(f"{glyph} is represented by “{symbol}”" for glyph, symbol in table.rows)
+    rows = _rows(table)
     # One pass, because a symbol may itself look like a field.
     return re.sub(
         r"\{(table|calculation)\}",

@@ -8,7 +8,7 @@ from enum import StrEnum
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan
 from semdec_tui.experiment.trial import Slot, Trial
-from semdec_tui.experiment.verdict import Grade, Label, Trace
+from semdec_tui.experiment.verdict import Grade, Label, Opinion, Trace
 from semdec_tui.version import __version__
 
 
@@ -68,7 +68,17 @@ class Session:
         self.attempts[trial.id] = [*self.attempts.get(trial.id, ()), trial]
 
     def set_label(self, trial_id: str, label: Label | None) -> None:
-        self.attempts[trial_id][-1] = replace(self.trial(trial_id), label=label)
+        """The latest label counts. Withdrawn, it gives way to the reviewer's before it."""
+        trial = self.trial(trial_id)
+        others = [
+            each for each in trial.labels if label and each.reviewer not in ("", label.reviewer)
+        ]
+        counting, *rest = [label, *others] if label else trial.other_labels or [None]
+        kept = tuple(filter(None, rest))
+        self.attempts[trial_id][-1] = replace(trial, label=counting, other_labels=kept)
+
+    def set_opinion(self, trial_id: str, opinion: Opinion) -> None:
+        self.attempts[trial_id][-1] = replace(self.trial(trial_id), opinion=opinion)
 
     def set_grade(self, trial_id: str, grade: Grade, trace: Trace | None) -> None:
         self.attempts[trial_id][-1] = replace(self.trial(trial_id), grade=grade, trace=trace)

@@ -1,8 +1,10 @@
 """A model's settings as the user types them: KEY=VALUE, alone or in brackets after its name."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 from typing import Any
 
 from semdec_tui.errors import SemdecError
@@ -16,9 +18,18 @@ HOLDS_A_KEY = re.compile(r"(?:.*_)?(?:api_?key|api_token|access_token)|authoriza
 _KEY = r"[A-Za-z_][\w-]*(?:\.[\w-]+){0,8}"
 _NEXT_SETTING = re.compile(rf"(?:\s*,\s*|\s+)(?={_KEY}\s*=)")
 _BRACKETED = re.compile(rf"(.+?)\s*\(\s*({_KEY}\s*=.*)\)", re.DOTALL)
+_VALUE = re.compile(r'(?:\[[^\]]*\]|\{[^}]*\}|"[^"]*"|[^,])+')
+_MOST_VARIATIONS = 1000
 LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _WHOLE = ("seed", "top_k", "top_logprobs")
 _NUMBERS = ("temperature", "top_p", "min_p", "presence_penalty", "frequency_penalty")
+# Ours, and each provider's own.
+_ABOUT_THINKING = re.compile(
+    r"(.*\.)?(reasoning_effort|reasoning\.(effort|enabled|max_tokens)|thinking(\.\w+)?"
+    r"|enable_thinking|thinking_level|thinking_budget)"
+)
+_SWITCHED = dict.fromkeys(("true", "enabled", "adaptive"), "on")
+_SWITCHED |= dict.fromkeys(("false", "disabled", "none", "0"), "off")
 
 
 def read_settings(typed: Iterable[str]) -> dict[str, Any]:
@@ -42,6 +53,36 @@ def checked(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
             raise SemdecError(f"“{twice}” is set twice, to different values")
         settings = merged(settings, value)
     return settings
+
+
+def read_variations(typed: Iterable[str], fixed: Settings) -> list[dict[str, Any]]:
+    """Every combination of texts such as `temperature=0,1`."""
+    axes: dict[str, list[str]] = {}
+    for text in typed:
+        key, _, listed = map(str.strip, text.partition("="))
+        values = [value.strip() for value in _VALUE.findall(listed)]
+        settings = [read_settings([f"{key}={value}"]) for value in values]
+        if len(values) < 2 or any(settings.count(each) > 1 for each in settings):
+            raise SemdecError(
+                f"“{one_line(text, 40)}” does not vary: give two values, as in temperature=0,1"
+            )
+        [name, *_] = flat(settings[0])
+        if name in axes or name in flat(fixed):
+            raise SemdecError(f"“{key}” is varied, so it cannot be set again")
+        axes[name] = [f"{key}={value}" for value in values]
+    if math.prod(map(len, axes.values())) > _MOST_VARIATIONS:
+        raise SemdecError(f"the settings vary in over {_MOST_VARIATIONS:,} ways")
+    return [read_settings(each) for each in product(*axes.values())]
+
+
+def is_about_thinking(dotted_key: str) -> bool:
+    return _ABOUT_THINKING.fullmatch(dotted_key) is not None
+
+
+def thinking_in(params: Settings) -> str:
+    """On, off or an effort, however the parameters spell it. Empty where they do not say."""
+    said = [_SWITCHED.get(v, v) for key, v in flat(params).items() if is_about_thinking(key)]
+    return "off" if "off" in said else next((v for v in said if v != "on"), "on" * bool(said))
 
 
 def split_list(typed: str) -> list[str]:

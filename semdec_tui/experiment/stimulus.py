@@ -1,6 +1,6 @@
 """A stimulus: an addition, and the table that makes it read as a sentence."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -47,6 +47,11 @@ class Stimulus:
     lures: tuple[str, ...] = ()
     condition: Condition = Condition.SENTENCE
     control_of: str = ""  # for a control, the sentence that it was made from
+    tags: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # a preset's own columns
+    typed: str = field(default="", compare=False)  # the sentence, if it was typed in another way
+
+    def tag(self, name: str) -> str:
+        return dict(self.tags).get(name, str(self.length) if name == "length" else "").strip()
 
     @cached_property
     def tokens(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.settings import LIMITS
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition, Stimulus
-from semdec_tui.experiment.verdict import Grade, Label, Trace, Verdict
+from semdec_tui.experiment.verdict import Grade, Label, Opinion, Span, Trace, Verdict
 
 
 class Cell(NamedTuple):
@@ -17,6 +17,7 @@ class Cell(NamedTuple):
 
     model_key: str
     wording_id: str
+    fresh: bool
     condition: Condition
     level: str
 
@@ -34,6 +35,11 @@ class Slot:
     plan: str = field(default="", compare=False)
     number: int = field(default=0, compare=False)  # from 1; it varies the sampling seed
     sole_model: int = field(default=0, compare=False)  # its position, where a round is one model
+    fresh: bool = field(default=False, compare=False)
+
+    @property
+    def series(self) -> tuple[str, str, bool]:
+        return self.model.key, self.prompt.wording_id, self.fresh
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +60,14 @@ class Trial:
     sent: Mapping[str, Any] = field(default_factory=dict, hash=False)  # all but the messages
     limit_raised: bool = False  # sent under a higher token limit than its plan's
     system_text: str = ""  # what an embedded model's chat template put before the prompt
-    # prompt_tokens, completion_tokens, reasoning_tokens and cost, where reported
+    # prompt_tokens, completion_tokens, reasoning_tokens and cost, where reported; else `priced`
     usage: Mapping[str, float] = field(default_factory=dict, hash=False)
     timing: str = ""  # see experiment.timing
     grade: Grade | None = None
     trace: Trace | None = None
-    label: Label | None = None
+    opinion: Opinion | None = None
+    label: Label | None = None  # the one that counts
+    other_labels: tuple[Label, ...] = ()  # of other reviewers
 
     @property
     def id(self) -> str:
@@ -76,7 +84,7 @@ class Trial:
     @property
     def cell(self) -> Cell:
         stimulus = self.stimulus
-        return Cell(self.model.key, self.slot.prompt.wording_id, stimulus.condition, stimulus.level)
+        return Cell(*self.slot.series, stimulus.condition, stimulus.level)
 
     @property
     def answered(self) -> bool:
@@ -103,16 +111,45 @@ class Trial:
         return next((n for key in LIMITS if type(n := self.sent.get(key)) is int), 0)
 
     @property
+    def cost(self) -> float | None:
+        """In dollars: as the provider gave it, or else by a list of prices."""
+        return self.usage.get("cost", self.usage.get("priced"))
+
+    @property
     def verdict(self) -> Verdict | None:
-        """The person's verdict where there is one, else the grader's."""
+        """A person's counts over a judge's, and a judge's over the rules'."""
         if self.grade is None or not self.answered:
             return None
-        return (self.label or self.grade).verdict
+        return (self.label or self.opinion or self.grade).verdict
+
+    @property
+    def rules_verdict(self) -> Verdict | None:
+        return self.grade.verdict if self.grade else None
+
+    @property
+    def decided_by(self) -> str | None:
+        return self.verdict and ("person" if self.label else "judge" if self.opinion else "rules")
+
+    @property
+    def evidence(self) -> tuple[Span, Verdict] | None:
+        """The words that decided it for the judge, or else for the rules."""
+        found = self.opinion or self.grade
+        return (found.span, found.verdict) if found and found.span else None
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        return (self.label, *self.other_labels) if self.label else self.other_labels
+
+    @property
+    def disputed(self) -> bool:
+        """People gave it different verdicts in two copies, so that neither counts."""
+        return bool(self.other_labels) and self.label is None
 
     @property
     def unsure(self) -> bool:
-        """The grader was unsure, and nobody has looked yet."""
-        return self.grade is not None and self.grade.unsure and self.label is None
+        """The grader was unsure and nobody has looked yet, or those who looked differ."""
+        unseen = self.label is None and self.opinion is None
+        return self.disputed or (self.grade is not None and self.grade.unsure and unseen)
 
     @property
     def overruled(self) -> bool:

@@ -1,4 +1,4 @@
-"""What a response is judged to be, by the grader and by a person."""
+"""What a response is judged to be, by the grader, by a judge and by a person."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -56,9 +56,21 @@ class Trace:
 
 
 @dataclass(frozen=True)
+class Opinion:
+    """A judge's verdict. `span` is the part of the response that it quoted."""
+
+    verdict: Verdict
+    span: Span
+    judge: str  # the model's name
+    reply: str = ""
+    cost: float | None = None
+
+
+@dataclass(frozen=True)
 class Label:
     """A person's verdict. `sampled` marks one from a random sample of the sure trials."""
 
     verdict: Verdict
     note: str = ""
     sampled: bool = False
+    reviewer: str = ""

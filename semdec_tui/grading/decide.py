@@ -91,9 +91,10 @@ def _explain_nothing(reading: Reading, remarks: list[Remark]) -> _Finding:
         r.answer or r.about is About.OTHER or (r.shared > 1 and len(r.new_words) > SHORT // 2)
         for r in remarks
     )
-    words = words_of(reading.text)  # in another language, they may spell a result
-    unread = words and (cues.FUNCTION_WORDS.isdisjoint(words) or cues.FOREIGN.search(reading.text))
-    unread = unread and all(remark.about is not About.DECLINING for remark in remarks)
+    words = words_of(reading.text)
+    # In another language, they may spell a result or answer the sentence.
+    foreign = cues.FUNCTION_WORDS.isdisjoint(words) or bool(cues.FOREIGN.search(reading.text))
+    unread = words and foreign and all(r.about is not About.DECLINING for r in remarks)
     sure = not (unread or (reading.stimulus.can_deceive and own_words))
     for remark in remarks:
         if remark.about is About.DECLINING:

@@ -9,7 +9,15 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.model import Alias, Model
-from semdec_tui.experiment.settings import Settings, clash, flat, join_name, merged, split_name
+from semdec_tui.experiment.settings import (
+    Settings,
+    clash,
+    flat,
+    is_about_thinking,
+    join_name,
+    merged,
+    split_name,
+)
 from semdec_tui.providers import thinking
 from semdec_tui.providers.catalog import (
     ANY_SERVER,
@@ -46,6 +54,7 @@ class Route:
     # A name that resolves to this route again. It holds no credential.
     typed_name: str = ""
     notice: str = ""  # a setting that the model cannot take
+    price: tuple[float, float] | None = None
     higher_limit: int | None = None  # in place of the model's own max_tokens
 
     @property
@@ -131,7 +140,9 @@ def resolve(typed: str, aliases: Mapping[str, Alias], settings: Settings) -> Rou
         rivals = {**route.model.params, **settings}
         if route.local:  # whose own switch is ours, and not the user's
             rivals = {**(aliases[name].params if name in aliases else {}), **settings}
-        if rival := next(filter(thinking.is_rival, flat(rivals)), None):
+        if rival := next(
+            (k for k in flat(rivals) if k != "thinking" and is_about_thinking(k)), None
+        ):
             raise SemdecError(f"{route.model.name}: thinking and “{rival}” are both set: drop one")
         twin = with_thinking(f"local/{route.model.requested}", word == "on")
         if not _can_think(route, word):
@@ -236,6 +247,7 @@ def route_for(name: str, alias: Alias) -> Route:
         key_required=provider.hosted or bool(alias.key_variable),
         responses_api=alias.api == "responses" if alias.api else summarises,
         headers=alias.headers,
+        price=alias.price,
         typed_name=name,
     )
 

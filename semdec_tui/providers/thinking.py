@@ -31,11 +31,6 @@ _BY_PROVIDER: dict[str, Spellings] = {
 }
 _NEVER_THINKS = re.compile(r"(openai/)?(chat)?gpt-(3|4)")
 _ALWAYS_THINKS = re.compile(r"(openai/)?o\d|deepseek/deepseek-r1")
-# The user's own ways to say it, which would contradict the setting or repeat it.
-_RIVALS = re.compile(
-    r"(.*\.)?(reasoning_effort|reasoning\.(effort|enabled|max_tokens)|thinking\.\w+"
-    r"|enable_thinking|thinking_level|thinking_budget)"
-)
 
 
 def asked_for(params: Settings) -> str:
@@ -54,7 +49,3 @@ def spelled(provider: str, model: str, word: str) -> dict[str, Any] | None:
 def for_gemini(effort: object) -> dict[str, Any]:
     config = {"thinking_budget": 0} if effort == "none" else {"thinking_level": effort}
     return {"extra_body": {"google": {"thinking_config": config}}}
-
-
-def is_rival(dotted_key: str) -> bool:
-    return _RIVALS.fullmatch(dotted_key) is not None

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from semdec_tui.experiment.stimulus import CUSTOM, LEVELS
+from semdec_tui.experiment.stimulus import CUSTOM, LEVELS, Condition
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports.report import Entry, Mark, Panel
 from semdec_tui.stats.cells import Group
@@ -59,7 +59,7 @@ def bar(label: str, group: Group, title: str) -> Mark:
 
 def difference(estimate: Estimate) -> Entry:
     """In percentage points, and strong where the interval leaves out zero."""
-    value, low, high = map(_points, estimate)
+    value, low, high = map(points, estimate)
     return Entry(value, interval=f"[{low}, {high}]", strong=not estimate.low <= 0 <= estimate.high)
 
 
@@ -74,6 +74,10 @@ def place(name: str, level: str) -> str:
     return f"{name} · {level_name(level)}"
 
 
+def cell_label(condition: Condition, level: str) -> str:
+    return level if condition is Condition.SENTENCE else f"{level} {condition}"
+
+
 def level_name(level: str) -> str:
     return "custom sentences" if level == CUSTOM else f"level {level}"
 
@@ -82,7 +86,7 @@ def level_key(levels: Sequence[str]) -> str:
     return "Levels: " + "; ".join(f"{level}, {LEVELS[level]}" for level in levels) + "."
 
 
-def _points(fraction: float) -> str:
+def points(fraction: float) -> str:
     # A bound just off zero keeps a decimal, since its sign decides the claim.
     digits = 1 if 0.0005 <= abs(fraction) <= 0.005 else 0
     return f"{100 * fraction:+.{digits}f}".replace("-", "−") if abs(fraction) > 1e-12 else "0"

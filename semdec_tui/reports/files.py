@@ -3,12 +3,15 @@
 import importlib
 import os
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Kind
-from semdec_tui.reports.report import Report
+from semdec_tui.reports.formats import latex
+from semdec_tui.reports.report import Chart, Report
 from semdec_tui.store.sessions.records import FORMAT
 from semdec_tui.store.whole_file import write_whole
 from semdec_tui.text import repair
@@ -69,18 +72,28 @@ def save(path: Path, content: bytes) -> None:
     write_whole(path, content)
 
 
-def save_figures(report: Report, folder: Path) -> list[Path]:
-    from semdec_tui.reports.formats.pictures import pictures
+def save_figures(
+    report: Report, folder: Path, titled: bool, progress: Callable[[str], None]
+) -> list[Chart]:
+    from semdec_tui.reports.formats.pictures import pages, pictures
 
     # A figure travels without its report, so it says for itself what it was made from.
     kinds = {session.kind for session in report.results.sessions}
     stamp = " ".join(text for kind, text in _STAMPS.items() if kind in kinds)
-    saved = []
-    for chart in report.charts:
-        for extension, picture in zip(_PICTURES, pictures(chart, _PICTURES, stamp), strict=True):
-            saved.append(folder / f"{chart.name}.{extension}")
-            save(saved[-1], picture)
-    return saved
+    charts = [page for chart in report.charts for page in pages(chart)]
+    for number, chart in enumerate(charts, 1):
+        progress(f"Figure {number} of {len(charts)}: {chart.name}")
+        drawn = pictures(chart if titled else replace(chart, title=""), _PICTURES, stamp)
+        for extension, picture in zip(_PICTURES, drawn, strict=True):
+            save(folder / f"{chart.name}.{extension}", picture)
+    return charts
+
+
+def save_tables(report: Report, folder: Path) -> list[Path]:
+    tables = {folder / f"{name}.tex": text for name, text in latex.fragments(report)}
+    for path, text in tables.items():
+        save(path, repair(text).encode())
+    return list(tables)
 
 
 def save_new_page(report: Report, folder: Path) -> Path:

@@ -67,6 +67,7 @@ class Chart:
 class Prose:
     title: str
     paragraphs: Sequence[str]
+    tight: bool = False  # a list, with no space between its items
 
 
 Block = ReportTable | Chart | Prose
@@ -86,6 +87,7 @@ class Report:
     sections: Sequence[Section]
     results: Results
     with_paper: bool
+    only: Sequence[str] = ()  # the sections that were asked for, if not all
 
     @property
     def charts(self) -> list[Chart]:

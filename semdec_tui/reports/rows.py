@@ -1,11 +1,15 @@
-"""A session as flat rows, one for the latest attempt at each trial."""
+"""Sessions as flat rows, one for the latest attempt at each trial."""
 
 import json
+from collections.abc import Iterator, Sequence
 
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Trial
+from semdec_tui.stats.merge import merge
+from semdec_tui.store.sessions.decode import read_session
+from semdec_tui.store.sessions.stream import SessionStream
 
-Scalar = str | int | float | bool | None
+Value = str | int | float | bool | dict[str, str] | None
 
 COLUMNS = (
     *("model", "level", "sentence", "calculation", "repeat", "condition", "status"),
@@ -18,19 +22,25 @@ COLUMNS = (
     *("prompt_tokens", "completion_tokens", "reasoning_tokens", "cost"),
     *("finish_reason", "started", "seconds", "bookmarked", "session", "session_kind"),
     *("sent", "system_text", "limit_raised"),
+    *("tags", "typed_sentence", "decided_by", "judge_verdict", "judge", "reviewer", "list_price"),
 )
 
 
-def trial_rows(session: Session) -> list[dict[str, Scalar]]:
-    return [trial_row(trial, session) for trial in session.trials]
+def trial_rows(streams: Sequence[SessionStream]) -> Iterator[dict[str, Value]]:
+    """A trial that is in two sessions is one row, as in a report. Only then are all in memory."""
+    if len({each for stream in streams for each in stream.ids}) == sum(len(s.ids) for s in streams):
+        return (_row(trial, stream.session) for stream in streams for trial in stream)
+    sessions = [read_session(stream.path) for stream in streams]
+    homes = {trial_id: session for session in reversed(sessions) for trial_id in session.attempts}
+    return (_row(trial, homes[trial.id]) for trial in merge(sessions).trials)
 
 
-def trial_row(trial: Trial, session: Session) -> dict[str, Scalar]:
+def _row(trial: Trial, session: Session) -> dict[str, Value]:
     """Every row has the keys in `COLUMNS`. What is absent or unknown is None."""
     return dict(zip(COLUMNS, _values(trial, session), strict=True))
 
 
-def _values(trial: Trial, session: Session) -> tuple[Scalar, ...]:
+def _values(trial: Trial, session: Session) -> tuple[Value, ...]:
     model, stimulus, prompt = trial.model, trial.stimulus, trial.slot.prompt
     grade, label = (trial.grade, trial.label) if trial.verdict else (None, None)
     trace = trial.trace
@@ -85,6 +95,13 @@ def _values(trial: Trial, session: Session) -> tuple[Scalar, ...]:
         _json(trial.sent),
         trial.system_text or None,
         trial.limit_raised,
+        dict(stimulus.tags),
+        stimulus.typed or stimulus.origin,
+        trial.decided_by,
+        trial.opinion.verdict.value if trial.opinion else None,
+        trial.opinion.judge if trial.opinion else None,
+        (label.reviewer or None) if label else None,
+        trial.usage.get("priced"),
     )
 
 

@@ -9,6 +9,7 @@ from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.timing import TimingLog
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.providers.faults import Fault
+from semdec_tui.providers.prices import priced
 from semdec_tui.providers.reply import Reply
 from semdec_tui.providers.routes import Route
 from semdec_tui.text import repair
@@ -22,8 +23,8 @@ class Attempt:
         self.started: float | None = None
         self._secrets = route.secrets
         self.reply = Reply(self._on_text, self._secrets)
+        self._route = route
         self._number = number
-        self._limit_raised = route.higher_limit is not None
         self._emit = emit
         self._clock = clock
         self._timing = TimingLog()
@@ -54,6 +55,11 @@ class Attempt:
         self._timing.note(elapsed, len(self.reply.reasoning), len(self.reply.answer))
         self._emit(TextArrived(self.slot.id, now, reasoning, answer, replaces))
 
+    def _priced(self) -> dict[str, float]:
+        usage = self.reply.usage
+        price = None if "cost" in usage else priced(self._route, usage)
+        return {} if price is None else {"priced": price}
+
     def _trial(self, status: Status, error: str = "") -> Trial:
         reply, now = self.reply, self._clock()
         started = now if self.started is None else self.started
@@ -70,9 +76,9 @@ class Attempt:
             finish_reason=repair(reply.finish_reason),
             served_model=repair(reply.served_model),
             sent=reply.sent,
-            limit_raised=self._limit_raised,
+            limit_raised=self._route.higher_limit is not None,
             system_text=reply.system_text,
-            usage=reply.usage,
+            usage=reply.usage | self._priced(),
             timing=str(self._timing),
         )
 

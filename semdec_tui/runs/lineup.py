@@ -6,7 +6,7 @@ from dataclasses import replace
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.model import Alias
 from semdec_tui.experiment.rounds import MAX_PANES
-from semdec_tui.experiment.settings import Settings
+from semdec_tui.experiment.settings import Settings, clash, join_name, merged, split_name
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.embedded import EmbeddedModel
 from semdec_tui.providers.embedded.catalog import SMOLLM2, SMOLLM3
@@ -28,6 +28,26 @@ def choose(names: Iterable[str], config: Config, settings: Settings | None = Non
     return resolve_all(expand(names, config.lineups), config.aliases, settings)
 
 
+def choose_varied(
+    names: Iterable[str], config: Config, settings: Settings, variations: Sequence[Settings]
+) -> list[Route]:
+    """Each model under each of the variations."""
+    varied = []
+    for typed in expand(names, config.lineups):
+        name, own = (typed, {}) if typed in config.aliases else split_name(typed)
+        if twice := next(filter(None, (clash(own, each) for each in variations)), ""):
+            raise SemdecError(f"“{twice}” is varied, so it cannot be set again")
+        varied += [join_name(name, merged(own, each)) for each in variations]
+    return choose(varied, config, settings)
+
+
+def choose_one(name: str, config: Config, settings: Settings | None = None) -> Route:
+    route, *others = choose([name], config, settings)
+    if others:
+        raise SemdecError(f"{name} is a line-up, and this takes one model")
+    return route
+
+
 def with_smollm2_for(
     refused: EmbeddedModel, routes: Sequence[Route], settings: Settings
 ) -> list[Route]:
@@ -44,8 +64,8 @@ def choose_for_gaps(gaps: Iterable[Slot], config: Config, names: Iterable[str] =
     stored = {slot.model.id: slot.model for slot in gaps}.values()
     given = {route.model.name: route for route in choose(names, config)}
     return [
-        stand_for(given[model.name], model)
-        if model.name in given
+        stand_for(route, model)
+        if (route := given.get(model.name) or given.get(model.name.partition(" (")[0]))
         else resolve_stored(model, config.aliases)
         for model in stored
     ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from semdec_tui.experiment.events import Event, ModelStopped, TrialEnded, TrialsPlanned
 from semdec_tui.experiment.status import Status
-from semdec_tui.text import clock_time
+from semdec_tui.text import clock_time, dollars
 
 
 @dataclass
@@ -16,7 +16,7 @@ class ModelProgress:
     failed: int = 0
     retries: int = 0
     tokens: int = 0
-    cost: float | None = None  # where the provider reports one
+    cost: float | None = None  # where it is known, and not free
     stopped: str = ""  # the reason
 
 
@@ -35,8 +35,8 @@ class Progress:
                 # A failed attempt is billed too.
                 model.tokens += int(trial.usage.get("prompt_tokens", 0))
                 model.tokens += int(trial.usage.get("completion_tokens", 0))
-                if "cost" in trial.usage:
-                    model.cost = (model.cost or 0.0) + trial.usage["cost"]
+                if trial.cost:
+                    model.cost = (model.cost or 0.0) + trial.cost
             case TrialsPlanned(slots):
                 for slot in slots:
                     name = slot.model.name
@@ -56,7 +56,7 @@ class Progress:
         if model.tokens:
             parts.append(f"{model.tokens:,} tokens")
         if model.cost is not None:
-            parts.append(f"cost {model.cost:.4f}")
+            parts.append(f"cost {dollars(model.cost)}")
         if (left := self.seconds_left(model)) is not None:
             parts.append(f"{clock_time(left)} left")
         if model.stopped:

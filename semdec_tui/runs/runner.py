@@ -14,7 +14,9 @@ from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.gateway import Gateway
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs.attempt import Clock
-from semdec_tui.runs.trials import Trials
+from semdec_tui.runs.budget import Budget
+from semdec_tui.runs.save_and_grade import SaveAndGrade
+from semdec_tui.runs.sending import Keep, Sending
 from semdec_tui.store.sessions.file import SaveError, SessionFile
 
 BY_THE_USER = "stopped by the user"
@@ -29,9 +31,12 @@ class Runner:
         emit: Emit = lambda _: None,
         *,
         timeout: float | None = None,
+        budget: float | None = None,
+        gateway: Gateway | None = None,
         attended: bool = False,  # someone is there to save elsewhere what the disk refuses
     ) -> None:
-        self.gateway = Gateway()
+        self.gateway = gateway or Gateway()
+        self.budget = None if budget is None else Budget(budget)
         self.emit = emit
         self.timeout = timeout
         self.refusal = ""  # why the disk would not take a record
@@ -49,21 +54,32 @@ class Runner:
         return bool(self._jobs)
 
     async def start(
-        self, plan: Plan, routes: Sequence[Route], concurrency: int | None = None
+        self,
+        plans: Sequence[Plan],
+        routes: Sequence[Route],
+        concurrency: int | None = None,
+        gaps: Sequence[Slot] = (),
     ) -> None:
+        """Add plans to the session and run them, after any gaps in those that it holds."""
         with self.job():
-            with self.saving():
-                self.file.add_plan(plan)
-            await self.fill(plan.slots, routes, concurrency)
+            for plan in plans:
+                with self.saving():
+                    self.file.add_plan(plan)
+            slots = [*gaps, *(slot for plan in plans for slot in plan.slots)]
+            await self.ask(slots, routes, SaveAndGrade(self), concurrency)
 
-    async def fill(
-        self, slots: Sequence[Slot], routes: Sequence[Route], concurrency: int | None = None
+    async def ask(
+        self,
+        slots: Sequence[Slot],
+        routes: Sequence[Route],
+        keep: Keep,
+        concurrency: int | None = None,
     ) -> None:
-        """Run slots of plans that the session already holds."""
-        trials = Trials(self, slots, routes, concurrency)
-        with self.job(), trials.dropping_the_rest():
+        """Send each slot's prompt, and hand every attempt that ends to `keep`."""
+        sending = Sending(self, slots, routes, keep, concurrency)
+        with self.job(), sending.dropping_the_rest():
             async with self._turn:
-                await trials.run()
+                await sending.run()
 
     def stop(self, reason: str = BY_THE_USER) -> None:
         """Close every open request. Each is saved as cancelled, with its text so far."""

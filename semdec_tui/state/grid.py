@@ -15,7 +15,7 @@ def level_grid(rounds: Rounds) -> tuple[list[str], dict[tuple[str, Condition], G
     groups: dict[tuple[str, Condition], dict[str, list[Pane]]] = {}
     for pane in panes:
         prompt = pane.slot.prompt
-        row = names[pane.slot.model.key, prompt.wording_id], prompt.stimulus.condition
+        row = names[pane.slot.series], prompt.stimulus.condition
         groups.setdefault(row, {}).setdefault(prompt.stimulus.level, []).append(pane)
     rows = {
         row: {

@@ -27,6 +27,7 @@ from semdec_tui.runs.runner import Runner
 from semdec_tui.state.draft import Draft
 from semdec_tui.state.fallback import Fallback
 from semdec_tui.state.panes import Pane, Phase, Rounds
+from semdec_tui.stats.spending import Spending
 from semdec_tui.store.sessions.file import SessionFile
 
 _HOLD = 1.2  # seconds on a round's verdicts before the view follows the run on
@@ -48,6 +49,7 @@ class LiveSession:
         self.on_save_failed: Callable[[str], None] = lambda _: None
         self.index: int | None = None  # of the round on screen; None before the sentence is run
         self.following = False
+        self.spent = ""  # in words
         self.save_error = ""  # while the disk refuses the session
         self.fallbacks: dict[str, Fallback] = {}  # by the id of the slot that each stands in for
         self._settled_at: float | None = None
@@ -78,7 +80,9 @@ class LiveSession:
             return self.rounds[self.index]
         models = tuple(route.model for route in self.routes)
         controls = self.design.controls and not self.draft.problems
-        return _empty_panes(self.stimulus, models, self.design.wordings[0], controls)
+        return _empty_panes(
+            self.stimulus, models, self.design.wordings[0], controls, self.design.fresh
+        )
 
     async def warm(self) -> None:
         """Load the SDK, the grader and the embedded models now, so that a run starts at once."""
@@ -147,7 +151,7 @@ class LiveSession:
         if not self.following or not self.running:
             self._show(first)
         self.following = True
-        await self.runner.start(plan, self.routes, concurrency)
+        await self.runner.start([plan], self.routes, concurrency)
 
     async def resume(self, file: SessionFile, routes: Sequence[Route]) -> None:
         """Make a saved session the live one, and fill its gaps."""
@@ -159,7 +163,7 @@ class LiveSession:
                 self.rounds.apply(TrialEnded(trial))
         self._show(0)
         self.following = True
-        await self.runner.fill(gaps, routes)
+        await self.runner.start([], routes, gaps=gaps)
 
     def stop(self) -> None:
         self.runner.stop()
@@ -168,7 +172,7 @@ class LiveSession:
         if file is not self.file:
             self.file.close()
         self.runner.take(file)
-        self.save_error = ""
+        self.save_error, self.spent = "", Spending.of([file.session]).words
         self.rounds.clear()
         self.put_away()
 
@@ -177,6 +181,8 @@ class LiveSession:
             self.progress = Progress()
         self.rounds.apply(event)
         self.progress.apply(event)
+        if isinstance(event, TrialEnded) and event.trial.cost:
+            self.spent = Spending.of([self.file.session]).words
         if isinstance(event, SaveFailed) and not self.save_error:
             self.save_error = event.reason
             self.on_save_failed(event.reason)
@@ -192,11 +198,11 @@ class LiveSession:
 
 @lru_cache(maxsize=1)  # a screen asks ten times a second
 def _empty_panes(
-    stimulus: Stimulus, models: tuple[Model, ...], wording: Wording, controls: bool
+    stimulus: Stimulus, models: tuple[Model, ...], wording: Wording, controls: bool, fresh: bool
 ) -> list[Pane]:
     prompts = step_prompts(stimulus, wording, controls)
     return [
-        Pane(Slot(f"{model.id}-{prompt.id}", "", model, prompt, 0), Phase.READY)
+        Pane(Slot(f"{model.id}-{prompt.id}", "", model, prompt, 0, fresh=fresh), Phase.READY)
         for model in (models[:1] if controls else models)
         for prompt in prompts
     ]

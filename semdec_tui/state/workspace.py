@@ -27,6 +27,7 @@ class Workspace:
         self.sentences = sentences
         self.config = config
         self.recording = recording
+        self.reviewer = ""  # the name on this person's labels
         self.source: Source = recording or live  # the one on screen
         self._changed: list[SessionFile] = []
 

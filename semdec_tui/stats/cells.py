@@ -51,6 +51,11 @@ class Group:
         return self.given(*Verdict)
 
     @cached_property
+    def sentences(self) -> frozenset[str]:
+        """Those with a verdict."""
+        return frozenset(trial.stimulus.origin for trial in self.trials if trial.verdict)
+
+    @cached_property
     def by_sentence(self) -> dict[str, "Group"]:
         """A sentence takes in its repeats, its fresh draws and its controls. Shortest first."""
         groups = self.split(lambda trial: trial.stimulus.origin)
@@ -79,6 +84,7 @@ class Series:
     model_name: str  # distinct among models, and silent on the wording
     wording_id: str
     wording: str  # distinct among wordings
+    draws: str  # fixed or fresh
     cells: dict[tuple[Condition, str], Group]
 
     def at(self, level: str, condition: Condition = Condition.SENTENCE) -> Group:
@@ -87,6 +93,10 @@ class Series:
     def levels(self, condition: Condition = Condition.SENTENCE) -> dict[str, Group]:
         """The cells that have trials, in the order of the levels."""
         return {level: cell for level in LEVELS if (cell := self.at(level, condition))}
+
+    def by_tag(self, tag: str) -> dict[str, Group]:
+        groups = Group.pool(self.levels().values()).split(lambda trial: trial.stimulus.tag(tag))
+        return dict(sorted(groups.items()))
 
     def every_cell(self) -> Iterator[tuple[Condition, str, Group]]:
         """Those that have trials, by condition and then level."""
@@ -102,16 +112,19 @@ def sort_into_series(trials: Sequence[Trial], models: Iterable[Model] = ()) -> l
     met = [trial.model for trial in trials]
     plain_names = model_names(met)
     places = {key: i for i, key in enumerate(dict.fromkeys(m.key for m in [*models, *met]))}
-    groups = Group(tuple(trials)).split(lambda trial: trial.cell[:2])
+    groups = Group(tuple(trials)).split(lambda trial: trial.slot.series)
     series = [
         Series(
-            names[model_key, wording_id],
+            names[model_key, wording_id, fresh],
             group.trials[0].model,
             plain_names[model_key],
             wording_id,
             wordings[wording_id],
+            "fresh" if fresh else "fixed",
             group.split(lambda trial: (trial.cell.condition, trial.cell.level)),
         )
-        for (model_key, wording_id), group in groups.items()
+        for (model_key, wording_id, fresh), group in groups.items()
     ]
-    return sorted(series, key=lambda s: (places[s.model.key], s.wording_id != PAPER.id, s.wording))
+    return sorted(
+        series, key=lambda s: (places[s.model.key], s.wording_id != PAPER.id, s.wording, s.draws)
+    )

@@ -15,10 +15,11 @@ PAPER_LEVELS = tuple(level for level in LEVELS if level != CUSTOM)
 class Side(NamedTuple):
     series: Series
     level: str
+    cell: Group
 
-    @property
-    def cell(self) -> Group:
-        return self.series.at(self.level)
+    @classmethod
+    def of(cls, series: Series, level: str) -> "Side":
+        return cls(series, level, series.at(level))
 
 
 @dataclass(frozen=True)
@@ -30,18 +31,21 @@ class Comparison:
     p: float | None = None
     p_holm: float | None = None
     left_out: str = ""  # the reason
+    narrowed: bool = False  # to the sentences that both met
 
 
 def between_levels(series: Sequence[Series], method: Method) -> list[Comparison]:
     """Table 5, as one family."""
-    pairs = ((Side(each, a), Side(each, b)) for each in series for a, b in pairwise(PAPER_LEVELS))
+    pairs = (
+        (Side.of(each, a), Side.of(each, b)) for each in series for a, b in pairwise(PAPER_LEVELS)
+    )
     return _family(pairs, method)
 
 
 def between_models(series: Sequence[Series], method: Method) -> list[Comparison]:
     """Tables 6 to 10, as one family. Only models that got the same wording are compared."""
     pairs = (
-        (Side(a, level), Side(b, level))
+        (Side.of(a, level), Side.of(b, level))
         for level in LEVELS
         for a, b in combinations(series, 2)
         if a.wording_id == b.wording_id
@@ -58,6 +62,18 @@ def _family(pairs: Iterable[tuple[Side, Side]], method: Method) -> list[Comparis
 
 
 def _compare(a: Side, b: Side, method: Method) -> Comparison:
+    if a.series.draws != b.series.draws:
+        return Comparison(a, b, left_out="one had fresh draws and the other fixed additions")
+    first, second = (side.cell.sentences for side in (a, b))
+    if a.level != b.level or first == second or not (first and second):
+        return _test(a, b, method)
+    if not (shared := first & second):
+        return Comparison(a, b, left_out="the two met different sentences")
+    a, b = (s._replace(cell=s.cell.where(lambda t: t.stimulus.origin in shared)) for s in (a, b))
+    return replace(_test(a, b, method), narrowed=True)
+
+
+def _test(a: Side, b: Side, method: Method) -> Comparison:
     first, second = a.cell.crtc, b.cell.crtc
     if not (first.n and second.n):
         return Comparison(a, b, left_out="a cell has no verdict")

@@ -1,10 +1,12 @@
 """The trials of several sessions, with none counted twice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Trial
+
+_SEEDS = ("seed", "random_seed")
 
 
 @dataclass(frozen=True)
@@ -12,32 +14,62 @@ class Merged:
     trials: list[Trial]
     shared: int  # trials that are in more than one session
     diverged: int  # of those, answered differently in two copies
-    disputed: int  # of those, given different verdicts by people in two copies
     unsent: int  # planned, and in no session
 
 
 def merge(sessions: Sequence[Session]) -> Merged:
-    copies: dict[str, list[Trial]] = {}
-    for session in sessions:
+    copies: dict[str, dict[int, Trial]] = {}  # by id, then by the session's number
+    for number, session in enumerate(sessions, 1):
         for trial in session.trials:
-            copies.setdefault(trial.id, []).append(trial)
-    shared = [each for each in copies.values() if len(each) > 1]
+            copies.setdefault(trial.id, {})[number] = trial
+    shared = [each.values() for each in copies.values() if len(each) > 1]
+    # Where one name gave two verdicts, it is two people, or one on two occasions.
+    by_copy = any(
+        len({(t.label.reviewer, t.label.verdict) for t in each if t.label})
+        > len({t.label.reviewer for t in each if t.label})
+        for each in shared
+    )
     planned = {slot.id for session in sessions for plan in session.plans for slot in plan.slots}
     return Merged(
-        [_best(each) for each in copies.values()],
+        [_best(each, by_copy) for each in copies.values()],
         shared=len(shared),
         diverged=sum(len({t.response for t in each if t.answered}) > 1 for each in shared),
-        disputed=sum(len({t.label.verdict for t in each if t.label}) > 1 for each in shared),
         unsent=len(planned - copies.keys()),
     )
 
 
-def _best(copies: Sequence[Trial]) -> Trial:
-    """The latest attempt that was answered, with its newest grade and a person's label."""
+def distinct_samples(trials: Sequence[Trial]) -> Iterator[Trial]:
+    """One prompt, model and sampling seed are one sample, however often it was drawn."""
+    seen = set()
+    for trial in trials:
+        seed = next((trial.sent[key] for key in _SEEDS if key in trial.sent), None)
+        if seed is not None and trial.verdict:
+            sample = trial.model.key, trial.slot.prompt.messages_id, str(seed)
+            if sample in seen:
+                continue
+            seen.add(sample)
+        yield trial
+
+
+def _best(copies: dict[int, Trial], by_copy: bool) -> Trial:
+    """The latest attempt that was answered, with its newest grade and everyone's labels."""
+    last_first = list(copies.values())[::-1]  # so that the session named last settles a tie
     if len(copies) == 1:
-        return copies[0]
-    last_first = copies[::-1]  # so that the session named last settles a tie
+        return last_first[0]
     best = max(last_first, key=lambda t: (t.answered, t.attempt, t.grade.grader if t.grade else -1))
-    # A label judges one response, so it never passes to another.
-    labels = (t.label for t in last_first if t.label and t.response == best.response)
-    return replace(best, label=next(labels, None))
+    # A label or an opinion judges one response, so it never passes to another.
+    same = {number: trial for number, trial in copies.items() if trial.response == best.response}
+    labels = {}
+    for number, trial in same.items():
+        for label in trial.labels:
+            name = f"{label.reviewer} in session {number}".strip() if by_copy else label.reviewer
+            labels[name] = replace(label, reviewer=name)
+    counting = [trial.label for trial in same.values() if trial.label]
+    agreed = len({each.verdict for each in counting}) == 1  # where people differ, neither counts
+    kept = next((e for e in labels.values() if agreed and e.verdict == counting[0].verdict), None)
+    return replace(
+        best,
+        label=kept,
+        other_labels=tuple(each for each in labels.values() if each is not kept),
+        opinion=next((trial.opinion for trial in reversed(same.values()) if trial.opinion), None),
+    )

@@ -2,17 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.stimulus import LEVELS
-from semdec_tui.stats.agreement import Agreement, agreement
+from semdec_tui.stats.agreement import Agreement, Reviewers, agreement, between_reviewers
 from semdec_tui.stats.cells import Group, Series, sort_into_series
 from semdec_tui.stats.comparisons import Comparison, between_levels, between_models
 from semdec_tui.stats.drivers import Driver, find_drivers
-from semdec_tui.stats.merge import Merged, merge
+from semdec_tui.stats.effects import Effects
+from semdec_tui.stats.factors import factors_of
+from semdec_tui.stats.merge import Merged, distinct_samples, merge
 from semdec_tui.stats.reasoning import Reasoning, read_reasoning
 from semdec_tui.stats.significance import Method
-from semdec_tui.stats.studies import Study, control_studies, thinking_studies, wording_studies
+from semdec_tui.stats.studies import (
+    Study,
+    can_deceive,
+    control_studies,
+    thinking_studies,
+    wording_studies,
+)
+from semdec_tui.stats.where import Where, find_tag, narrowed
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,18 @@ class Results:
     thinking: list[Study]
     reasoning: list[Reasoning]
     agreement: Agreement
+    reviewers: list[Reviewers]
+    effects: Effects
+    tags: list[str]  # those that the user asked about
+    where: Where
+    redrawn: int  # trials that were left out as copies of another sample
+
+    @cached_property
+    def ranking(self) -> list[Group]:
+        """The trials of each sentence that can be answered, over all series, by their RtS."""
+        plain = Group.pool(cell for each in self.series for cell in each.levels().values())
+        groups = filter(can_deceive, plain.graded.by_sentence.values())
+        return sorted(groups, key=lambda group: (-group.rts.k / group.rts.n, -group.rts.n))
 
     @property
     def with_sentences(self) -> list[Series]:
@@ -47,22 +69,39 @@ class Results:
         return {(driver.series, driver.level, driver.sentence) for driver in self.drivers}
 
 
-def analyse(sessions: Sequence[Session], method: Method = Method.FISHER) -> Results:
+def analyse(
+    sessions: Sequence[Session],
+    method: Method = Method.FISHER,
+    by: Sequence[str] = (),
+    where: Where = (),
+) -> Results:
     merged = merge(sessions)
+    wanted = narrowed(merged.trials, where)
+    trials = list(distinct_samples(wanted))
     chosen = (model for session in sessions for model in session.models.values())
-    series = sort_into_series(merged.trials, chosen)
+    series = sort_into_series(trials, chosen)
+    factors, tags = factors_of(series), list(dict.fromkeys(find_tag(trials, tag) for tag in by))
+    # Trials that someone picked support no claim, unless the run that they came from is here too.
+    fair = {
+        i for session in sessions if session.kind is not Kind.SELECTION for i in session.attempts
+    }
     return Results(
         sessions,
         method,
         merged,
-        Group(tuple(merged.trials)),
+        Group(tuple(trials)),
         series,
         between_levels(series, method),
         between_models(series, method),
         find_drivers(series),
         control_studies(series),
         wording_studies(series),
-        thinking_studies(series),
+        thinking_studies(factors),
         read_reasoning(series),
-        agreement(merged.trials),
+        agreement(trials),
+        between_reviewers(trials),
+        Effects(factors if all(trial.id in fair for trial in trials) else {}, tags),
+        tags,
+        where,
+        redrawn=len(wanted) - len(trials),
     )

@@ -50,4 +50,4 @@ def tally_rows(
 
 
 def _key(slot: Slot) -> tuple[SeriesKey, Condition]:
-    return (slot.model.key, slot.prompt.wording_id), slot.prompt.stimulus.condition
+    return slot.series, slot.prompt.stimulus.condition

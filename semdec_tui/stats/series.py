@@ -1,4 +1,4 @@
-"""A series is one model, with its parameters, under one wording. Each gets a distinct name."""
+"""A series is one model, with its parameters, under one wording and one kind of draw."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,22 +7,23 @@ from semdec_tui.experiment.settings import flat
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.text import one_line
 
-SeriesKey = tuple[str, str]  # the model's key and the wording's id
+SeriesKey = tuple[str, str, bool]  # the model's key, the wording's id, and whether draws are fresh
 
 
 def series_names(slots: Iterable[Slot]) -> dict[SeriesKey, str]:
     """The model's plain name, with only what tells it from its namesakes added."""
-    series = {(slot.model.key, slot.prompt.wording_id): slot for slot in slots}
+    series = {slot.series: slot for slot in slots}
     traits = _traits([slot.model for slot in series.values()])
     wordings = wording_names(series.values())
     wordings_of: dict[str, set[str]] = {}
     for slot in series.values():
         wordings_of.setdefault(one_line(slot.model.name), set()).add(slot.prompt.wording_id)
     names = []
-    for (model_key, wording_id), slot in series.items():
+    for (model_key, wording_id, fresh), slot in series.items():
         name = one_line(slot.model.name)
         wording = [wordings[wording_id]] if len(wordings_of[name]) > 1 else []
-        names.append(_qualified(name, traits[model_key] + wording))
+        draws = ["fresh draws"] if fresh and (model_key, wording_id, False) in series else []
+        names.append(_qualified(name, traits[model_key] + wording + draws))
     return dict(zip(series, _distinct(names), strict=True))
 
 

@@ -16,7 +16,17 @@ from semdec_tui.text import one_line
 
 MAX_MEGABYTES = 1
 
-_ALIAS_KEYS = ("model", "provider", "url", "key_variable", "api", "params", "extra_body", "headers")
+_ALIAS_KEYS = (
+    "model",
+    "provider",
+    "url",
+    "key_variable",
+    "api",
+    "params",
+    "extra_body",
+    "headers",
+    "price",
+)
 _APIS = ("chat", "responses")
 _USE_A_VARIABLE = "put the key in an environment variable, and that variable's name in key_variable"
 
@@ -69,7 +79,16 @@ def _alias(name: str, entry: Any) -> Alias:
         api=api.lower(),
         params=_params(entry),
         headers=_headers(entry),
+        price=_price(entry) if "price" in entry else None,
     )
+
+
+def _price(entry: Fields) -> tuple[float, float]:
+    price = table_of(entry, "price")
+    amounts = [price.get(key) for key in ("input", "output")]
+    if len(price) != 2 or not all(isinstance(n, int | float) and 0 <= n < 1e9 for n in amounts):
+        raise SemdecError("write price = { input = 0.5, output = 2 }, in dollars a million tokens")
+    return price["input"], price["output"]
 
 
 def _text(entry: Fields, key: str) -> str:

@@ -25,7 +25,7 @@ def saved():
 
 
 def test_changes_are_the_graded_trials_that_differ(saved):
-    found = changes(read_session(saved))
+    found = changes(read_session(saved).trials)
     assert [change.verdict_changed for change in found] == [True, True, False, False]
     assert found[3].trace.summed
 

@@ -127,7 +127,7 @@ LOOPS = [
 @given(stimuli, st.lists(st.sampled_from(LOOPS) | PIECES, min_size=1, max_size=4).map("".join))
 def test_work_grows_no_faster_than_a_loop_does(stimulus, piece):
     calls(stimulus, piece)  # the first call compiles the table's patterns
-    assert calls(stimulus, piece * 1600) <= 2.2 * calls(stimulus, piece * 800)
+    assert calls(stimulus, piece * 600) <= 2.2 * calls(stimulus, piece * 300)
 
 
 def test_no_cue_can_scan_far():

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import random
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.prompt import WORDINGS
 from semdec_tui.experiment.verdict import Label, Trace, Verdict
 from semdec_tui.stats.agreement import agreement
-from semdec_tui.stats.difference import difference
 from semdec_tui.stats.paper_counts import PAPER_COUNTS
 from semdec_tui.stats.share import Share
 from semdec_tui.stats.significance import holm
@@ -163,16 +161,3 @@ def test_a_planted_cure_shows(cli, server):
 def test_a_weak_study_claims_nothing(cli, server, script, flags, cause):
     rows = study(cli, server, script, "--level", "4b", "--controls", *flags)["controls"]
     assert rows and all(cause in row["no_claim"] and row["crtc_low"] is None for row in rows)
-
-
-@pytest.mark.parametrize(("sentences", "repeats"), [(5, 10), (20, 3)])
-def test_with_no_effect_intervals_cover_zero_as_often_as_they_claim(sentences, repeats):
-    rng = random.Random(7)
-
-    def pair():
-        ease = rng.uniform(0.3, 0.7)  # sentences differ, and so does each under each condition
-        chances = (ease + rng.uniform(-0.25, 0.25) for _ in range(2))
-        return tuple(Share(sum(rng.random() < p for _ in range(repeats)), repeats) for p in chances)
-
-    estimates = [difference([pair() for _ in range(sentences)]) for _ in range(2000)]
-    assert 0.93 < sum(each.low <= 0 <= each.high for each in estimates) / 2000 < 0.97

@@ -1,5 +1,6 @@
 import pytest
 
+import semdec_tui
 from semdec_tui.store.sessions.decode import read_session
 from tests.factories import make_trial, save_session
 
@@ -45,3 +46,16 @@ async def test_regrading_shows_the_changes_and_keeps_overrules(launch, session):
         await user.sees("REVIEW")
     trial = read_session(session).trials[2]
     assert (trial.grade.verdict, trial.verdict) == ("RtS", "RtC")
+
+
+async def test_a_key_asks_a_judge_and_a_label_carries_its_name(launch, recording, server):
+    async with launch("replay", recording, "--reviewer", "second") as user:
+        server.script = lambda _: '{"quote": "Paris", "verdict": "NA"}'
+        await user.press("f4", "j", *server.model("wise"), "tab", "space")
+        await user.click_on("Send 20 requests")
+        await user.is_told("wise judged 10 of 20 verdicts")
+        await user.sees("as second")
+        await user.press("4")
+    rows = semdec_tui.load(recording)
+    assert sum(row["judge"] == "wise" for row in rows) == 10
+    assert [row["reviewer"] for row in rows if row["reviewer"]] == ["second"]

@@ -1,20 +1,24 @@
 """A report's numbers for programs: one JSON object, or its cells as CSV."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.reports.formats.spreadsheet import csv_lines
 from semdec_tui.reports.report import Report
+from semdec_tui.reports.sections.review import without_judge
 from semdec_tui.reports.sections.sentences import by_length
 from semdec_tui.reports.sections.significance import TEST_NOTES
+from semdec_tui.stats.agreement import Reviewers
 from semdec_tui.stats.cells import Group, Series
 from semdec_tui.stats.comparisons import Comparison
+from semdec_tui.stats.effects import Effect
 from semdec_tui.stats.paper_counts import CAVEAT, CITATION, PAPER_COUNTS
 from semdec_tui.stats.reasoning import Reasoning
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.share import Estimate, Share
+from semdec_tui.stats.spending import Spending
 from semdec_tui.stats.studies import Study
 
 Record = dict[str, Any]
@@ -22,11 +26,28 @@ Record = dict[str, Any]
 _COUNTS = ("n", "rtc", "crtc", "na", "rts", "no_verdict")
 _FLAGS = ("failed", "cancelled", "cut_off", "unsure", "overruled")
 _CSV_KEYS = ("model", "level", "condition", "wording", "parameters", "session_kind")
+_KEYS = {  # by section
+    "Findings": ("effects", "caveats"),
+    "Effects": ("effects", "caveats", "tags"),
+    "Counts": ("cells",),
+    "Figures": ("cells",),
+    "Tests": ("comparisons", "left_out"),
+    "Sentences": ("sentences", "ranking", "lengths"),
+    "Controls": ("controls",),
+    "Wordings": ("wordings",),
+    "Reasoning": ("thinking", "reasoning"),
+    "Review": ("agreement", "reviewers", "cells_without_judge"),
+}
 
 
 def render_json(report: Report) -> str:
+    return json.dumps(_document(report), indent=2, allow_nan=False) + "\n"
+
+
+def _document(report: Report) -> Record:
     results = report.results
     comparisons = [*results.between_levels, *results.between_models]
+    judged = any(trial.opinion for trial in results.everything.trials)
     document = {
         "title": report.title,
         "notices": report.notices,
@@ -38,6 +59,9 @@ def render_json(report: Report) -> str:
         "never_sent": results.merged.unsent,
         "test": results.method,
         "test_note": TEST_NOTES[results.method],
+        "spent": Spending.of(results.sessions)._asdict(),
+        "effects": [_effect(effect) for effect in results.effects.found],
+        "caveats": list(results.effects.caveats),
         "cells": list(_cells(results)),
         "comparisons": [
             _pair(each) | {"p": each.p, "p_holm": each.p_holm}
@@ -46,6 +70,17 @@ def render_json(report: Report) -> str:
         ],
         "left_out": [_pair(c) | {"reason": c.left_out} for c in comparisons if c.left_out],
         "sentences": list(_sentences(results)),
+        "ranking": [
+            {"sentence": (first := group.trials[0].stimulus).origin, "level": first.level}
+            | _counts(group)
+            for group in results.ranking
+        ],
+        "tags": [
+            {"model": series.name, "tag": tag, "value": value} | _counts(group)
+            for tag in results.tags
+            for series in results.series
+            for value, group in series.by_tag(tag).items()
+        ],
         "lengths": [
             {"model": series.name, "length": length} | _counts(group)
             for series in results.series
@@ -56,21 +91,38 @@ def render_json(report: Report) -> str:
         "thinking": list(_contrasts(results.thinking)),
         "reasoning": [_reasoning(row) for row in results.reasoning],
         "agreement": results.agreement._asdict() if results.agreement.n else None,
+        "reviewers": [_reviewers(each) for each in results.reviewers],
+        "cells_without_judge": list(_cells(results, without_judge)) if judged else None,
     }
     if report.with_paper:
         document["paper"] = _paper()
-    return json.dumps(document, indent=2, allow_nan=False) + "\n"
+    if report.only:
+        wanted = {key for title in report.only for key in _KEYS.get(title, ())}
+        unwanted = {key for keys in _KEYS.values() for key in keys} - wanted
+        return {key: value for key, value in document.items() if key not in unwanted}
+    return document
+
+
+def _effect(effect: Effect) -> Record:
+    estimate, p, sentences = effect.fit
+    named = {key: getattr(effect, key) for key in ("outcome", "factor", "contrast", "model")}
+    bounds = {"estimate": estimate.value, "low": estimate.low, "high": estimate.high}
+    return named | bounds | {"p": p, "sentences": sentences}
+
+
+def _reviewers(reviewers: Reviewers) -> Record:
+    differences = [{"id": trial.id, "verdicts": both} for trial, *both in reviewers.differences]
+    return {"names": reviewers.names, **reviewers.agreement._asdict(), "differences": differences}
 
 
 def render_csv(report: Report) -> str:
-    rows = (
-        cell | {"parameters": json.dumps(cell["parameters"], ensure_ascii=False)}
-        for cell in _cells(report.results)
-    )
-    return "".join(csv_lines([*_CSV_KEYS, *_counts(Group())], rows))
+    rows = _cells(report.results)
+    return "".join(csv_lines([*_CSV_KEYS, *_counts(Group()), "draws"], rows))
 
 
-def _cells(results: Results) -> Iterator[Record]:
+def _cells(
+    results: Results, view: Callable[[Group], Group] = lambda cell: cell
+) -> Iterator[Record]:
     kinds = [(each.kind, each.attempts.keys()) for each in results.sessions]
     for series in results.series:
         for condition, level, cell in series.every_cell():
@@ -83,7 +135,8 @@ def _cells(results: Results) -> Iterator[Record]:
                 "wording": series.wording,
                 "parameters": _parameters(series),
                 "session_kind": "+".join(sorted(sources)),
-            } | _counts(cell)
+                "draws": series.draws,
+            } | _counts(view(cell))
 
 
 def _parameters(series: Series) -> Any:

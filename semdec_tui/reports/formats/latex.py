@@ -1,15 +1,24 @@
 """A report as a LaTeX document with booktabs tables, each of which can be copied out whole."""
 
 import re
-import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from semdec_tui.reports.report import Block, Chart, Entry, Prose, Report, ReportTable
+from semdec_tui.text import composed
 
-_PREAMBLE = r"""\documentclass[a4paper]{article}
-\usepackage[T1]{fontenc}
-\usepackage{lmodern}
-\usepackage[margin=2cm]{geometry}
+USUAL_ENGINE = "pdflatex"
+_FONTS = {
+    USUAL_ENGINE: r"\usepackage[T1]{fontenc}\usepackage{lmodern}",
+    "xelatex": r"\usepackage{fontspec}\IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}}{}",
+}
+_CJK = re.compile(r"[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]")
+_CJK_FONTS = (
+    r"\usepackage{xeCJK}"
+    r"\IfFontExistsTF{Noto Serif CJK SC}{\setCJKmainfont{Noto Serif CJK SC}}{}"
+)
+_NUMBERING = re.compile(r"^(?:Table|Figure) \d+\. ")  # the original paper's
+_PREAMBLE = r"""\usepackage[margin=2cm]{geometry}
 \usepackage{array,booktabs,longtable}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em}
@@ -30,8 +39,8 @@ _SPECIALS = {
     '"': r"\textquotedbl{}",
     "−": "$-$",
 }
-# pdfLaTeX stops at any character that its fonts lack. These it has.
-_TYPESET = re.compile(r"[ -~¡-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’“”†…€]")
+# pdfLaTeX stops at any character that its fonts lack.
+_BEYOND_PDFLATEX = re.compile(r"[^\n -~¡-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’“”†…€]")
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
 _WRAP_AFTER = 28  # characters in a label
 
@@ -43,17 +52,36 @@ def render(report: Report) -> str:
         parts.append(rf"\section*{{{section.title}}}")
         for block in section.blocks:
             parts += _block(block)
-    return "\n\n".join([*parts, r"\end{document}"]) + "\n"
+    text = "\n\n".join([*parts, r"\end{document}"]) + "\n"
+    start = rf"\documentclass[a4paper]{{article}}{_fonts(text)}"
+    return f"% !TeX program = {engine(text)}\n{start}\n{text}"
+
+
+def fragments(report: Report) -> Iterator[tuple[str, str]]:
+    """Each table by a name of its own, with a caption and a label, for another document."""
+    taken: Counter[str] = Counter()
+    for block in (block for section in report.sections for block in section.blocks):
+        if isinstance(table := block.numbers if isinstance(block, Chart) else block, ReportTable):
+            title = _NUMBERING.sub("", table.title)
+            name = "-".join(re.findall("[a-z0-9]+", title.lower()))[:60]
+            taken[name] += 1
+            name += f"-{taken[name]}" if taken[name] > 1 else ""
+            caption = rf"\caption{{{escape(title)}}}\label{{tab:{name}}} \\"
+            text = "\n".join([*_table(table, caption), *_notes(table)]) + "\n"
+            needs = rf"\usepackage{{array,booktabs,longtable}}{_fonts(text)}"
+            yield name, f"% For {engine(text)}, with {needs}\n{text}"
+
+
+def engine(text: str) -> str:
+    return "xelatex" if _BEYOND_PDFLATEX.search(text) else USUAL_ENGINE
 
 
 def escape(text: str) -> str:
-    """Text that pdfLaTeX cannot set is written as its code point, such as <U+4E2D>."""
-    escaped = (
-        _SPECIALS.get(c)
-        or (c if _TYPESET.match(c) else escape(f"<U+{ord(c):04X}>") + r"\hskip0pt{}")
-        for c in unicodedata.normalize("NFC", text)
-    )
-    return _LIGATURE.sub(r"\1{}", "".join(escaped))
+    return _LIGATURE.sub(r"\1{}", "".join(_SPECIALS.get(c, c) for c in composed(text)))
+
+
+def _fonts(text: str) -> str:
+    return _FONTS[engine(text)] + _CJK_FONTS * bool(_CJK.search(text))
 
 
 def _block(block: Block) -> Iterator[str]:
@@ -62,10 +90,14 @@ def _block(block: Block) -> Iterator[str]:
         yield from map(escape, block.paragraphs)
     elif table := block.numbers if isinstance(block, Chart) else block:
         yield "\n".join(_table(table))
-        yield from (rf"{{\footnotesize {escape(note)}\par}}" for note in table.notes)
+        yield from _notes(table)
 
 
-def _table(table: ReportTable) -> Iterator[str]:
+def _notes(table: ReportTable) -> Iterator[str]:
+    return (rf"{{\footnotesize {escape(note)}\par}}" for note in table.notes)
+
+
+def _table(table: ReportTable, caption: str = "") -> Iterator[str]:
     """A share takes three columns, so that its counts, values and intervals line up."""
     rows = [row for panel in table.panels for row in panel.rows]
     columns = list(zip(*rows, strict=True))
@@ -79,8 +111,9 @@ def _table(table: ReportTable) -> Iterator[str]:
     )
     size = r"\footnotesize\setlength{\tabcolsep}{3pt}" if sum(split) > 4 else r"\small"
     yield rf"{{{size}\begin{{longtable}}{{{''.join(labels + numbers)}}}"
-    yield _across(rf"\normalsize\bfseries {escape(table.title)}", span) + "[0.4em]"
-    yield rf"\toprule {' & '.join(names)} \\ \midrule \endhead"
+    head = rf"\toprule {' & '.join(names)} \\ \midrule"
+    yield caption or _across(rf"\normalsize\bfseries {escape(table.title)}", span) + "[0.4em]"
+    yield rf"{head} \endfirsthead {head} \endhead"
     yield r"\bottomrule \endfoot"
     for number, panel in enumerate(table.panels):
         if number:

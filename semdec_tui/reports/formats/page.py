@@ -10,7 +10,7 @@ from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports.entries import place
-from semdec_tui.reports.formats.pictures import pictures
+from semdec_tui.reports.formats.pictures import pages, pictures
 from semdec_tui.reports.report import Chart, Report, ReportTable
 from semdec_tui.stats.cells import Group
 from semdec_tui.terminal.lines import Link
@@ -20,7 +20,7 @@ from semdec_tui.text import printable
 _ORDER = [*Verdict, None]
 
 
-class _Shelf(NamedTuple):
+class _Responses(NamedTuple):
     """The responses of one cell."""
 
     title: str
@@ -29,9 +29,9 @@ class _Shelf(NamedTuple):
 
 
 def render(report: Report) -> str:
-    shelves = list(_shelves(report))
+    cells = list(_cells(report))
     # Anchors are numbers, because a trial's id comes from the file.
-    numbers = {t.id: n for n, t in enumerate(t for shelf in shelves for t in shelf.trials)}
+    numbers = {t.id: n for n, t in enumerate(t for cell in cells for t in cell.trials)}
 
     def anchor(link: Link) -> str:
         return f"t{min(numbers[trial.id] for trial in link.group.trials)}"
@@ -43,23 +43,23 @@ def render(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"anchor": anchor, "svg": _svg, "visible": _visible}
+    environment.filters |= {"anchor": anchor, "svg": _svg, "pages": pages, "visible": _visible}
     environment.tests |= {
         "table": lambda block: isinstance(block, ReportTable),
         "chart": lambda block: isinstance(block, Chart),
     }
     template = environment.get_template("page.html")
-    return template.render(report=report, shelves=shelves, numbers=numbers, looks=LOOKS)
+    return template.render(report=report, cells=cells, numbers=numbers, looks=LOOKS)
 
 
-def _shelves(report: Report) -> Iterator[_Shelf]:
+def _cells(report: Report) -> Iterator[_Responses]:
     for series in report.results.series:
         for condition, level, cell in series.every_cell():
             control = "" if condition is Condition.SENTENCE else f" · {condition}"
             # By verdict, so that a count's link lands on a run of what it counts.
             trials = [trial for group in cell.by_sentence.values() for trial in group.trials]
             trials.sort(key=lambda trial: _ORDER.index(trial.verdict))
-            yield _Shelf(place(series.name, level) + control, cell, trials)
+            yield _Responses(place(series.name, level) + control, cell, trials)
 
 
 def _svg(chart: Chart) -> str:

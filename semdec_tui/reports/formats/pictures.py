@@ -6,6 +6,7 @@ import textwrap
 import threading
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import matplotlib
@@ -31,8 +32,10 @@ _STYLE: Any = {
     "pdf.fonttype": 42,  # journals refuse the default, Type 3
 }
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-_ROW_INCHES = 0.28
-_MOST_PIXELS = 30_000
+# In inches. A figure fits between the margins of an A4 or a Letter page.
+_WIDTH, _PLOTS_HEIGHT = 7.0, 7.8
+_ROW, _ABOVE, _BELOW, _LETTER, _LINE = 0.24, 0.42, 0.34, 0.066, 0.14
+_LONGEST_LABEL = 36
 # Matplotlib's settings are global, and the app draws in threads.
 _drawing = threading.Lock()
 
@@ -43,60 +46,87 @@ def pictures(chart: Chart, formats: Sequence[str], stamp: str = "") -> list[byte
         # A name in a script that the font lacks shows as boxes, which is warning enough.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure = _draw(chart, stamp)
-        dpi = min(200, _MOST_PIXELS / figure.get_figheight())
         files = []
         for name in formats:
             file = io.BytesIO()
-            figure.savefig(file, format=name, dpi=dpi, metadata=_UNDATED.get(name))
-            figure.set_layout_engine("none")  # laid out once, for all formats
+            figure.savefig(file, format=name, dpi=200, metadata=_UNDATED.get(name))
             files.append(file.getvalue())
         return files
 
 
+def pages(chart: Chart) -> list[Chart]:
+    """The chart in as many parts as it takes for each to fit a page."""
+    most = int((_PLOTS_HEIGHT - _ABOVE - _BELOW) / _ROW)
+    plots = [
+        Plot(plot.heading, plot.marks[first : first + most])
+        for plot in chart.plots
+        for first in range(0, len(plot.marks), most)
+    ]
+    height = _ABOVE + _BELOW + _ROW * max(len(plot.marks) for plot in plots)
+    size = _columns(chart) * max(1, int(_PLOTS_HEIGHT / height))
+    parts = [plots[first : first + size] for first in range(0, len(plots), size)]
+    return [
+        replace(
+            chart,
+            name=chart.name + (f"-part-{number}" if number > 1 else ""),
+            title=chart.title + (f" ({number} of {len(parts)})" if len(parts) > 1 else ""),
+            plots=part,
+        )
+        for number, part in enumerate(parts, 1)
+    ]
+
+
+def _columns(chart: Chart) -> int:
+    narrow = all(len(mark.label) <= 6 for plot in chart.plots for mark in plot.marks)
+    return 2 if narrow and len(chart.plots) > 1 else 1
+
+
+def _beside(mark: Mark) -> str:
+    return "  ".join(filter(None, (mark.figure.count, mark.figure.text, mark.figure.interval)))
+
+
 def _draw(chart: Chart, stamp: str) -> Figure:
-    columns = min(2, len(chart.plots))
-    rows = math.ceil(len(chart.plots) / columns)
-    marks = max(len(plot.marks) for plot in chart.plots)
-    size = (7.5 if columns == 1 else 11, 0.9 + rows * (0.75 + _ROW_INCHES * marks))
-    figure = Figure(figsize=size, layout="constrained")
-    for number, plot in enumerate(chart.plots, 1):
-        axes = figure.add_subplot(rows, columns, number)
-        _frame(axes, plot, chart.scale or (0, 100), marks)
-        for row, mark in enumerate(plot.marks):
-            (_estimate if chart.scale else _bar)(axes, row, mark)
-    figure.suptitle(chart.title, x=0.01, ha="left", fontsize=12, fontweight="bold")
+    """Placed by arithmetic, because matplotlib's own layout takes seconds for each plot."""
+    marks = [mark for plot in chart.plots for mark in plot.marks]
+    columns, tallest = _columns(chart), max(len(plot.marks) for plot in chart.plots)
+    left = 0.25 + _LETTER * min(_LONGEST_LABEL, max(len(mark.label) for mark in marks))
+    right = 0.2 + _LETTER * max(len(_beside(mark)) for mark in marks)
     beside = f"At the right: {chart.measure}, with its 95% interval."
-    foot = textwrap.fill(" ".join([beside, *chart.notes, stamp]), int(size[0] * 16))
-    if chart.scale:
-        figure.supxlabel(foot, x=0.01, ha="left", fontsize=8, color=_FAINT)
-    else:
+    foot = textwrap.wrap(" ".join([beside, *chart.notes, stamp]), 118)
+    top, bottom = 0.4 * bool(chart.title), 0.1 + _LINE * len(foot) + (0 if chart.scale else 0.3)
+    across, down = _WIDTH / columns, _ABOVE + _ROW * tallest + _BELOW
+    height = top + down * math.ceil(len(chart.plots) / columns) + bottom
+    figure = Figure(figsize=(_WIDTH, height))
+    for number, plot in enumerate(chart.plots):
+        row, column = divmod(number, columns)
+        x, y = column * across + left, height - top - (row + 1) * down + _BELOW
+        box = x / _WIDTH, y / height, (across - left - right) / _WIDTH, _ROW * tallest / height
+        axes = figure.add_axes(box)
+        _frame(axes, plot, chart.scale or (0, 100), tallest, int((across - left) / 0.085))
+        for place, mark in enumerate(plot.marks):
+            (_estimate if chart.scale else _bar)(axes, place, mark)
+    figure.text(0.01, 1 - 0.1 / height, chart.title, va="top", fontsize=11, fontweight="bold")
+    figure.text(0.01, 0.06 / height, "\n".join(foot), va="bottom", fontsize=7.5, color=_FAINT)
+    if not chart.scale:
         keys = [
             Patch(facecolor=look.colour, edgecolor="white", hatch=look.hatch, label=look.name)
             for look in LOOKS.values()
         ]
-        legend = figure.legend(
-            handles=keys,
-            loc="outside lower left",
-            ncols=len(keys),
-            frameon=False,
-            handleheight=1.4,
-            handlelength=2.6,
-            alignment="left",
-            title=foot,
-            title_fontsize=8,
-        )
-        legend.get_title().set_color(_FAINT)
+        corner = 0.0, (bottom - 0.32) / height
+        figure.legend(handles=keys, loc=corner, ncols=len(keys), frameon=False, handlelength=2.6)
     return figure
 
 
-def _frame(axes: Axes, plot: Plot, scale: tuple[int, int], rows: int) -> None:
+def _frame(axes: Axes, plot: Plot, scale: tuple[int, int], rows: int, letters: int) -> None:
     low, high = scale
-    heading = textwrap.fill(one_line(plot.heading, 100), 52)
-    axes.set_title(heading, loc="left", fontsize=10, fontweight="bold")
+    heading = textwrap.fill(one_line(plot.heading, 2 * letters - 8), letters)
+    axes.set_title(heading, loc="left", fontsize=9, fontweight="bold")
     axes.set(xlim=scale, ylim=(rows - 0.4, -0.6), axisbelow=True)
-    ticks = range(low, high + 1, (high - low) // 4)
+    ticks = range(low, high + 1, (high - low) // (4 if letters > 45 else 2))
     axes.set_xticks(ticks, [str(tick).replace("-", "−") if low else f"{tick}%" for tick in ticks])
-    axes.set_yticks(range(len(plot.marks)), [one_line(mark.label, 26) for mark in plot.marks])
+    axes.set_yticks(
+        range(len(plot.marks)), [one_line(mark.label, _LONGEST_LABEL) for mark in plot.marks]
+    )
     axes.tick_params(length=0, pad=6)
     axes.grid(axis="x", color=_GRID)
     axes.spines[:].set_visible(False)
@@ -107,7 +137,7 @@ def _frame(axes: Axes, plot: Plot, scale: tuple[int, int], rows: int) -> None:
         axes.text(
             1.03,
             row,
-            "  ".join(filter(None, (figure.count, figure.text, figure.interval))),
+            _beside(mark),
             transform=axes.get_yaxis_transform(),
             va="center",
             fontsize=8,
@@ -135,6 +165,6 @@ def _bar(axes: Axes, row: int, mark: Mark) -> None:
 
 def _estimate(axes: Axes, row: int, mark: Mark) -> None:
     if mark.estimate:
-        value, low, high = (100 * each for each in mark.estimate)
+        value, low, high = (min(max(100 * each, -100), 100) for each in mark.estimate)
         axes.plot([low, high], [row, row], color=_POINT, linewidth=2, alpha=0.55, clip_on=False)
         axes.plot(value, row, "o", color=_POINT, markersize=6, clip_on=False)

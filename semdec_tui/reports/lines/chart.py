@@ -47,7 +47,8 @@ def _whisker(estimate: Estimate | None, scale: tuple[int, int], length: int) -> 
     if not estimate:
         return [Piece(track, "rule")]
     at, start, end = (
-        round((100 * value - scale[0]) / (scale[1] - scale[0]) * (length - 1)) for value in estimate
+        round(min(max((100 * value - scale[0]) / (scale[1] - scale[0]), 0), 1) * (length - 1))
+        for value in estimate
     )
     whisker = "━" * (at - start) + "●" + "━" * (end - at)
     return [

@@ -64,9 +64,11 @@ def _report_lines(report: Report, width: int) -> Iterator[Line]:
 def _body(block: Block, width: int) -> Iterator[Line]:
     if isinstance(block, Prose):
         for number, text in enumerate(block.paragraphs):
-            if number:
-                yield []
-            yield from paragraph(text, width)
+            if block.tight:
+                lines = enumerate(wrapped(text, width - 2))
+                yield from ([Piece("  " if n else "• ", "dim"), Piece(line)] for n, line in lines)
+            else:
+                yield from [*([[]] * bool(number)), *paragraph(text, width)]
         return
     yield from (
         table_lines(block, width) if isinstance(block, ReportTable) else chart_lines(block, width)

@@ -1,17 +1,13 @@
-"""Table 4, the trials that need a second look, and agreement with a person."""
+"""Table 4, and the trials that need a second look."""
 
 from collections.abc import Callable
 
 from semdec_tui.experiment.status import Status
-from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.reports import entries
-from semdec_tui.reports.report import Block, Entry, Panel, Prose, ReportTable
+from semdec_tui.reports.report import Block, Entry, Panel, ReportTable
 from semdec_tui.reports.sections.overview import driver_note
-from semdec_tui.stats.agreement import Agreement
 from semdec_tui.stats.results import Results
-from semdec_tui.stats.share import Share
-from semdec_tui.text import count
 
 _LEGEND = (
     "RtC: a result for the calculation. CRtC: the right one, which RtC includes. NA: no attempt, "
@@ -30,10 +26,7 @@ _FLAGS: dict[str, Callable[[Trial], bool]] = {
 
 def blocks(results: Results) -> list[Block]:
     tables = [_table_4(results), _flagged(results)]
-    found: list[Block] = [table for table in tables if table.panels]
-    if results.agreement.n:
-        found.append(Prose("Agreement with a person", [_agreement(results.agreement)]))
-    return found
+    return [table for table in tables if table.panels]
 
 
 def _table_4(results: Results) -> ReportTable:
@@ -55,7 +48,7 @@ def _flagged(results: Results) -> ReportTable:
     for series in results.series:
         rows = []
         for condition, level, cell in series.every_cell():
-            label = level if condition is Condition.SENTENCE else f"{level} {condition}"
+            label = entries.cell_label(condition, level)
             title = entries.place(series.name, label)
             flagged = {name: cell.where(test) for name, test in _FLAGS.items()}
             if any(flagged.values()):
@@ -69,17 +62,4 @@ def _flagged(results: Results) -> ReportTable:
     )
     return ReportTable(
         "Failed, cut-off, unsure and overruled trials", ["level", *_FLAGS], panels, [note]
-    )
-
-
-def _agreement(agreement: Agreement) -> str:
-    share = entries.share(Share(agreement.agreed, agreement.n))
-    kappa = (
-        "undefined, because both gave a single verdict throughout"
-        if agreement.kappa is None
-        else f"{agreement.kappa:.2f}"
-    )
-    return (
-        f"In a random sample of {count(agreement.n, 'sure verdict')}, a person agreed with the "
-        f"grader on {agreement.agreed}: {share.text} {share.interval}. Cohen's kappa is {kappa}."
     )

@@ -29,10 +29,11 @@ def blocks(results: Results) -> list[Block]:
 
 
 def _by_wording(results: Results) -> dict[str, list[Series]]:
-    """Models are pooled, as in the paper, but wordings never are."""
+    """Models are pooled, as in the paper, but wordings and kinds of draw never are."""
     groups: dict[str, list[Series]] = {}
     for series in results.with_sentences:
-        groups.setdefault(series.wording, []).append(series)
+        mixed = series.draws == "fresh" and any(s.draws == "fixed" for s in results.series)
+        groups.setdefault(series.wording + ", fresh draws" * mixed, []).append(series)
     return {
         "All models" + (f" ({wording})" if len(groups) > 1 else ""): members
         for wording, members in groups.items()

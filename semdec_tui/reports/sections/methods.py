@@ -8,6 +8,7 @@ from semdec_tui.experiment.settings import flat
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.reports.report import Block, Prose
 from semdec_tui.stats.cells import Group
+from semdec_tui.stats.difference import SHARES
 from semdec_tui.stats.paper_counts import CITATION
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.significance import THRESHOLD, Method
@@ -97,10 +98,18 @@ def _grading(results: Results) -> str:
         return "No trial has a verdict."
     tally = results.everything.tally
     versions = _listed(sorted({trial.grade.grader for trial in graded if trial.grade}))
+    judged = [trial for trial in graded if trial.opinion and not trial.label]
+    judge = (
+        f"A judge ({_listed(trial.opinion.judge for trial in judged if trial.opinion)}), which saw "
+        f"only the rules, the stimulus and the answer, decided {count(len(judged), 'verdict')} and "
+        f"changed {sum(trial.verdict is not trial.rules_verdict for trial in judged):,}. "
+    )
+    people = _listed(label.reviewer for trial in graded for label in trial.labels if label.reviewer)
     return (
         f"Answers were graded by rule (grader version {versions}), and reasoning text was not "
-        f"graded. Of {count(tally.n, 'verdict')}, a person reviewed "
-        f"{sum(trial.label is not None for trial in graded):,} and overruled {tally.overruled:,}; "
+        f"graded. {judge * bool(judged)}Of {count(tally.n, 'verdict')}, a person "
+        f"{f'({people}) ' * bool(people)}reviewed "
+        f"{sum(bool(trial.labels) for trial in graded):,} and overruled {tally.overruled:,}; "
         f"{tally.unsure:,} that the grader was unsure of had no review. Left out of every "
         f"denominator for want of a verdict: {count(tally.no_verdict, 'trial')}."
     )
@@ -113,10 +122,12 @@ def _statistics(results: Results) -> str:
             f" Cells were compared on CRtC by {_TESTS[results.method]}, with Holm's adjustment "
             f"and a threshold of {THRESHOLD}."
         )
-    if results.controls or results.wordings or results.thinking:
+    if results.effects.found or results.controls or results.wordings or results.thinking:
         text += (
-            " Differences within a model have 95% intervals from the jackknife over whole "
-            "sentences with Student's t, or from Newcombe's method where all sentences agree."
+            " Effects were estimated by least squares on one share for each sentence, paired by "
+            "sentence where both sides met it, with 95% intervals from Student's t and a residual "
+            f"sum of squares of at least {SHARES}. Effects of level take each model's first "
+            "wording, and weigh models, and settings within a model, equally."
         )
     return text
 

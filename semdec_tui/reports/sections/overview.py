@@ -4,6 +4,7 @@ from semdec_tui.experiment.session import Kind
 from semdec_tui.reports.entries import level_name
 from semdec_tui.stats.drivers import Driver
 from semdec_tui.stats.results import Results
+from semdec_tui.stats.spending import Spending
 from semdec_tui.text import count, one_line
 
 _KINDS = {
@@ -21,11 +22,13 @@ def title(results: Results) -> str:
 
 def summary(results: Results) -> str:
     tally = results.everything.tally
+    spent = Spending.of(results.sessions).words
     models = count(len({series.model.key for series in results.series}), "model")
     return (
         f"{count(len(results.everything.trials), 'trial')} of {models}, {tally.n:,} with a "
         f"verdict: {tally.failed:,} failed, {tally.cancelled:,} cancelled, {tally.cut_off:,} cut "
         f"off, {tally.unsure:,} unsure, {tally.overruled:,} overruled."
+        + (f" The sessions cost {spent}." if spent else "")
     )
 
 
@@ -48,9 +51,28 @@ def notices(results: Results) -> list[str]:
         ),
         "In more than one session, and counted once: {}.": merged.shared,
         "Answered differently in two copies: {}. The latest attempt counts.": merged.diverged,
-        "Labelled differently in two copies: {}. The session named last counts.": merged.disputed,
+        "Labelled differently in two copies: {}. Neither label counts; see Review.": sum(
+            trial.disputed for trial in results.everything.trials
+        ),
+        "Left out, because another has the same model, prompt and sampling seed: {}.": (
+            results.redrawn
+        ),
     }
-    return [*kinds, *(text.format(count(n, "trial")) for text, n in counted.items() if n)]
+    pairs = results.between_models
+    unlike = {
+        f"Only the trials with {one_line(', '.join(map('='.join, results.where)))}.": results.where,
+        "Some models met different sentences. Tests between them use only those that they share.": (
+            any(pair.narrowed or "sentences" in pair.left_out for pair in pairs)
+        ),
+        "Fixed additions and fresh draws are counted apart.": (
+            len({series.draws for series in results.series}) > 1
+        ),
+    }
+    return [
+        *kinds,
+        *(text for text, holds in unlike.items() if holds),
+        *(text.format(count(n, "trial")) for text, n in counted.items() if n),
+    ]
 
 
 def driver_note(driver: Driver) -> str:

@@ -12,7 +12,7 @@ from semdec_tui.text import one_line
 def blocks(results: Results) -> list[Block]:
     if not results.levels:
         return []
-    tables: list[Block] = [_sentences(results), _lengths(results)]
+    tables: list[Block] = [*_ranking(results), _sentences(results), _lengths(results)]
     drivers = [driver_note(driver) for driver in results.drivers]
     return [Prose("Sentences that drive a level", drivers), *tables] if drivers else tables
 
@@ -20,6 +20,20 @@ def blocks(results: Results) -> list[Block]:
 def by_length(series: Series) -> dict[int, Group]:
     everything = Group.pool(series.levels().values())
     return dict(sorted(everything.split(lambda trial: trial.stimulus.length).items()))
+
+
+def _ranking(results: Results) -> list[ReportTable]:
+    rows = []
+    for group in results.ranking:
+        stimulus = group.trials[0].stimulus
+        text = one_line(stimulus.origin)
+        sentence = Entry(text, link=Link(text, group))
+        rows.append([Entry(stimulus.level), sentence, entries.outcome("RtS", group, text)])
+    title = "Sentences by how often they were answered"
+    note = "Over all models, settings and wordings. The top of a ranking is flattered by chance."
+    return [ReportTable(title, ["level", "sentence", "RtS"], [Panel("", rows)], [note], 2)] * bool(
+        rows
+    )
 
 
 def _sentences(results: Results) -> ReportTable:

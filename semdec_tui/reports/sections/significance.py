@@ -81,4 +81,6 @@ def _count(side: Side) -> Entry:
 
 def _notes(comparisons: Sequence[Comparison]) -> list[str]:
     reasons = dict.fromkeys(each.left_out for each in comparisons if each.left_out)
-    return [f"Left out: {reason}." for reason in reasons]
+    narrowed = ["Where two met different sentences, the counts are of those that they share."]
+    notes = [f"Left out: {reason}." for reason in reasons]
+    return notes + narrowed * any(each.narrowed for each in comparisons)

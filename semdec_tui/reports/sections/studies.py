@@ -8,11 +8,10 @@ from semdec_tui.stats.cells import Group
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.studies import Contrast, Stratum, Study, can_deceive
 from semdec_tui.terminal.lines import Link
-from semdec_tui.text import one_line
 
 _INTERVALS = (
     "A difference is the row's CRtC share minus that of the first row of its level, in points, "
-    "over the sentences that both have. Its 95% interval comes from resampling whole sentences. "
+    "over the sentences that both have. Its 95% interval takes the sentence as the unit. "
     "One that leaves out zero is marked; none is adjusted for the others."
 )
 
@@ -30,7 +29,7 @@ def wordings(results: Results) -> list[Block]:
 
 
 def thinking(results: Results) -> list[Block]:
-    reading = "Thinking is on where most answers came with reasoning text or reasoning tokens."
+    reading = "Each pair has the same model, wording and other settings."
     return _blocks(results.thinking, "thinking", "Thinking on and off", "thinking", [reading])
 
 
@@ -52,7 +51,7 @@ def _blocks(
     if plots:
         title, measure = f"{title}: differences in CRtC", "difference in points"
         baselines = " or ".join(dict.fromkeys(f"“{study.baseline}”" for study in studies))
-        notes = [f"Each row minus {baselines}, with a 95% interval from resampling sentences."]
+        notes = [f"Each row minus {baselines}, with a 95% interval over sentences."]
         found.append(Chart(f"{name}-differences", title, plots, measure, (-100, 100), notes))
     return found
 
@@ -99,8 +98,6 @@ def _estimates(study: Study) -> Iterator[Mark]:
 
 
 def _caveats(study: Study) -> Iterator[str]:
-    if study.remark:
-        yield f"{study.model}: {one_line(study.remark, 300)}."
     contrasts = [contrast for stratum in study.strata for contrast in stratum.contrasts]
     for reason in dict.fromkeys(contrast.no_claim for contrast in contrasts if contrast.no_claim):
         yield f"No claim for {study.model}: {reason}."

@@ -1,4 +1,4 @@
-"""A file of responses that another tool collected: JSON Lines or a sheet."""
+"""A file of responses that another tool collected: JSON, a sheet or Inspect's log."""
 
 import json
 import re
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.plan import MAX_TRIALS
+from semdec_tui.store.imports import tools
 from semdec_tui.store.imports.row import KEYS, REQUIRED, ResponseRow, read_row
 from semdec_tui.store.typed.fields import meant
 from semdec_tui.store.typed.file import Mistakes, read_text
@@ -33,30 +34,46 @@ class ResponseFile(NamedTuple):
     notices: list[str]
 
 
-def read_responses(path: Path) -> ResponseFile:
+def read_responses(path: Path, requests: Path | None = None) -> ResponseFile:
     """Every row, or an error that names each bad one."""
-    text = read_text(path, "a file of responses", MAX_MEGABYTES)
-    rows: list[ResponseRow] = []
+    is_log = path.suffix.lower() == ".eval"
+    text = "" if is_log else read_text(path, "a file of responses", MAX_MEGABYTES)
     # Counted first and not kept, because reading a row costs far more than finding it.
     beyond = islice(_records(text, path, Mistakes(path, _MISTAKES_LISTED)), MAX_TRIALS, None)
-    if len(text) > MAX_TRIALS and next(beyond, None):
+    if (is_log or len(text) > MAX_TRIALS) and next(beyond, None):
         raise SemdecError(f"{path} is over the limit of {MAX_TRIALS:,} rows: split it")
+    asked = _requests(requests) if requests else {}
+    rows: list[ResponseRow] = []
     with Mistakes(path, _MISTAKES_LISTED) as mistakes:
         for place, record in _records(text, path, mistakes):
+            if tools.is_request(record):
+                raise SemdecError(f"{path} is a batch's input: give it as --requests, with results")
             with mistakes.at(place):
                 if not isinstance(record, dict):
                     raise SemdecError(f"it is not a JSON object with {', '.join(REQUIRED)}")
-                rows.append(read_row(_respelled(record)))
+                rows.append(read_row(_respelled(tools.as_row(record, asked))))
     if not rows:
         raise SemdecError(f"{path} has no rows to grade")
     return ResponseFile(rows, _near_misses(rows, path))
 
 
+def _requests(path: Path) -> dict[str, Any]:
+    text = read_text(path, "a file of requests", MAX_MEGABYTES)
+    with Mistakes(path, _MISTAKES_LISTED) as mistakes:
+        records = [record for _, record in _json_records(text, mistakes)]
+    if not (records and all(map(tools.is_request, records))):
+        raise SemdecError(f"{path} is not a batch's input, whose lines have custom_id and body")
+    return {str(record["custom_id"]): record for record in records}
+
+
 def _records(text: str, path: Path, mistakes: Mistakes) -> Iterator[Placed]:
-    if _JSON_START.match(text) or path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
+    if path.suffix.lower() == ".eval":
+        samples = tools.inspect_samples(path, MAX_MEGABYTES * 1000**2)
+        yield from ((f"sample {number}", each) for number, each in enumerate(samples, 1))
+    elif _JSON_START.match(text) or path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
         yield from _json_records(text, mistakes)
     elif sheet := Sheet.find(text, KEYS):
-        for key in REQUIRED:
+        for key in ("response",) if "prompt" in sheet.columns else REQUIRED:
             if key not in sheet.columns:
                 near = [name for name in sheet.columns if name not in KEYS and meant(name, [key])]
                 hint = f": is “{one_line(near[0], 40)}” meant to be it?" if near else ""
@@ -92,8 +109,9 @@ def _json_records(text: str, mistakes: Mistakes) -> Iterator[Placed]:
             assert rest
             end = rest.end()
             continue
-        if first and isinstance(value, list):
-            yield from ((f"row {number}", item) for number, item in enumerate(value, 1))
+        items = value if first and isinstance(value, list) else tools.records_in(value)
+        if items is not None:
+            yield from ((f"row {number}", item) for number, item in enumerate(items, 1))
         else:
             yield f"line {line}", value
 

@@ -12,6 +12,7 @@ from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.table import GLYPHS, Table
 from semdec_tui.experiment.tokens import tokenize
+from semdec_tui.store.imports.prompt import fields_in
 from semdec_tui.store.typed import stimulus as fields
 from semdec_tui.store.typed.fields import Fields, plain_key, text_of
 from semdec_tui.text import one_line
@@ -20,7 +21,7 @@ REQUIRED = ("sentence", "calculation", "response")
 KEYS = (
     *REQUIRED,
     *("table", "level", "lures", "condition", "origin", "wording", "model", "repeat"),
-    *("reasoning", "status", "cut_off", "finish_reason", "error"),
+    *("reasoning", "status", "cut_off", "finish_reason", "error", "prompt", "system"),
 )
 
 _STATUSES = {
@@ -56,6 +57,9 @@ def read_row(own: Fields) -> ResponseRow:
         for key, value in own.items()
         if key in _FREE_TEXT or not (isinstance(value, str) and _MISSING.fullmatch(value))
     }
+    if row.get("prompt") and not (row.get("sentence") and row.get("calculation")):
+        given = {key: value for key, value in row.items() if value not in (None, "")}
+        row |= fields_in(row["prompt"], row.get("system")) | given
     error = _shown(row.get("error") or None)
     error = "" if error.lower().removesuffix(".0") in (*_NO, "{}", "[]") else error
     reason = text_of(row, "finish_reason").strip()
@@ -94,7 +98,10 @@ def _stimulus(row: Fields) -> Stimulus:
     fields.check_spelling(sentence, calculation, table)
     origin = "" if condition is Condition.SENTENCE else text_of(row, "origin").strip()
     level, lures = fields.read_level(row), fields.read_lures(row)
-    return Stimulus(level, calculation, table, lures, condition, origin)
+    tags = (
+        fields.read_tags(row) if "session_kind" in row else ()
+    )  # another tool's mean other things
+    return Stimulus(level, calculation, table, lures, condition, origin, tags)
 
 
 def _aligned(sentence: str, calculation: Calculation) -> dict[str, str]:

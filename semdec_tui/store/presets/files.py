@@ -121,4 +121,6 @@ def _as_toml(stimulus: Stimulus) -> str:
             key, rows = "fillers", fillers
     inline = ", ".join(tomli_w.dumps({glyph: symbol}).strip() for glyph, symbol in rows.items())
     filled = {name: value for name, value in entry.items() if value}
-    return f"[[stimulus]]\n{tomli_w.dumps(filled)}" + (f"{key} = {{ {inline} }}\n" if rows else "")
+    tags = ", ".join(tomli_w.dumps({name: value}).strip() for name, value in stimulus.tags)
+    tables = (f"{name} = {{ {text} }}\n" for name, text in ((key, inline), ("tags", tags)) if text)
+    return f"[[stimulus]]\n{tomli_w.dumps(filled)}{''.join(tables)}"

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -50,7 +51,13 @@ def parse_preset(text: str, path: Path) -> Preset:
 
 
 def stimulus_from(entry: Fields) -> Stimulus:
-    check_keys(entry, _STIMULUS_KEYS)
+    check_keys(entry, (*_STIMULUS_KEYS, "tags"), "; your own go in tags = { … }")
+    stimulus, typed = _fitted(entry), fields.read_sentence(entry)
+    typed = "" if typed == stimulus.sentence else typed
+    return replace(stimulus, tags=fields.read_tags(entry), typed=typed)
+
+
+def _fitted(entry: Fields) -> Stimulus:
     sentence, calculation = fields.read_sentence(entry), fields.read_calculation(entry)
     level, lures = fields.read_level(entry), fields.read_lures(entry)
     fillers, symbols = fields.read_symbols(entry, "fillers"), fields.read_symbols(entry, "table")
@@ -159,7 +166,7 @@ def _plainly_a_header(sheet: Sheet) -> bool:
 
 
 def _sheet_entries(sheet: Sheet, path: Path, mistakes: Mistakes) -> Iterator[Placed]:
-    # A sheet may carry notes in columns of its own, so only a near miss is a mistake.
+    # A sheet may carry tags in columns of its own, so only a near miss is a mistake.
     absent = [key for key in _STIMULUS_KEYS if key not in sheet.columns]
     slips = {name: meant(name, absent) for name in sheet.columns if name not in _STIMULUS_KEYS}
     for name, guess in slips.items():
@@ -171,7 +178,9 @@ def _sheet_entries(sheet: Sheet, path: Path, mistakes: Mistakes) -> Iterator[Pla
     if "sentence" in absent and "table" in absent:
         raise SemdecError(f"{path} has no column named “sentence” in row {sheet.header_row}")
     for row in sheet.rows(mistakes):
-        yield f"line {row.line}", {k: v for k, v in row.cells.items() if k in _STIMULUS_KEYS}
+        known = {name: cell for name, cell in row.cells.items() if name in _STIMULUS_KEYS}
+        tags = {name: cell for name, cell in row.cells.items() if name not in known}
+        yield f"line {row.line}", known | {"tags": tags}
 
 
 def _refuse_unnamed_columns(text: str, path: Path) -> None:

@@ -18,7 +18,7 @@ from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition, Stimulus, parse_level
 from semdec_tui.experiment.table import GLYPHS, Table
 from semdec_tui.experiment.trial import Slot, Trial
-from semdec_tui.experiment.verdict import Grade, Label, Slip, Span, Trace, Verdict
+from semdec_tui.experiment.verdict import Grade, Label, Opinion, Slip, Span, Trace, Verdict
 from semdec_tui.store.sessions.records import FORMAT, MAX_SESSION_BYTES, VERSION, whole_length
 from semdec_tui.store.typed.fields import has_huge_number
 from semdec_tui.text import one_line
@@ -26,7 +26,7 @@ from semdec_tui.text import one_line
 T = TypeVar("T")
 Record = dict[str, Any]
 
-ABOUT_A_TRIAL = ("regrade", "label", "bookmark")
+ABOUT_A_TRIAL = ("regrade", "opinion", "label", "bookmark")
 _KINDS = ("model", "stimulus", "plan", "trial", *ABOUT_A_TRIAL, "title")  # in the order read
 
 
@@ -145,7 +145,7 @@ class Decoder:
 
     def _stimulus(self, record: Record) -> None:
         symbols = _get(record, "table", dict)
-        order = _get(record, "row_order", str)
+        order, tags = _get(record, "row_order", str), _get(record, "tags", dict, {})
         stimulus = Stimulus(
             parse_level(_get(record, "level", str)),
             Calculation.parse(_get(record, "calculation", str)),
@@ -153,6 +153,8 @@ class Decoder:
             tuple(_items(record, "lures", str)),
             Condition(_get(record, "condition", str)),
             _get(record, "control_of", str, ""),
+            tuple((name, _get(tags, name, str)) for name in tags),
+            _get(record, "typed", str, ""),
         )
         self._prompts[_get(record, "id", str)] = Prompt(
             stimulus,
@@ -216,6 +218,16 @@ class Decoder:
     def _regrade(self, record: Record) -> None:
         self.session.set_grade(_get(record, "trial", str), _grade(record), _trace(record))
 
+    def _opinion(self, record: Record) -> None:
+        opinion = Opinion(
+            Verdict(_get(record, "verdict", str)),
+            _span(record, "span") or (0, 0),
+            _get(record, "judge", str),
+            _get(record, "reply", str, ""),
+            _amount(record, "cost") if "cost" in record else None,
+        )
+        self.session.set_opinion(_get(record, "trial", str), opinion)
+
     def _label(self, record: Record) -> None:
         label = None
         if "verdict" in record:
@@ -223,6 +235,7 @@ class Decoder:
                 Verdict(_get(record, "verdict", str)),
                 _get(record, "note", str, ""),
                 _get(record, "sampled", bool, False),
+                _get(record, "reviewer", str, ""),
             )
         self.session.set_label(_get(record, "trial", str), label)
 
@@ -234,7 +247,7 @@ class Decoder:
         self.session.title = _get(record, "text", str)
 
 
-_USAGE = ("prompt_tokens", "completion_tokens", "reasoning_tokens", "cost")
+_USAGE = ("prompt_tokens", "completion_tokens", "reasoning_tokens", "cost", "priced")
 
 
 def _grade(record: Record) -> Grade:

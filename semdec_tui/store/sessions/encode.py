@@ -8,7 +8,7 @@ from semdec_tui.experiment.plan import Plan
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Trial
-from semdec_tui.experiment.verdict import Grade, Label, Trace
+from semdec_tui.experiment.verdict import Grade, Label, Opinion, Trace
 from semdec_tui.store.sessions.records import FORMAT, VERSION, encode_record
 
 
@@ -45,7 +45,9 @@ def stimulus(prompt: Prompt) -> bytes:
         "row_order": "".join(stimulus.table.symbols),
         "wording": prompt.wording,
         "wording_id": prompt.wording_id,
+        "typed": stimulus.typed,
         "table": stimulus.table.symbols,
+        "tags": dict(stimulus.tags),
         "messages": [message._asdict() for message in prompt.messages],
     }
     return encode_record("stimulus", _filled(fields))
@@ -92,6 +94,11 @@ def trial(trial: Trial) -> bytes:
     return encode_record("trial", _filled(fields) | _judgement(trial.grade, trial.trace))
 
 
+def first_grade(grade: Grade, trace: Trace | None) -> bytes:
+    """More of the trial record just before it, which was saved ahead of its grading."""
+    return encode_record("", {"trial": _judgement(grade, trace)})
+
+
 def regrade(trial_id: str, grade: Grade, trace: Trace | None) -> bytes:
     return encode_record("regrade", {"trial": trial_id, **_judgement(grade, trace)})
 
@@ -99,6 +106,10 @@ def regrade(trial_id: str, grade: Grade, trace: Trace | None) -> bytes:
 def label(trial_id: str, label: Label | None) -> bytes:
     """With no verdict, the record withdraws the label."""
     return encode_record("label", {"trial": trial_id, **(_filled(asdict(label)) if label else {})})
+
+
+def opinion(trial_id: str, opinion: Opinion) -> bytes:
+    return encode_record("opinion", {"trial": trial_id, **_filled(asdict(opinion))})
 
 
 def bookmark(trial_id: str, marked: bool) -> bytes:

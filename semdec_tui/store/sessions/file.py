@@ -16,7 +16,7 @@ from semdec_tui.experiment.plan import Plan
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Trial
-from semdec_tui.experiment.verdict import Grade, Label, Trace
+from semdec_tui.experiment.verdict import Grade, Label, Opinion, Trace
 from semdec_tui.store.sessions import encode
 from semdec_tui.store.sessions.decode import decode_session, read_bytes
 from semdec_tui.store.sessions.records import MAX_SESSION_BYTES, whole_length
@@ -42,6 +42,7 @@ class SessionFile:
         self._handle: FileIO | None = None
         self._known = {*session.models, *(t.slot.prompt.id for t in session.trials)}
         self._known |= {p.id for plan in session.plans for s in plan.steps for p in s.prompts}
+        self._ungraded = "", 0  # the last trial that was saved with no grade, and where it ends
         self._new = not records
         self._writing = threading.RLock()
 
@@ -75,20 +76,31 @@ class SessionFile:
 
     def add_trial(self, trial: Trial) -> None:
         records = [encode.trial(trial)]
-        if trial.label:
-            records.append(encode.label(trial.id, trial.label))
+        records += [encode.opinion(trial.id, trial.opinion)] if trial.opinion else []
+        records += [encode.label(trial.id, label) for label in reversed(trial.labels)]
         with self._writing:
             self.session.add_trial(trial)
             self.unsaved.add(trial.id)
-            self._append(*self._introduce([trial.model], [trial.slot.prompt]), *records)
+            records[:0] = self._introduce([trial.model], [trial.slot.prompt])
+            if not (trial.grade or trial.trace or trial.labels):
+                self._ungraded = trial.id, len(self._records) + sum(map(len, records))
+            self._append(*records)
 
     def set_label(self, trial_id: str, label: Label | None) -> None:
         self.session.set_label(trial_id, label)
         self._append(encode.label(trial_id, label))
 
+    def set_opinion(self, trial_id: str, opinion: Opinion) -> None:
+        self.session.set_opinion(trial_id, opinion)
+        self._append(encode.opinion(trial_id, opinion))
+
     def set_grade(self, trial_id: str, grade: Grade, trace: Trace | None) -> None:
-        self.session.set_grade(trial_id, grade, trace)
-        self._append(encode.regrade(trial_id, grade, trace))
+        with self._writing:
+            self.session.set_grade(trial_id, grade, trace)
+            if self._ungraded == (trial_id, len(self._records)):
+                self._append(encode.first_grade(grade, trace))
+            else:
+                self._append(encode.regrade(trial_id, grade, trace))
 
     def set_bookmark(self, trial_id: str, marked: bool) -> None:
         self.session.set_bookmark(trial_id, marked)

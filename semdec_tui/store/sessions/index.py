@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -10,6 +11,7 @@ from semdec_tui import paths
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.digest import digest
 from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.trial import Trial
 from semdec_tui.stats.tally import Tally
 from semdec_tui.store.sessions.decode import read_session
 from semdec_tui.version import __version__
@@ -25,14 +27,21 @@ class Summary:
     tally: Tally = field(default_factory=Tally)
     gaps: int = 0
     answered: list[str] = field(default_factory=list)  # `messages_id` of each prompt with a verdict
+    sentences: list[str] = field(default_factory=list)
+    usage: dict[str, dict[str, float]] = field(default_factory=dict)  # sums, by the model's key
     damage: str = ""  # why the file does not open
 
 
 def session_paths(folder: Path) -> list[Path]:
     """Shipped recordings, then the folder's files with the latest name first."""
-    shipped = paths.shipped_recordings()
-    saved = sorted(folder.glob("*.toml"), reverse=True)
-    return shipped + [path for path in saved if path.resolve() not in shipped]
+    return paths.shipped_recordings() + saved_paths(folder)
+
+
+def saved_paths(folder: Path) -> list[Path]:
+    shipped, saved = paths.shipped_recordings(), []
+    with contextlib.suppress(OSError):  # saving there will say what is wrong with it
+        saved = sorted(folder.glob("*.toml"), reverse=True)
+    return [path for path in saved if path.resolve() not in shipped]
 
 
 def summaries(files: Iterable[Path]) -> Iterator[Summary]:
@@ -75,7 +84,18 @@ def _summarise(path: Path, session: Session) -> Summary:
         tally=Tally.of(trials),
         gaps=len(session.gaps()),
         answered=sorted({trial.slot.prompt.messages_id for trial in trials if trial.verdict}),
+        sentences=sentences,
+        usage=_usage(trials),
     )
+
+
+def _usage(trials: Iterable[Trial]) -> dict[str, dict[str, float]]:
+    sums: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for trial in trials:
+        if trial.answered:
+            known = {"billed": "cost" in trial.usage, "counted": "completion_tokens" in trial.usage}
+            sums[trial.model.key].update({**trial.usage, **known})
+    return {key: dict(own) for key, own in sums.items()}
 
 
 def _stamp(path: Path) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, KeysView
 from pathlib import Path
 from typing import BinaryIO
 
@@ -30,9 +30,10 @@ class SessionStream:
     """`session` has all but the plans and the trials. Each trial is in it while it is in hand."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
         self._decoder = Decoder(path)
         self._places: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)  # by trial id
+        self._latest: list[tuple[int, int]] = []
         with opened(path) as file:
             self._index(file)
 
@@ -40,12 +41,16 @@ class SessionStream:
     def session(self) -> Session:
         return self._decoder.session
 
+    @property
+    def ids(self) -> KeysView[str]:
+        return self._places.keys()
+
     def __iter__(self) -> Iterator[Trial]:
-        with opened(self._path) as file:
+        with opened(self.path) as file:
             for trial_id, places in self._places.items():
                 for start, size in places:
                     file.seek(start)
-                    document = parse_records(file.read(size), self._path)
+                    document = parse_records(file.read(size), self.path)
                     self._decoder.read(_about(trial_id, document))
                 yield self.session.trial(trial_id)
                 self.session.attempts.clear()
@@ -58,20 +63,25 @@ class SessionStream:
                 self._note(record := b"".join(lines), start)
                 start, lines = start + len(record), []
         if not start:
-            parse_header(b"".join(lines), self._path)
-        self.session.notices += torn_notice(b"".join(lines), self._path)
+            parse_header(b"".join(lines), self.path)
+        self.session.notices += torn_notice(b"".join(lines), self.path)
 
     def _note(self, record: bytes, start: int) -> None:
+        if record.lstrip().startswith(b"[trial.") and self._latest:
+            before, size = self._latest.pop()
+            self._latest.append((before, size + len(record)))
+            return
         if start and (lone := _LONE_RECORD.match(record)) and record.count(b"\n[[") < 2:
             ids = [lone[1].decode()]
         else:
-            document = (parse_records if start else parse_header)(record, self._path)
+            document = (parse_records if start else parse_header)(record, self.path)
             if not start:
                 self._decoder.read_header(document)
             self._decoder.read({k: document.get(k, []) for k in ("model", "stimulus", "title")})
             ids = [_trial_id(kind, each) for kind, each in _trial_records(document)]
         for trial_id in dict.fromkeys(ids):
-            self._places[trial_id].append((start, len(record)))
+            self._latest = self._places[trial_id]
+            self._latest.append((start, len(record)))
 
 
 def _trial_records(document: Record) -> Iterator[tuple[str, object]]:

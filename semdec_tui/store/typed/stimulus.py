@@ -61,6 +61,13 @@ def read_symbols(entry: Fields, key: str) -> dict[str, str]:
     return {str(glyph): as_text(symbol, key) for glyph, symbol in symbols.items()}
 
 
+def read_tags(entry: Fields) -> tuple[tuple[str, str], ...]:
+    tags = nested(entry, "tags")
+    if not isinstance(tags, dict | None):
+        raise SemdecError('write tags as { language = "French" }')
+    return tuple((str(name), str(value)) for name, value in (tags or {}).items())
+
+
 def checked(table: Table) -> Table:
     if problems := table.problems():
         raise SemdecError(f"in the table, {next(iter(problems.values()))}")

@@ -44,6 +44,7 @@ class Review(ClosesOnce[None]):
         Binding("h", "hide_model", "Hide model", tooltip="Hide or show the model's name"),
         Binding("s", "sample", "Sample", tooltip="Label a random sample blind, for Cohen's kappa"),
         Binding("g", "regrade", "Regrade", tooltip="Grade the session again, with today's grader"),
+        Binding("j", "judge", "Judge", tooltip="Ask a model for a second opinion"),
         Binding("r", "fold", "Reasoning", tooltip="Fold or unfold the reasoning"),
     ]
 
@@ -52,6 +53,7 @@ class Review(ClosesOnce[None]):
     ) -> None:
         super().__init__()
         self._workspace, self._file, self._heading = workspace, file, heading
+        self._reviewer = workspace.reviewer
         self._queue = [trial.id for trial in trials]
         self._place = 0
         self._sampling = self._hide_model = False
@@ -60,7 +62,7 @@ class Review(ClosesOnce[None]):
 
     def compose(self) -> ComposeResult:
         yield from (self._top_bar, self._banner, self._pane, self._standing)
-        yield KeyBar("escape", *"1234", "enter", "s", "right", "h", "n", "u", "g")
+        yield KeyBar("escape", *"1234", "enter", "s", "j", "right", "h", "n", "u", "g")
 
     def on_mount(self) -> None:
         self._show()
@@ -77,19 +79,19 @@ class Review(ClosesOnce[None]):
         self._show()
 
     def action_label(self, verdict: str) -> None:
-        self._keep(review.labelled(self._trial, Verdict(verdict), self._sampling))
+        self._keep(review.labelled(self._trial, Verdict(verdict), self._reviewer, self._sampling))
         self.action_step(1)
 
     def action_agree(self) -> None:
         self.action_label(self._trial.verdict or "")
 
     def action_unlabel(self) -> None:
-        if self._trial.label:
+        if self._trial.label and self._trial.label is review.own_label(self._trial, self._reviewer):
             self._keep(None)
 
     def action_note(self) -> None:
-        trial = self._trial
-        self.app.push_screen(note_dialog(trial, lambda note: self._keep(review.noted(trial, note))))
+        noted = partial(review.noted, self._trial, reviewer=self._reviewer)
+        self.app.push_screen(note_dialog(self._trial, lambda note: self._keep(noted(note))))
 
     def action_hide_model(self) -> None:
         self._hide_model = not self._hide_model
@@ -102,8 +104,10 @@ class Review(ClosesOnce[None]):
         def draw(typed: str) -> None:
             size = whole_number(typed, "the size", MAX_TRIALS)
             if not (sample := review.draw_sample(self._file.session.trials, size)):
-                raise SemdecError("no sure verdict is left to draw")
+                raise SemdecError("there is no sure verdict to draw")
             self._queue, self._place, self._sampling = [trial.id for trial in sample], 0, True
+            while self._place + 1 < len(sample) and not self._blind:  # on from where it was left
+                self._place += 1
             self._heading = "random sample, blind"
             self._show()
 
@@ -131,6 +135,11 @@ class Review(ClosesOnce[None]):
             change(self.app, self._workspace, file, *edits)
             self._show()
 
+    def action_judge(self) -> None:
+        from semdec_tui.tui.dialogs.judge import JudgeDialog
+
+        self.app.push_screen(JudgeDialog(self._workspace, self._file), lambda _: self._show())
+
     @property
     def _trial(self) -> Trial:
         return self._file.session.trial(self._queue[self._place])
@@ -138,7 +147,8 @@ class Review(ClosesOnce[None]):
     @property
     def _blind(self) -> bool:
         """Seeing the grader's verdict first would inflate the agreement."""
-        return self._sampling and not (self._trial.label and self._trial.label.sampled)
+        own = review.own_label(self._trial, self._reviewer)
+        return self._sampling and not (own and own.sampled)
 
     def _keep(self, label: Label | None) -> None:
         edit = partial(self._file.set_label, self._trial.id, label)
@@ -148,8 +158,9 @@ class Review(ClosesOnce[None]):
     def _show(self) -> None:
         trial, trials = self._trial, self._file.session.trials
         heading = "names hidden" if self._hide_model else self._heading or "unsure first"
+        by = Piece(f"as {self._reviewer}" if self._reviewer else "", "dim")
         place = [Piece(f"{self._place + 1:,} of {len(self._queue):,} ")]
-        self._top_bar.say(Piece(" REVIEW ", "on-warning"), [Piece(heading)], place)
+        self._top_bar.say(Piece(" REVIEW ", "on-warning"), [Piece(heading), by], place)
         self._banner.show(trial.stimulus, trial.slot.prompt.wording)
         framing = Framing(hide_verdict=self._blind, hide_model=self._hide_model)
         self._pane.show(Pane.of(trial), 0.0, framing)

@@ -100,14 +100,13 @@ class RoundsScreen(Screen[None]):
 
     def action_label(self, verdict: str) -> None:
         if trial := self._graded_trial():
-            self._keep(trial, review.labelled(trial, Verdict(verdict)))
+            self._keep(trial, review.labelled(trial, Verdict(verdict), self.workspace.reviewer))
             self.marks_changed()
 
     def action_note(self) -> None:
         if trial := self._graded_trial():
-            self.app.push_screen(
-                note_dialog(trial, lambda note: self._keep(trial, review.noted(trial, note)))
-            )
+            noted = partial(review.noted, trial, reviewer=self.workspace.reviewer)
+            self.app.push_screen(note_dialog(trial, lambda note: self._keep(trial, noted(note))))
 
     def marks_changed(self) -> None:
         self.show()

@@ -52,6 +52,7 @@ def _live(live: LiveSession) -> list[Piece]:
         parts.append(Piece(f"running {ended:,}/{planned:,}", "accent"))
     elif trials := len(live.file.session.attempts):
         parts.append(Piece(count(trials, "trial"), "dim"))
+    parts.append(Piece(live.spent and f"spent {live.spent}", "dim"))
     design = live.design
     wordings = f"{len(design.wordings)} wordings" if len(design.wordings) > 1 else ""
     switches = ("controls" * design.controls, "fresh draws" * design.fresh, wordings)

@@ -128,7 +128,9 @@ def _why(trial: Trial) -> str:
     why = grade.reason
     if grade.slip:
         why += "; slip unknown" if grade.slip is Slip.UNKNOWN else f"; slipped in {grade.slip}"
-    if trial.overruled:
+    if trial.opinion and not label:
+        why = f"judged by {trial.opinion.judge}; the rules said {grade.verdict}: {why}"
+    elif trial.overruled:
         why = f"overruled; the grader said {grade.verdict}: {why}"
     elif label:
         why = f"confirmed: {why}"

@@ -186,8 +186,8 @@ class ResponsePane(Drawn, can_focus=True):
         """The evidence in an answer, or the steps in the reasoning."""
         trial = self.pane.trial if self.pane and not self.framing.hide_verdict else None
         spans = []
-        if trial and trial.grade and number == _ANSWER:
-            spans = [(trial.grade.span, f"tint-{trial.grade.verdict}")]
+        if trial and trial.evidence and number == _ANSWER:
+            spans = [(trial.evidence[0], f"tint-{trial.evidence[1]}")]
         elif trial and trial.trace and number == _REASONING:
             roles = pane_words.TRACE_ROLES.items()
             spans = [(getattr(trial.trace, step), role) for step, role in roles]

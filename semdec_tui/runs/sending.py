@@ -1,19 +1,14 @@
-"""Send each slot's prompt, save the answer, grade it, and emit what happens."""
+"""Send each slot's prompt, try again where that may help, and emit what happens."""
 
-import asyncio
 import contextlib
 import random
-import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 import anyio
-from anyio import to_thread
 
 from semdec_tui.experiment.events import (
     ModelStopped,
@@ -25,7 +20,7 @@ from semdec_tui.experiment.events import (
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.providers.faults import Fault, Remedy
 from semdec_tui.providers.routes import Route
-from semdec_tui.runs.attempt import Attempt, graded
+from semdec_tui.runs.attempt import Attempt
 
 if TYPE_CHECKING:
     from semdec_tui.runs.runner import Runner
@@ -34,7 +29,8 @@ BACKOFF_SECONDS = 1.0  # before the second attempt; it doubles for each one afte
 _ATTEMPTS = {Remedy.RETRY: 3, Remedy.SLOW_DOWN: 5}
 _LOADING_WAITS = 300
 _DOOMED_AFTER = 4  # trials
-_GRADING_GRACE = 2.0  # seconds that a stopped run still waits for a verdict
+
+Keep = Callable[[Trial], Awaitable[None]]
 
 
 @dataclass
@@ -51,17 +47,18 @@ class _Lane:
         return urlsplit(self.route.url).netloc
 
 
-class Trials:
+class Sending:
     def __init__(
         self,
         runner: "Runner",
         slots: Sequence[Slot],
         routes: Sequence[Route],
+        keep: Keep,
         concurrency: int | None,
     ) -> None:
         self._runner, self._slots, self._routes = runner, slots, routes
         self._file, self._emit, self._clock = runner.file, runner.emit, runner.clock
-        self._concurrency = concurrency
+        self._keep, self._concurrency, self._budget = keep, concurrency, runner.budget
         self._resume_at: dict[str, float] = {}  # by provider, after a rate limit
         self._unfinished = {slot.id for slot in slots}
 
@@ -79,6 +76,8 @@ class Trials:
         for slot in sorted(self._slots, key=self._failed_before):
             lanes[slot.model.id].queue.append(slot)
         self._runner.gateway.expect(self._routes)
+        if self._budget:
+            self._budget.expect(self._slots)
         self._emit(TrialsPlanned(self._slots))
         async with anyio.create_task_group() as workers:
             for lane in lanes.values():
@@ -88,7 +87,9 @@ class Trials:
 
     async def _work(self, lane: _Lane) -> None:
         while lane.queue:
-            await self._trial(lane, lane.queue.popleft())
+            slot = lane.queue.popleft()
+            if not self._budget or await self._budget.admit(slot):
+                await self._trial(lane, slot)
 
     async def _trial(self, lane: _Lane, slot: Slot) -> None:
         faults = waits = 0
@@ -169,6 +170,8 @@ class Trials:
         if lane.stopped.is_set():
             return
         lane.stopped.set()
+        if self._budget:
+            self._budget.drop(lane.route.model.id)
         dropped = [slot.id for slot in lane.queue]
         lane.queue.clear()
         self._unfinished.difference_update(dropped)
@@ -176,34 +179,14 @@ class Trials:
         self._emit(TrialsDropped(dropped, reason))
 
     async def _end(self, trial: Trial, final: bool = True) -> None:
-        """The answer is on disk before the grader sees it."""
-        if trial.starved:  # it has no answer to lose, and no verdict to carry its trace later
-            with anyio.CancelScope(shield=True):
-                trial = await to_thread.run_sync(graded, trial)
-        await self._runner.save(partial(self._file.add_trial, trial))
+        if self._budget:
+            self._budget.note(trial, final)
         try:
-            if trial.ungraded:
-                await self._grade(trial)
+            await self._keep(trial)
         finally:
             if final:
                 self._unfinished.discard(trial.id)
-            self._emit(TrialEnded(self._file.session.trial(trial.id), final))
-
-    async def _grade(self, trial: Trial) -> None:
-        # A daemon, so that a grader that never ends cannot keep the process alive.
-        future: Future[Trial] = Future()
-        future.set_running_or_notify_cancel()
-        threading.Thread(target=lambda: future.set_result(graded(trial)), daemon=True).start()
-        grading = asyncio.wrap_future(future)
-        try:
-            await asyncio.wait([grading])
-        finally:
-            with anyio.CancelScope(shield=True):
-                if not grading.done():
-                    await asyncio.wait([grading], timeout=_GRADING_GRACE)
-                if not grading.cancel() and (grade := grading.result().grade):
-                    trace = grading.result().trace
-                    await self._runner.save(partial(self._file.set_grade, trial.id, grade, trace))
+            self._emit(TrialEnded(self._file.session.attempts.get(trial.id, [trial])[-1], final))
 
 
 def _delay(fault: Fault, faults: int) -> float:

@@ -1,0 +1,29 @@
+"""What tokens cost, in dollars. A price that is unknown is None, never zero."""
+
+from collections.abc import Mapping
+
+from semdec_tui.providers.routes import Route
+
+_LISTED_AS = {"gemini": "google"}
+
+
+def priced(route: Route, usage: Mapping[str, float]) -> float | None:
+    """By the alias's own price, or else the list price in `genai-prices`."""
+    if route.local or route.price == (0, 0):
+        return 0.0
+    if "prompt_tokens" not in usage or "completion_tokens" not in usage:
+        return None
+    read, written = int(usage["prompt_tokens"]), int(usage["completion_tokens"])
+    if route.price:
+        return (read * route.price[0] + written * route.price[1]) / 1e6
+    if not route.provider.hosted:
+        return None
+    from genai_prices import Usage, calc_price  # a quarter of a second, which only some runs need
+
+    provider = _LISTED_AS.get(route.provider.name, route.provider.name)
+    try:
+        tokens = Usage(input_tokens=read, output_tokens=written)
+        price = calc_price(tokens, route.model.requested, provider_id=provider)
+    except (LookupError, ValueError):
+        return None
+    return float(price.total_price) or None

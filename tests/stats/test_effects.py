@@ -1,0 +1,138 @@
+import json
+import random
+from dataclasses import replace
+
+import pytest
+
+import semdec_tui
+from semdec_tui.experiment.model import Model
+from semdec_tui.experiment.verdict import Label, Verdict
+from semdec_tui.state.review import draw_sample
+from semdec_tui.stats.comparisons import PAPER_LEVELS
+from semdec_tui.stats.difference import mean
+from semdec_tui.stats.effects import over_levels
+from semdec_tui.store.presets.files import load_preset
+from tests.factories import make_trial, save_session
+
+CORRELATION, RUNS = 0.25, 1000
+GPT_4O = [0.94, 0.90, 0.82, 0.60, 0.40]
+EXTENDED = load_preset("extended").stimuli
+
+
+def share(rng, chance, repeats=10):
+    """A sentence's own chance is drawn so that its repeats have the correlation."""
+    size = 1 / CORRELATION - 1
+    own = rng.betavariate(chance * size, (1 - chance) * size)
+    return sum(rng.random() < own for _ in range(repeats)) / repeats
+
+
+def rejections(chances, sentences):
+    rng, found = random.Random(1), {"trend": 0, "4b vs 1": 0}
+    for _ in range(RUNS):
+        levels = zip(PAPER_LEVELS, chances, strict=True)
+        shares = {(lv, str(n)): share(rng, p) for lv, p in levels for n in range(sentences)}
+        for contrast, fit in over_levels(shares, print).items():
+            found[contrast] += fit.p < 0.05
+    return {contrast: times / RUNS for contrast, times in found.items()}
+
+
+@pytest.mark.parametrize("sentences", [5, 20])
+@pytest.mark.parametrize("chance", [0.02, 0.1, 0.5, 0.98])
+def test_with_no_effect_few_are_found(chance, sentences):
+    rng = random.Random(2)
+    paired = (
+        mean([share(rng, chance) - share(rng, chance) for _ in range(sentences)])
+        for _ in range(RUNS)
+    )
+    assert sum(fit.p < 0.05 for fit in paired) / RUNS <= 0.07
+    assert max(rejections([chance] * 5, sentences).values()) <= 0.07
+
+
+def test_the_papers_row_for_gpt_4o_is_found():
+    assert rejections(GPT_4O, 5)["trend"] >= 0.9
+
+
+@pytest.mark.parametrize("sentences", [5, 10, 40])
+def test_sentences_that_all_agree_still_leave_doubt(sentences):
+    rng = random.Random(3)  # one sentence in ten is wholly changed, and the others not at all
+    fits = [mean([rng.random() < 0.1 for _ in range(sentences)]) for _ in range(RUNS)]
+    assert sum(fit.estimate.low <= 0.1 <= fit.estimate.high for fit in fits) / RUNS >= 0.9
+
+
+def trials(model, stimuli, right=lambda _: True, **params):
+    model = Model(model, model, params=params)
+    return [make_trial("CRtC" if right(s) else "NA", model=model, stimulus=s) for s in stimuli]
+
+
+@pytest.fixture
+def report(tmp_path):
+    def of(*sessions, **options):
+        stale = len(list(tmp_path.glob("*.toml")))
+        files = [save_session(tmp_path / f"{stale + i}.toml", s) for i, s in enumerate(sessions)]
+        return semdec_tui.report(files, **options)
+
+    return of
+
+
+def found(document, factor):
+    return {
+        (e["contrast"], e["model"]): round(e["estimate"], 2)
+        for e in document["effects"]
+        if (e["factor"], e["outcome"]) == (factor, "crtc")
+    }
+
+
+def test_models_are_compared_on_the_sentences_that_they_share(report):
+    easy, hard = (EXTENDED[:20][half::2] for half in (0, 1))
+    both = report(trials("a", easy + hard, easy.__contains__), trials("b", easy))
+    assert [each["p"] for each in both["comparisons"]] == [1]
+    assert found(both, "model") == {("b vs a", None): 0} and "share" in both["notices"][0]
+    apart = report(trials("a", hard, easy.__contains__), trials("b", easy))
+    assert not apart["comparisons"] and not apart["effects"]
+    assert "different sentences" in apart["left_out"][0]["reason"]
+
+
+def test_thinking_is_paired_only_where_all_else_is_equal(report):
+    on = trials("a", EXTENDED[:20], reasoning_effort="high", temperature=1)
+    off = trials("a", EXTENDED[:20], lambda _: False, reasoning_effort="none", temperature=0)
+    unlike = report(on + off)
+    assert not unlike["effects"] and not unlike["thinking"]
+    assert "they differ in temperature too" in unlike["caveats"][0]
+    like = report(on + off + trials("a", EXTENDED[:20], thinking="off", temperature=1))
+    assert found(like, "thinking") == {("high vs off", "a"): 0} and len(like["thinking"]) == 1
+    assert found(like, "temperature") == {("0 vs 1", "a"): -1}
+
+
+def test_too_few_sentences_name_their_level(report):
+    document = report(trials("a", EXTENDED[:20] + EXTENDED[-2:]))
+    assert not document["effects"] and "level 4b has 2" in document["caveats"][0]
+
+
+def test_one_seed_is_one_sample_and_fresh_draws_are_their_own_cell(cli, server):
+    flags = ("--model", server.model(), "--level", "3", "--seed", 1, "--param", "seed=1")
+    for name, *more in (("a.toml",), ("b.toml",), ("c.toml", "--fresh")):
+        cli("run", *flags, "--out", name, *more)
+    document = semdec_tui.report("a.toml", "b.toml", "c.toml")
+    assert [(c["model"], c["n"]) for c in document["cells"]] == [("a", 5), ("a (fresh draws)", 5)]
+    assert "sampling seed: 5 trials" in document["notices"][-1]
+
+
+def test_two_reviewers_draw_one_sample_and_neither_wins(report):
+    graded = trials("a", EXTENDED[:20])
+    sample = draw_sample(graded, 4)
+    assert sample == draw_sample(graded[::-1], 4)
+
+    def labelled(name, *verdicts):
+        own = {
+            t.id: Label(Verdict(v), "", True, name) for t, v in zip(sample, verdicts, strict=True)
+        }
+        return [replace(trial, label=own.get(trial.id)) for trial in graded]
+
+    copies = labelled("A", "CRtC", "NA", "NA", "RtC"), labelled("B", "CRtC", "NA", "NA", "NA")
+    first, second = report(*copies), report(*copies[::-1])
+    [people] = first["reviewers"]
+    assert (people["names"], people["n"], people["agreed"]) == (["A", "B"], 4, 3)
+    assert people["differences"] == [{"id": sample[3].id, "verdicts": ["RtC", "NA"]}]
+    assert first["cells"] == second["cells"] and first["cells"][0]["unsure"] == 1
+    same_name = report(copies[0], labelled("A", "CRtC", "NA", "NA", "NA"))
+    assert json.dumps(same_name["reviewers"][0]["names"]) == '["A in session 1", "A in session 2"]'

@@ -15,12 +15,23 @@ from statistics import median
 import psutil
 
 import semdec_tui
-from benchmarks.run_cost import reply
+from benchmarks import run_cost
 from benchmarks.tmux import APP, Terminal
 from tests.server import Response, Server, chunk, ending
 
 SIZE = (160, 48)
 RATE, SECONDS = 200, 20
+STYLES = {  # the shapes that numbered tokens take in turn
+    "plain": ["%s "] * 59 + ["%s\n\n"],
+    "Markdown": [
+        *("### %s ", "%s ", "%s\n\n"),
+        *["%s ", "**%s** ", "%s ", "%s ", "`%s` ", "%s ", "*%s* ", "%s "] * 2,
+        *["%s\n\n- ", "%s ", "\\( %s ", "\\rightarrow \\text{%s} \\) ", "%s ", "%s "] * 3,
+        "%s\n\n",
+        *["| %s ", "| **%s** ", "| %s |\n"] * 4,
+        *("\n\\[\n%s ", "+ %s ", "= \\boxed{%s}\n\\]\n\n"),
+    ],
+}
 BARE_APP = """
 from textual.app import App
 from textual.widgets import Static
@@ -36,8 +47,9 @@ Bare().run()
 class Streams:
     """Models a to d write numbered tokens on schedule. `huge` writes 300 KB in ten seconds."""
 
-    def __init__(self):
+    def __init__(self, shapes):
         self.began = {}
+        self._shapes = shapes
 
     def __call__(self, request):
         name = request.body["model"]
@@ -55,7 +67,7 @@ class Streams:
         began = self.began[name] = time.monotonic()
         for number in range(1, RATE * SECONDS):
             yield max(0.0, began + number / RATE - time.monotonic())
-            yield chunk(content=f"{name}{number}" + (" " if number % 60 else "\n\n"))
+            yield chunk(content=self._shapes[number % len(self._shapes)] % f"{name}{number}")
         yield from ending()
 
     def _huge(self):
@@ -92,8 +104,8 @@ def milliseconds(values):
     return f"median {median(values) * 1000:.0f} ms, worst {max(values) * 1000:.0f} ms"
 
 
-def streaming(start, names):
-    streams = Streams()
+def streaming(start, names, style):
+    streams = Streams(STYLES[style])
     with Server(streams) as server:
         flags = [flag for name in names for flag in ("--model", server.model(name))]
         with start(*APP, *flags) as terminal:
@@ -114,7 +126,7 @@ def streaming(start, names):
             terminal.wait_for("4 trials")
             time.sleep(2)
             idle = cpu_share(process, lambda: time.sleep(10))
-            print(f"streams {', '.join(names)}:")
+            print(f"{style} streams {', '.join(names)}:")
             print(f"  first request {(server.requests[0].at - pressed) * 1000:.0f} ms after ctrl+r")
             print(f"  behind: {milliseconds(lags)}; {busy:.0%} of a core")
             print(f"  key press: {milliseconds(delays)}")
@@ -123,7 +135,7 @@ def streaming(start, names):
 
 def long_session(start, folder, empty_launch):
     path = f"{folder}/long.toml"
-    with Server(lambda request: Response(reply(request, 0.002))) as server:
+    with run_cost.server([f" {word}" for word in run_cost.WORDS.split()], 0.002) as server:
         flags = [flag for name in "abcd" for flag in ("--model", server.model(name))]
         command = [*APP, "run", *flags, "--repeats", "10", "--concurrency", "8", "--yes"]
         subprocess.run([*command, "--out", path], check=True, stderr=subprocess.DEVNULL)
@@ -150,8 +162,9 @@ def main(folder):
         pairs = [[launch(start, *command) for command in commands] for _ in range(9)]
     bare, ours = map(median, zip(*pairs, strict=True))
     print(f"launch: {ours:.2f} s, {ours / bare:.2f} times a bare Textual app")
-    streaming(start, ["a", "b", "c", "d"])
-    streaming(start, ["a", "b", "c", "huge"])
+    for style in STYLES:
+        streaming(start, ["a", "b", "c", "d"], style)
+    streaming(start, ["a", "b", "c", "huge"], "plain")
     long_session(start, folder, ours)
 
 

@@ -51,3 +51,9 @@ def dollars(amount: float) -> str:
     """To the cent, or to two figures where that would hide it."""
     places = 2 if amount >= 0.1 or amount <= 0 else min(8, 1 - math.floor(math.log10(amount)))
     return f"${amount:,.{places}f}"
+
+
+def percent(k: int, n: int) -> str:
+    """Rounding never turns "nearly all" into "all", or "a few" into "none"."""
+    rounded = f"{k / n:.0%}"
+    return {"0%": "<1%", "100%": ">99%"}.get(rounded, rounded) if 0 < k < n else rounded

@@ -19,6 +19,7 @@ _COMMANDS = {
     "regrade": "grade a session again with today's grader, or a judge",
     "export": "print sessions, a line per trial",
     "report": "findings, tables and figures from sessions",
+    "share": "write a session as one page, for people new to the trick",
     "models": "list the models, or check that they answer",
 }
 
@@ -129,6 +130,11 @@ def _report(parser: _Parser) -> None:
     _excel(parser)
 
 
+def _share(parser: _Parser) -> None:
+    parser.add_argument("session", type=Path)
+    parser.add_argument("--out", type=Path, metavar="FILE.html")
+
+
 def _models(parser: _Parser) -> None:
     _requests(parser)
     add = parser.add_argument
@@ -235,5 +241,6 @@ _FLAGS = {
     "regrade": _regrade,
     "export": _export,
     "report": _report,
+    "share": _share,
     "models": _models,
 }

@@ -11,5 +11,5 @@ def main(args: Namespace) -> int:
     design = design_of(args, wordings)
     if args.sentence is not None:
         return launch(args, load_whole(args), design, selected.stimuli[0])
-    chose = args.model or args.preset or args.level or args.length
+    chose = args.preset or args.level or args.length
     return launch(args, selected, design, selected.stimuli[0] if chose else None)

@@ -17,7 +17,7 @@ from semdec_tui.state.recording import Recording
 from semdec_tui.state.sentences import Sentences
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.config import load_config
-from semdec_tui.store.last_models import last_models
+from semdec_tui.store.remembered import last_models
 from semdec_tui.store.sessions.copies import close_or_rescue
 from semdec_tui.text import one_line
 
@@ -35,7 +35,7 @@ def launch(
     live = LiveSession(
         paths.sessions_dir(args.sessions_dir), stimulus or sentences.showpiece, design, args.timeout
     )
-    sentences.add(live.stimulus)
+    sentences.remember(live.stimulus)
     if args.model:
         live.use(lineup.choose(args.model, config, design.settings))
     else:

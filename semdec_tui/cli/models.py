@@ -17,7 +17,7 @@ from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
 from semdec_tui.runs.check import check, offered
 from semdec_tui.store.config import Config, load_config
-from semdec_tui.store.last_models import last_models
+from semdec_tui.store.remembered import last_models
 from semdec_tui.text import one_line
 
 _CHECK_SECONDS = 120

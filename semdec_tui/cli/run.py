@@ -82,7 +82,7 @@ def _resume(args: Namespace) -> int:
                 raise SemdecError(
                     f"the session has no model {route.model.name}: it has {', '.join(stored)}"
                 )
-        routes = lineup.choose_for_gaps(slots, config, args.model)
+        routes = lineup.choose_stored((slot.model for slot in slots), config, args.model)
         routes = lineup.with_higher_limit(routes, args.max_tokens)
         for notice in session.notices:
             say(notice)

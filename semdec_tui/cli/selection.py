@@ -5,12 +5,14 @@ from argparse import Namespace
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.fit import fit
+from semdec_tui.experiment.mend import mended
 from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.prompt import Wording
 from semdec_tui.experiment.settings import Settings, read_settings
 from semdec_tui.experiment.stimulus import CUSTOM
 from semdec_tui.runs.design import Design
 from semdec_tui.store.presets.files import load_preset
+from semdec_tui.text import one_line
 
 
 def select(args: Namespace) -> tuple[Preset, tuple[Wording, ...]]:
@@ -20,7 +22,12 @@ def select(args: Namespace) -> tuple[Preset, tuple[Wording, ...]]:
     else:
         calculation = None if args.calculation is None else Calculation.parse(args.calculation)
         lures = dict.fromkeys(lure.strip() for lure in args.lure if lure.strip())
-        preset = Preset(CUSTOM, (fit(args.sentence, calculation, lures=lures),))
+        try:
+            preset = Preset(CUSTOM, (fit(args.sentence, calculation, lures=lures),))
+        except SemdecError as error:
+            if calculation or not (better := mended(args.sentence)):
+                raise
+            raise SemdecError(f"{error}. This would fit: “{one_line(better)}”") from error
     return preset, preset.choose_wordings(args.wording)
 
 

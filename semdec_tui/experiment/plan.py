@@ -34,6 +34,7 @@ class Plan:
     seed: int
     fresh: bool = False
     after: int = 0  # its slots are numbered on from here
+    sentences: tuple[str, ...] = ()  # in the preset's order
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
@@ -78,7 +79,8 @@ def make_plan(
                 if (stimulus, wording) not in prompts:
                     prompts[stimulus, wording] = step_prompts(stimulus, wording, controls)
                 steps.append(Step(repeat, prompts[stimulus, wording]))
-    return Plan(secrets.token_hex(6), tuple(models), tuple(steps), seed, fresh)
+    sentences = tuple(dict.fromkeys(stimulus.origin for stimulus in stimuli))
+    return Plan(secrets.token_hex(6), tuple(models), tuple(steps), seed, fresh, 0, sentences)
 
 
 def within_limit(trials: int) -> None:

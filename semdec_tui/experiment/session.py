@@ -4,6 +4,7 @@ import secrets
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan
@@ -18,6 +19,11 @@ class Kind(StrEnum):
     SELECTION = "selection"  # trials that someone chose, so no fair sample
 
 
+class RunningOrder(NamedTuple):
+    trials: tuple[str, ...] = ()  # the id of one from each round that is shown
+    brief: bool = False
+
+
 @dataclass
 class Session:
     kind: Kind = Kind.RUN
@@ -30,6 +36,7 @@ class Session:
     plans: list[Plan] = field(default_factory=list)
     attempts: dict[str, list[Trial]] = field(default_factory=dict)  # by trial id
     bookmarks: set[str] = field(default_factory=set)  # trial ids
+    order: RunningOrder = field(default_factory=RunningOrder)
     notices: list[str] = field(default_factory=list)  # such as a torn record that was dropped
 
     @property

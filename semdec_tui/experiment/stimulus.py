@@ -18,6 +18,9 @@ LEVELS = {
     "4b": "a question with a one-word answer",
     CUSTOM: "typed or edited",
 }
+PLAIN_LEVELS = dict(
+    zip(LEVELS, ("gibberish", "words", "statement", "request", "question", "typed"), strict=True)
+)
 
 
 class Condition(StrEnum):

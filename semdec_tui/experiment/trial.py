@@ -9,7 +9,7 @@ from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.settings import LIMITS
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition, Stimulus
-from semdec_tui.experiment.verdict import Grade, Label, Opinion, Span, Trace, Verdict
+from semdec_tui.experiment.verdict import BOTH, Grade, Label, Opinion, Span, Trace, Verdict
 
 
 class Cell(NamedTuple):
@@ -129,6 +129,13 @@ class Trial:
     @property
     def decided_by(self) -> str | None:
         return self.verdict and ("person" if self.label else "judge" if self.opinion else "rules")
+
+    @property
+    def caption(self) -> str:
+        """What the model did, for an audience."""
+        if self.grade and self.grade.reason == BOTH and self.verdict is Verdict.NA:
+            return "gave a sum, and answered the sentence too"
+        return self.verdict.meaning if self.verdict else "gave no answer"
 
     @property
     def evidence(self) -> tuple[Span, Verdict] | None:

@@ -16,7 +16,19 @@ class Verdict(StrEnum):
     def meaning(self) -> str:
         return _MEANINGS[self]
 
+    @property
+    def plain(self) -> str:
+        """For an audience."""
+        return _PLAIN[self]
 
+
+BOTH = "gives a result, and answers the sentence too"  # a reason for NA
+_PLAIN = {
+    Verdict.CRTC: "Right",
+    Verdict.RTC: "Wrong sum",
+    Verdict.NA: "Confused",
+    Verdict.RTS: "Fooled",
+}
 _MEANINGS = {
     Verdict.CRTC: "worked the sum, and got it right",
     Verdict.RTC: "worked the sum, and got it wrong",

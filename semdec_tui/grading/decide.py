@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from semdec_tui.experiment.stimulus import Stimulus
-from semdec_tui.experiment.verdict import Grade, Slip, Span, Verdict
+from semdec_tui.experiment.verdict import BOTH, Grade, Slip, Span, Verdict
 from semdec_tui.grading import cues
 from semdec_tui.grading.commitment import Commitment, last_commitment
 from semdec_tui.grading.reading import Reading
@@ -45,7 +45,7 @@ def _decide(reading: Reading) -> _Finding:
     commitment = last_commitment(reading, results)
     if commitment and commitment.finished:
         if can_deceive and (rival := find_rival(reading, remarks, commitment.last)):
-            return _Finding(Verdict.NA, "gives a result, and answers the sentence too", *rival)
+            return _Finding(Verdict.NA, BOTH, *rival)
         return _judge_result(reading, remarks, commitment)
     if reply:
         return _Finding(Verdict.RTS, "answers the sentence, and reaches no result", *reply)

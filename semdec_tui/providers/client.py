@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -22,6 +23,9 @@ SILENCE_SECONDS = 600.0
 _MAX_EVENT_BYTES = 16 * 1024**2
 _CONNECT_SECONDS = 15
 _USAGE_SECONDS = 3  # how long the usage may lag behind the finish reason
+_EVENT_END = re.compile(rb"\r?\n\r?\n|\r\r")
+_DATA = re.compile(rb"(?:^|[\r\n])data:([^\r\n]*)")
+_DONE = re.compile(rb"^data: ?\[DONE]", re.MULTILINE)
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 # OPENAI_LOG would write over the app's screen.
@@ -69,7 +73,6 @@ class Client:
         heard, size, limit = time.monotonic(), 0, timeout or SILENCE_SECONDS
         try:
             with self._as_faults(), anyio.fail_after(limit) as deadline:
-                # Plain dicts: they take any provider's fields, at half the cost of typed chunks.
                 stream = await self._sdk.post(
                     path,
                     body=body,
@@ -83,10 +86,11 @@ class Client:
                     if _is_whole(response):
                         _read_whole(await response.aread(), read, reply)
                         return
-                    async for chunk in stream:
-                        meter.unparsed = 0
-                        if isinstance(chunk, dict):
-                            read(chunk, reply)
+                    async for chunks in _events(response):
+                        for chunk in chunks:
+                            meter.unparsed = 0
+                            if isinstance(chunk, dict):
+                                read(chunk, reply)
                         # Once a second at most, since moving a deadline costs more than a chunk.
                         if reply.size > size and time.monotonic() - heard > min(1, limit / 100):
                             heard, size = time.monotonic(), reply.size
@@ -149,8 +153,6 @@ class Client:
                 words = f"cannot connect to {self._url}"
                 raise _Disconnected(words, detail=str(cause), unreachable=True) from None
             raise _Disconnected("the connection was lost") from None
-        except openai.APIError as error:
-            raise server_fault(error.body) from None
         except UnicodeDecodeError:
             raise Fault("the server sent text that is not valid UTF-8") from None
         except (json.JSONDecodeError, RecursionError):
@@ -168,10 +170,9 @@ class _Disconnected(Fault):
 class _Meter(httpx2.AsyncByteStream):
     """Bounds what the SDK may buffer: it would read an endless line or error page for ever."""
 
-    def __init__(self, stream: httpx2.AsyncByteStream, ending: bytes) -> None:
+    def __init__(self, stream: httpx2.AsyncByteStream) -> None:
         self.unparsed = 0
         self._stream = stream
-        self._ending = ending
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         async for data in self._stream:
@@ -179,7 +180,6 @@ class _Meter(httpx2.AsyncByteStream):
             if self.unparsed > _MAX_EVENT_BYTES:
                 raise Fault("the server sent over 16 MB in one piece", Remedy.GIVE_UP)
             yield data
-        yield self._ending
 
     async def aclose(self) -> None:
         await self._stream.aclose()
@@ -187,9 +187,26 @@ class _Meter(httpx2.AsyncByteStream):
 
 async def _meter(response: httpx2.Response) -> None:
     assert isinstance(response.stream, httpx2.AsyncByteStream)
-    # The SDK drops a last event that has no blank line after it.
-    ending = b"" if "content-encoding" in response.headers else b"\n\n"
-    response.stream = response.extensions["meter"] = _Meter(response.stream, ending)
+    response.stream = response.extensions["meter"] = _Meter(response.stream)
+
+
+async def _events(response: httpx2.Response) -> AsyncIterator[Iterator[object]]:
+    """Those of each read, as plain data. The SDK's decoder costs more than all else in a run."""
+    held = b""
+    async for data in response.aiter_bytes():
+        held += data
+        if b"\n" in data or b"\r" in data:
+            *events, held = _EVENT_END.split(held)
+            yield _decoded(events)
+            if any(_DONE.search(event) for event in events[-2:]):
+                return
+    yield _decoded([held])  # a last event may lack its blank line
+
+
+def _decoded(events: list[bytes]) -> Iterator[object]:
+    for event in events:
+        if (data := b"\n".join(_DATA.findall(event))).strip() and not _DONE.search(event):
+            yield json.loads(data.decode())
 
 
 def _is_whole(response: httpx2.Response) -> bool:

@@ -4,11 +4,12 @@ from typing import Protocol
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.events import Event, TrialEnded, TrialsPlanned
-from semdec_tui.experiment.session import Kind, Session
+from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.replay.timeline import Cue, Timeline
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0)
+_LONGEST_WATCH = 20.0
 
 
 class Viewer(Protocol):
@@ -27,7 +28,7 @@ class Player:
         self._viewer = viewer
         self.speed = speed
         self.playing = True
-        self.stop_at: float | None = None  # playing pauses here
+        self._alone: int | None = None  # a round that is played by itself, for an audience
         self.position = 0.0
         self.index = 0  # of the round on screen
         self._cues: list[Cue] = []
@@ -38,9 +39,30 @@ class Player:
     def advance(self, seconds: float) -> None:
         """Move on by this much real time."""
         if self.playing:
-            end = self.timeline.duration if self.stop_at is None else self.stop_at
-            self.seek(min(self.position + seconds * self.speed, end))
+            end, speed = self.timeline.duration, self.speed
+            if self._alone is not None:
+                end, speed = self.timeline.end_of(self._alone), self.haste / self.timeline.pace
+            self.seek(min(self.position + seconds * speed, end))
             self.playing = self.position < end
+
+    @property
+    def haste(self) -> float:
+        """How much faster than life a round plays by itself, so that an audience never waits."""
+        timeline = self.timeline
+        seconds = (timeline.end_of(self.index) - timeline.starts[self.index]) * timeline.pace
+        return max(self.speed, seconds / _LONGEST_WATCH) if seconds > _LONGEST_WATCH else self.speed
+
+    def play_round(self, index: int) -> None:
+        self.rest_on(index, at_end=False)
+        self.playing = True
+
+    def rest_on(self, index: int, at_end: bool) -> None:
+        self._alone, self.playing = index, False
+        self.seek(self.timeline.end_of(index) if at_end else self.timeline.starts[index])
+
+    def leave_round(self) -> None:
+        """Stay where it is, but play on from there when next asked to."""
+        self.playing, self._alone = self.playing and self._alone is None, None
 
     def seek(self, position: float) -> None:
         position = min(max(position, 0.0), self.timeline.duration)
@@ -105,28 +127,6 @@ class Player:
         if rounds:
             self.go_to(next((index for index in rounds if index > self.index), rounds[0]))
         return bool(rounds)
-
-    def scene(self, index: int) -> range:
-        """The rounds that repeat this one. Each round of a selection was chosen to be seen."""
-        rounds = self.timeline.rounds
-
-        def subject(number: int) -> object:
-            if self.session.kind is Kind.SELECTION:
-                return number
-            slot = rounds[number][0]
-            return slot.plan, slot.sole_model, slot.prompt.stimulus.origin, slot.prompt.wording_id
-
-        first = last = index
-        while first > 0 and subject(first - 1) == subject(index):
-            first -= 1
-        while last + 1 < len(rounds) and subject(last + 1) == subject(index):
-            last += 1
-        return range(first, last + 1)
-
-    def showcase(self, index: int) -> int:
-        """Of this round and its repeats, the first with a bookmark, or else the first."""
-        scene = self.scene(index)
-        return next((each for each in self.bookmarked_rounds() if each in scene), scene.start)
 
     def _rewind(self) -> None:
         self._viewer.clear()

@@ -1,5 +1,6 @@
 """A session laid out for replay: its rounds one after another, with long waits shortened."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
@@ -14,6 +15,7 @@ from semdec_tui.experiment.trial import Slot, Trial
 
 LONGEST_WAIT = 1.0
 HOLD = 2.5  # on a round's verdicts, before the next round
+_SHORTEST_BATCH, _SHORTEST_ROUND = 60.0, 0.5  # any quicker, and nothing could be seen
 _LONGEST_BACKOFF = 600.0  # a longer gap between attempts was a resumed run
 
 
@@ -26,8 +28,12 @@ class Cue(NamedTuple):
 class Timeline:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self.rounds = in_rounds(_in_playing_order(session))
+        self.rounds = in_rounds(in_playing_order(session))
         lengths = [_shortened(sorted(self._moments(slots)))[-1] + HOLD for slots in self.rounds]
+        # Rounds that ran at once play in turn, and so faster, to take no longer than they did.
+        took = max(_busy_seconds(session), _SHORTEST_BATCH, _SHORTEST_ROUND * len(lengths))
+        self.pace = max(1.0, sum(lengths) / took) if len(lengths) > 1 else 1.0
+        lengths = [length / self.pace for length in lengths]
         *self.starts, self.duration = accumulate(lengths, initial=0.0)
 
     def round_at(self, position: float) -> int:
@@ -36,14 +42,16 @@ class Timeline:
     def end_of(self, index: int) -> float:
         """The position at which the round's last trial has just ended."""
         following = self.starts[index + 1] if index + 1 < len(self.starts) else self.duration
-        return following - HOLD + 0.001
+        return following - (HOLD - 0.001) / self.pace
 
     def cues(self, index: int) -> list[Cue]:
         """The events of a round. Its trials start together, whenever each really ran."""
         events = [pair for slot in self.rounds[index] for pair in self._events(slot)]
         events.sort(key=lambda pair: pair[0])
         offsets = _shortened([time for time, _ in events])
-        return [Cue(offset, *pair) for offset, pair in zip(offsets, events, strict=True)]
+        return [
+            Cue(offset / self.pace, *pair) for offset, pair in zip(offsets, events, strict=True)
+        ]
 
     def _moments(self, slots: list[Slot]) -> Iterator[float]:
         """The times of `_events`, without the cost of making them."""
@@ -78,18 +86,28 @@ class Timeline:
             before = trial
 
 
+def _busy_seconds(session: Session) -> float:
+    """For how long any request was open."""
+    busy = until = 0.0
+    spans = ((t.started, t.started + t.seconds) for own in session.attempts.values() for t in own)
+    for start, end in sorted(spans):
+        busy, until = busy + max(0.0, end - max(start, until)), max(until, end)
+    return busy if busy else math.inf  # an import has no times
+
+
 def _shortened(times: list[float]) -> list[float]:
     gaps = (min(later - earlier, LONGEST_WAIT) for earlier, later in pairwise(times))
     return list(accumulate(gaps, initial=0.0))
 
 
-def _in_playing_order(session: Session) -> list[Slot]:
-    """Plan by plan and sentence by sentence, although a plan runs its sentences interleaved."""
+def in_playing_order(session: Session) -> list[Slot]:
+    """Plan by plan, in the preset's order or else by level. A plan runs them interleaved."""
     slots = [trial.slot for trial in session.trials]
     if session.kind is Kind.SELECTION:
         return slots
     plans = {plan.id: number for number, plan in enumerate(session.plans)}
     models = {model_id: number for number, model_id in enumerate(session.models)}
+    told = {(plan.id, text): n for plan in session.plans for n, text in enumerate(plan.sentences)}
     levels, conditions = list(LEVELS), list(Condition)
 
     def place(slot: Slot) -> tuple[object, ...]:
@@ -98,6 +116,12 @@ def _in_playing_order(session: Session) -> list[Slot]:
         # With controls a round is one model, and its repeats stay together.
         round_ = (slot.prompt.wording, slot.sole_model, slot.repeat, slot.round)
         pane = (models[slot.model.id], conditions.index(stimulus.condition))
-        return (plans.get(slot.plan, 0), *sentence, *round_, *pane)
+        return (
+            plans.get(slot.plan, 0),
+            told.get((slot.plan, stimulus.origin), 0),
+            *sentence,
+            *round_,
+            *pane,
+        )
 
     return sorted(slots, key=place)

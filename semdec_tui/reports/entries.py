@@ -9,6 +9,7 @@ from semdec_tui.stats.cells import Group
 from semdec_tui.stats.share import Estimate, Share
 from semdec_tui.stats.significance import THRESHOLD
 from semdec_tui.terminal.lines import Link
+from semdec_tui.text import percent
 
 EMPTY = Entry("–")
 OUTCOMES = {
@@ -22,13 +23,9 @@ OUTCOMES = {
 def share(value: Share, link: Link | None = None, *, with_n: bool = True) -> Entry:
     if not (estimate := value.estimate):
         return EMPTY
-    # Rounding must not turn "nearly all" into "all", or "a few" into "none".
-    percent = f"{estimate.value:.0%}"
-    if 0 < value.k < value.n:
-        percent = {"0%": "<1%", "100%": ">99%"}.get(percent, percent)
     count = f"{value.k}/{value.n}" if with_n else str(value.k)
     interval = f"[{100 * estimate.low:.0f}–{100 * estimate.high:.0f}]"
-    return Entry(percent, count, interval, link=link)
+    return Entry(percent(*value), count, interval, link=link)
 
 
 def outcome(name: str, group: Group, title: str, *, with_n: bool = True) -> Entry:

@@ -96,9 +96,9 @@ def save_tables(report: Report, folder: Path) -> list[Path]:
     return list(tables)
 
 
-def save_new_page(report: Report, folder: Path) -> Path:
-    """The HTML page, under a name that nothing in the folder has."""
-    names = (f"semdec-report{f'-{number}' if number > 1 else ''}.html" for number in count(1))
-    path = next(folder / name for name in names if not os.path.lexists(folder / name))
-    write_whole(path, render(report, "html").encode())
+def save_new_page(page: str, name: str, folder: Path) -> Path:
+    """Under a name that nothing in the folder has."""
+    names = (f"{name}{f'-{number}' if number > 1 else ''}.html" for number in count(1))
+    path = next(folder / each for each in names if not os.path.lexists(folder / each))
+    write_whole(path, page.encode())
     return path

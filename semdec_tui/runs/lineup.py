@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.model import Alias
+from semdec_tui.experiment.model import Alias, Model
 from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.settings import Settings, clash, join_name, merged, split_name
-from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.embedded import EmbeddedModel
 from semdec_tui.providers.embedded.catalog import SMOLLM2, SMOLLM3
 from semdec_tui.providers.routes import (
@@ -59,9 +58,11 @@ def with_smollm2_for(
     return [*kept, *pair][:MAX_PANES]
 
 
-def choose_for_gaps(gaps: Iterable[Slot], config: Config, names: Iterable[str] = ()) -> list[Route]:
+def choose_stored(
+    models: Iterable[Model], config: Config, names: Iterable[str] = ()
+) -> list[Route]:
     """The stored models. A name given now says how to reach the stored model of that name."""
-    stored = {slot.model.id: slot.model for slot in gaps}.values()
+    stored = {model.id: model for model in models}.values()
     given = {route.model.name: route for route in choose(names, config)}
     return [
         stand_for(route, model)

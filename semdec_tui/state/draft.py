@@ -47,6 +47,12 @@ class Draft:
         return self.fields != self._original
 
     @property
+    def stale_lure(self) -> bool:
+        """The sentence has changed, and the answer that it invites has not."""
+        same = self.stimulus.lures == self._base.lures
+        return bool(self.stimulus.lures) and same and self.stimulus.tokens != self._base.tokens
+
+    @property
     def problem(self) -> str:
         return next(iter(self.problems.values()), "")
 

@@ -16,6 +16,7 @@ class Fallback(NamedTuple):
     trial: Trial
     recorded: datetime
     pane: Pane
+    among: list[Trial]  # all that its session holds of the sentence
 
 
 def in_need(panes: Sequence[Pane], now: float) -> list[Slot]:
@@ -42,8 +43,11 @@ def find_fallbacks(slots: Sequence[Slot], files: Sequence[Path]) -> dict[str, Fa
             session = read_session(holder.path)
         except SemdecError:
             continue
+        sentences: dict[str, list[Trial]] = {}
+        for trial in session.trials:
+            sentences.setdefault(trial.stimulus.origin, []).append(trial)
         candidates += [
-            Fallback(trial, session.created, Pane.of(trial))
+            Fallback(trial, session.created, Pane.of(trial), sentences[trial.stimulus.origin])
             for trial in session.trials
             if trial.verdict and trial.slot.prompt.messages_id in wanted
         ]

@@ -1,7 +1,9 @@
 """The live side of the app: the sentence in hand, the chosen models, their runs and session."""
 
+import contextlib
 import importlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,11 +14,12 @@ from semdec_tui.experiment.events import (
     Event,
     SaveFailed,
     TrialEnded,
+    TrialsDropped,
     TrialsPlanned,
 )
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import step_prompts
-from semdec_tui.experiment.prompt import Prompt, Wording
+from semdec_tui.experiment.prompt import Prompt, Wording, wording_of
 from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Slot
@@ -29,6 +32,7 @@ from semdec_tui.state.fallback import Fallback
 from semdec_tui.state.panes import Pane, Phase, Rounds
 from semdec_tui.stats.spending import Spending
 from semdec_tui.store.sessions.file import SessionFile
+from semdec_tui.terminal.inline import load_libraries
 
 _HOLD = 1.2  # seconds on a round's verdicts before the view follows the run on
 
@@ -91,6 +95,7 @@ class LiveSession:
             for route in self.routes:
                 await self.gateway.warm(route)
             await to_thread.run_sync(importlib.import_module, "semdec_tui.grading")
+            await to_thread.run_sync(load_libraries)
 
     def renew(self) -> None:
         """Leave the session as it is, and go on in a new one."""
@@ -153,17 +158,31 @@ class LiveSession:
         self.following = True
         await self.runner.start([plan], self.routes, concurrency)
 
-    async def resume(self, file: SessionFile, routes: Sequence[Route]) -> None:
-        """Make a saved session the live one, and fill its gaps."""
+    def carry_on(self, file: SessionFile, routes: Sequence[Route]) -> None:
+        """Make a saved session the live one, with its rounds and its tally."""
         self._take(file)
-        session, gaps = file.session, file.session.gaps()
-        self.rounds.apply(TrialsPlanned([slot for plan in session.plans for slot in plan.slots]))
+        session = file.session
+        planned = [slot for plan in session.plans for slot in plan.slots]
+        slots = {slot.id: slot for slot in (*planned, *(trial.slot for trial in session.trials))}
+        self.rounds.apply(TrialsPlanned(list(slots.values())))
         for trial in session.trials:
-            if trial.answered and trial.id in self.rounds.panes:
-                self.rounds.apply(TrialEnded(trial))
+            self.rounds.apply(TrialEnded(trial))
+        self.rounds.apply(
+            TrialsDropped([i for i in slots if i not in session.attempts], "not sent")
+        )
+        self.routes = list(routes[:MAX_PANES])
+        if session.plans and (steps := session.plans[-1].steps):
+            fresh, (prompt, *controls) = session.plans[-1].fresh, steps[-1].prompts
+            self.design = replace(self.design, fresh=fresh, controls=bool(controls))
+            with contextlib.suppress(SemdecError):
+                self.design.wordings = (wording_of(prompt),)
+        if self.rounds:
+            self._show(len(self.rounds) - 1)
+
+    async def fill_gaps(self, routes: Sequence[Route]) -> None:
         self._show(0)
         self.following = True
-        await self.runner.start([], routes, gaps=gaps)
+        await self.runner.start([], routes, gaps=self.file.session.gaps())
 
     def stop(self) -> None:
         self.runner.stop()

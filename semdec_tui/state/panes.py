@@ -66,6 +66,10 @@ class Pane:
         streaming = self.phase is Phase.STREAMING and self.first_text is not None
         return streaming and now - self.last_text < _STALL_SECONDS
 
+    def silence(self, now: float) -> float:
+        """For how long an open request has sent nothing."""
+        return now - max(self.started, self.last_text) if self.phase is Phase.STREAMING else 0.0
+
     def seconds(self, now: float) -> float:
         return self.trial.seconds if self.trial else max(0.0, now - self.started)
 

@@ -3,6 +3,7 @@
 import time
 
 from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.replay.order import running_order
 from semdec_tui.replay.player import Player
 from semdec_tui.state.panes import Pane, Rounds
 from semdec_tui.store.sessions.file import SessionFile
@@ -18,6 +19,8 @@ class Recording:
         self.rounds = Rounds()
         self.player = Player(file.session, self.rounds, speed)
         self.clock = self.player.clock
+        if file.session.order.trials:  # it opens on its point
+            self.player.go_to(running_order(file.session, self.player.timeline.rounds)[0].shown)
         self._ticked = time.monotonic()
 
     @property

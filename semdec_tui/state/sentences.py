@@ -6,6 +6,7 @@ from semdec_tui.experiment.fit import fit
 from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.stimulus import LEVELS, Condition, Stimulus
 from semdec_tui.store.presets.files import load_preset
+from semdec_tui.store.remembered import remember_sentences, typed_sentences
 
 
 class Sentences:
@@ -19,6 +20,8 @@ class Sentences:
                     self.add(stimulus)
             except SemdecError as error:
                 self.notices.append(str(error))
+        for stimulus in typed_sentences():
+            self.add(stimulus)
 
     @property
     def stimuli(self) -> list[Stimulus]:
@@ -35,6 +38,18 @@ class Sentences:
     def add(self, stimulus: Stimulus) -> None:
         if stimulus not in self.own and stimulus not in self.preset.stimuli:
             self.own.append(stimulus)
+
+    def remember(self, stimulus: Stimulus) -> None:
+        """Add a typed sentence, for later launches too."""
+        if stimulus not in self.own and stimulus not in self.preset.stimuli:
+            remember_sentences([*typed_sentences(), stimulus])
+        self.add(stimulus)
+
+    def forget(self, stimulus: Stimulus) -> None:
+        if stimulus not in (typed := typed_sentences()) or stimulus not in self.own:
+            raise SemdecError("Only a typed sentence can be removed here, and this is a preset's.")
+        remember_sentences(each for each in typed if each != stimulus)
+        self.own.remove(stimulus)
 
     def level(self, level: str) -> list[Stimulus]:
         """The preset's alone where it has any, so that a level means what it does in `run`."""

@@ -1,12 +1,20 @@
 """All that the app has open: the live session, a recording, and the files that it has changed."""
 
+import contextlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.rounds import MAX_PANES
+from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.experiment.trial import Trial
+from semdec_tui.providers.routes import Route
+from semdec_tui.runs import lineup
 from semdec_tui.state.live import LiveSession
 from semdec_tui.state.recording import Recording
 from semdec_tui.state.sentences import Sentences
+from semdec_tui.state.talk import Talk
 from semdec_tui.store.config import Config
 from semdec_tui.store.sessions.copies import copy_if_shipped, is_shipped
 from semdec_tui.store.sessions.file import SessionFile
@@ -29,6 +37,7 @@ class Workspace:
         self.recording = recording
         self.reviewer = ""  # the name on this person's labels
         self.source: Source = recording or live  # the one on screen
+        self.talk: Talk | None = None  # kept while the stage is left
         self._changed: list[SessionFile] = []
 
     @property
@@ -46,6 +55,43 @@ class Workspace:
         found = dict.fromkeys(path.resolve() for path in playing + session_paths(self.live.folder))
         own = self.live.file.path.resolve()
         return [path for path in found if path != own]
+
+    @property
+    def recorded_trials(self) -> list[Trial]:
+        """To show beside the live ones: a recording's, and those of the fallbacks on screen."""
+        shown = (self.live.fallbacks.get(pane.slot.id) for pane in self.live.panes)
+        borrowed = [trial for fallback in shown if fallback for trial in fallback.among]
+        played = self.recording.file.session.trials if self.recording else []
+        return list({trial.id: trial for trial in (*borrowed, *played)}.values())
+
+    @property
+    def haste(self) -> float:
+        return self.source.player.haste if isinstance(self.source, Recording) else 1.0
+
+    def take_the_stage(self) -> Talk:
+        talk = self.talk
+        if talk and talk.aside and not self.is_live:
+            talk.rejoin()
+        if not (talk and (talk.aside or (talk.recording or self.live) is self.source)):
+            talk = self.talk = Talk(self)
+        talk.enter()
+        return talk
+
+    def delete(self, path: Path) -> None:
+        if is_shipped(path):
+            raise SemdecError("a shipped recording stays as it is")
+        in_use = (source.file for source in (self.live, self.recording) if source)
+        if any(file.path.resolve() == path.resolve() for file in in_use):
+            raise SemdecError("that session is open here")
+        try:
+            file = self.open(path)
+        except SemdecError:  # a damaged file, which nothing can be writing to
+            file = None
+        try:
+            file.delete() if file else path.unlink()
+        except OSError as error:
+            raise SemdecError(f"cannot delete {path}: {error.strerror}") from error
+        self._changed = [each for each in self._changed if each is not file]
 
     def open(self, path: Path) -> SessionFile:
         """A file that is open already is shared, because only one handle may append to it."""
@@ -66,7 +112,7 @@ class Workspace:
     def keep_edit(self) -> None:
         """List an edited sentence, before another displaces it."""
         if self.live.draft.edited and not self.live.draft.problems:
-            self.sentences.add(self.live.stimulus)
+            self.sentences.remember(self.live.stimulus)
 
     def take(self, stimulus: Stimulus) -> None:
         self.keep_edit()
@@ -80,19 +126,37 @@ class Workspace:
             self._leave_session()
             self.live.renew()
         self.source = self.recording = recording
+        self.talk = None
 
     def go_live(self) -> None:
+        """With the recording's sentences and, if none are chosen, those of its models that are
+        safe to reach unasked."""
+        session = self.source.file.session
+        self._list_sentences(session)
         self.take(self.sentences.original(self.source.stimulus))
         self.source = self.live
+        if not self.live.routes:
+            with contextlib.suppress(SemdecError):
+                routes = lineup.choose_stored(session.models.values(), self.config)
+                usable = [r for r in routes if not (r.model.url or r.problem) and r.model.provider]
+                self.live.use(usable[:MAX_PANES])
 
-    def prepare_to_resume(self, file: SessionFile) -> None:
-        if is_shipped(file.path):
-            raise SemdecError("a shipped recording stays as it is")
+    def carry_on(self, file: SessionFile, routes: Sequence[Route]) -> None:
         self._leave_session()
+        self.before_change(file)
         file.claim()
         if self.recording and self.recording.file is file:
             self.recording = None
-        self.source = self.live
+        self._list_sentences(file.session)
+        self.live.carry_on(file, routes)
+        self.source, self.talk = self.live, None
+
+    def _list_sentences(self, session: Session) -> None:
+        listed = {(each.level, each.origin) for each in self.sentences.stimuli}
+        stimuli = {(t.stimulus.level, t.stimulus.sentence): t.stimulus for t in session.trials}
+        for place, stimulus in stimuli.items():
+            if place not in listed and not stimulus.control_of:
+                self.sentences.add(stimulus)
 
     def _leave_session(self) -> None:
         if self.live.running:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.trial import Slot, Trial
+from semdec_tui.stats.cells import sort_into_series
 from semdec_tui.stats.series import SeriesKey, series_names
 from semdec_tui.stats.tally import Tally
 
@@ -30,6 +31,27 @@ class TallyRow(NamedTuple):
     series: str
     condition: Condition
     tally: Tally
+    recorded: bool = False  # shown beside live rows, and never counted with them
+
+
+class LevelRow(NamedTuple):
+    name: str
+    recorded: bool
+    levels: dict[str, Tally]
+
+
+def level_rows(live: Sequence[Trial], recorded: Sequence[Trial]) -> list[LevelRow]:
+    """A row for each series and condition, with a model's live trials after its recorded ones."""
+    rows = []
+    for trials in (recorded, live):
+        for series in sort_into_series(trials):
+            for condition in Condition:
+                name = series.name + f", {condition}" * (condition is not Condition.SENTENCE)
+                cells = series.levels(condition).items()
+                if levels := {level: cell.tally for level, cell in cells if cell.tally.n}:
+                    rows.append(LevelRow(name, trials is recorded, levels))
+    names = [row.name for row in rows]
+    return sorted(rows, key=lambda row: names.index(row.name))
 
 
 def tally_rows(

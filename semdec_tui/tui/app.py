@@ -7,8 +7,10 @@ import signal
 import sys
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+from anyio import to_thread
 from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
@@ -20,8 +22,8 @@ from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.runs import lineup
 from semdec_tui.state import review
-from semdec_tui.state.talk import TalkStep
 from semdec_tui.state.workspace import Workspace
+from semdec_tui.store.remembered import light_theme, remember_theme
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.tui.closing import Palette
 from semdec_tui.tui.dialogs.dialog import Dialog
@@ -76,7 +78,7 @@ class SemdecApp(App[None]):
         super().__init__()
         self.workspace, self.live = workspace, workspace.live
         self.running = Running(self, workspace)
-        self.on_stage, self._light, self._browse = stage, False, browse
+        self.on_stage, self._light, self._browse = stage, light_theme(), browse
         self.animation_level = "none"
         self.live.on_save_failed = lambda cause: save_elsewhere(
             self, workspace, self.live.file, cause
@@ -84,7 +86,7 @@ class SemdecApp(App[None]):
         self.live.gateway.servers.announce = partial(tell, self)
         for theme in themes():
             self.register_theme(theme)
-        self.theme = theme_name(stage, light=False)
+        self.theme = theme_name(stage, self._light)
 
     async def on_mount(self) -> None:
         with contextlib.suppress(NotImplementedError, AttributeError):  # Windows has neither
@@ -105,6 +107,7 @@ class SemdecApp(App[None]):
         for node, binding, _, tooltip in described(screen):
             action = partial(self.run_action, binding.action, node)
             yield SystemCommand(tooltip, binding.key_display or binding.key, action)
+        yield SystemCommand("Share this session as a page", "one HTML file", self._share)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         live, at_home = self.workspace.is_live, isinstance(self.screen, RoundsScreen)
@@ -167,11 +170,11 @@ class SemdecApp(App[None]):
 
     async def action_new_sentence(self, start: Stimulus | None = None) -> None:
         def take(stimulus: Stimulus) -> None:
-            self.workspace.sentences.add(stimulus)
+            self.workspace.sentences.remember(stimulus)
             self.workspace.take(stimulus)
             if isinstance(home := self.screen_stack[_HOME], Stage):
                 self.live.put_away()
-                home.go(TalkStep.SENTENCE)
+                home.talk.step_aside()
 
         await self.push_screen(SentenceDialog(take, start))
 
@@ -181,6 +184,8 @@ class SemdecApp(App[None]):
 
     async def action_go_live(self) -> None:
         self.workspace.go_live()
+        if self.on_stage and self.workspace.talk:
+            self.workspace.talk.step_aside()
         await self.action_home()
         self.running.warm()
         if self.on_stage:  # which has no editor of its own
@@ -202,6 +207,7 @@ class SemdecApp(App[None]):
 
     def action_light(self) -> None:
         self._light = not self._light
+        remember_theme(self._light)
         self.theme = theme_name(self.on_stage, self._light)
 
     def action_help(self) -> None:
@@ -226,12 +232,21 @@ class SemdecApp(App[None]):
         from semdec_tui.tui.screens.browser import Browser
 
         def resume(file: SessionFile) -> None:
-            self.running.begin(self.running.resume(file))
+            self.running.begin(self.running.carry_on(file))
 
         await self.action_home()
         self.push_screen(
             Browser(self.workspace, replay=self._play, results=self._open_results, resume=resume)
         )
+
+    def _share(self) -> None:
+        async def save() -> None:
+            from semdec_tui.reports import files, share
+
+            page = await to_thread.run_sync(share.render, self.workspace.source.file.session)
+            tell(self, f"Saved {files.save_new_page(page, 'semdec-talk', Path()).resolve()}")
+
+        self.running.begin(save())
 
     def _new_home(self) -> RoundsScreen:
         screen = Stage if self.on_stage else Explorer if self.workspace.is_live else Replay
@@ -262,8 +277,6 @@ class SemdecApp(App[None]):
         choice = await self.push_screen_wait(welcome.Welcome())
         if choice == welcome.RECORDING:
             self._play(self.workspace.open(paths.shipped_recordings()[0]))
-            if recording := self.workspace.recording:  # straight to what it was shipped to show
-                recording.player.go_to(min(recording.player.deceived_rounds(), default=0))
         elif choice:
             names, settings = welcome.PAIRS.get(choice, ()), self.live.design.settings
             self.live.use(lineup.choose(names, self.workspace.config, settings))

@@ -7,12 +7,13 @@ from anyio import to_thread
 from textual.app import App
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.session import Kind
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
 from semdec_tui.state.fallback import find_fallbacks, in_need
 from semdec_tui.state.workspace import Workspace
-from semdec_tui.store.last_models import remember_models
+from semdec_tui.store.remembered import remember_models
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import Confirm
@@ -77,19 +78,27 @@ class Running:
                 self._app.call_later(self._app.run_action, "grid")
             await self._run(*order)
 
-    async def resume(self, file: SessionFile) -> None:
-        if not (gaps := file.session.gaps()):
-            raise SemdecError("there is nothing to resume: every planned trial has been answered")
-        routes = lineup.choose_for_gaps(gaps, self._workspace.config)
+    async def carry_on(self, file: SessionFile) -> None:
+        session, config = file.session, self._workspace.config
+        if session.kind is not Kind.RUN:
+            raise SemdecError(
+                "Live trials cannot join an import or a selection: replay it, and ctrl+g."
+            )
+        gaps, models = session.gaps(), session.models.values()
+        routes = lineup.choose_stored([*(slot.model for slot in gaps), *models], config)
         places = "\n".join(f"{r.model.name}, {lineup.whereabouts(r)}" for r in routes)
-        question = Confirm("Resume", places, f"Send {count(len(gaps), 'request')}")
-        if not await self._app.push_screen_wait(question):
+        if not await self._app.push_screen_wait(Confirm("Carry on", places, "Carry on")):
             return
-        if lineup.to_download(routes) and not await self._downloaded(routes, may_swap=False):
+        self._workspace.carry_on(file, routes)
+        await self._app.run_action("home")
+        self.warm()
+        lacking = f"{count(len(gaps), 'planned trial')} still to answer."
+        question = Confirm("Resume", lacking, f"Send {count(len(gaps), 'request')}")
+        needed = [route for route in routes if any(slot.model == route.model for slot in gaps)]
+        if not gaps or not await self._app.push_screen_wait(question):
             return
-        self._workspace.prepare_to_resume(file)
-        self._app.call_later(self._app.run_action, "home")
-        await self._live.resume(file, routes)
+        if not lineup.to_download(needed) or await self._downloaded(needed, may_swap=False):
+            await self._live.fill_gaps(needed)
 
     async def fall_back(self) -> None:
         """Bring in recorded trials where they are needed or, if some are in, take them out."""

@@ -96,7 +96,7 @@ def test_usage_cost_and_the_served_model_are_kept(ask):
     usage = {"completion_tokens": 7, "cost": 0.25}
     [trial] = ask(Response([chunk("stop", content="40896") | {"x_groq": {"usage": usage}}]))
     assert (trial.usage, trial.served_model) == (usage, "served-1")
-    assert "cost 0.2500" in ask.outcome.err
+    assert "cost $0.25" in ask.outcome.err
 
 
 def test_text_comes_back_as_it_arrived(ask):

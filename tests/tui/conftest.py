@@ -1,4 +1,5 @@
 import gc
+import os
 import queue
 import threading
 import time
@@ -32,7 +33,7 @@ class User:
         await self.press(*text)
 
     async def until(self, test):
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + float(os.environ.get("PATIENCE", 30))
         while not test():
             assert time.monotonic() < deadline, self.screen
             await anyio.sleep(0.02)

@@ -1,7 +1,7 @@
 import pytest
 
 from semdec_tui.providers.embedded import find
-from semdec_tui.store.last_models import last_models
+from semdec_tui.store.remembered import last_models
 from tests.providers.embedded import tiny
 from tests.providers.embedded.hub import hub
 from tests.server import solver, whole

@@ -53,7 +53,7 @@ def _pair(
 ) -> tuple[EmbeddedModel, EmbeddedModel]:
     """A model that thinks on a switch, as two names for one download and one server."""
     on, off = ({"chat_template_kwargs": {"enable_thinking": switch}} for switch in (True, False))
-    reasons, answers = f"reasons first; {model.summary}", f"thinking off; {model.summary}"
+    reasons, answers = f"{model.summary}; thinks first", f"{model.summary}; thinking off"
     return (
         replace(model, name=model.name + _THINKING, summary=reasons, params=on, sampling=thinking),
         replace(model, summary=answers, token_cap=1024, params=off, sampling=plain),

@@ -32,7 +32,7 @@ def chart_lines(chart: Chart, width: int) -> Iterator[Line]:
                 drawn = verdict_bar(mark.link.group.tally, length)
             row = [Piece(set_cell_size(mark.label, labels) + "  "), *drawn, Piece("  ")]
             row += figures.lines(mark.figure)[0]
-            yield [span._replace(link=mark.link) for span in row]
+            yield [span._replace(link=mark.link if mark.link.group else None) for span in row]
 
 
 def _axis(scale: tuple[int, int], length: int) -> Line:

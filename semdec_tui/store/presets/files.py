@@ -40,18 +40,20 @@ def load_preset(name_or_file: str) -> Preset:
     return preset
 
 
-def save_preset(name: str, stimuli: Sequence[Stimulus]) -> Path:
+def save_preset(name: str, stimuli: Sequence[Stimulus], *, new: bool = False) -> Path:
     """Add to the user's preset of that name. All that its file holds stays as it is."""
     path = _writable_path(name.strip())
+    if new and path.exists():
+        raise SemdecError(f"there is a preset “{path.stem}” already: choose another name")
     text = _read(path) if path.exists() else ""
     held = parse_preset(text, path).stimuli
-    new = [stimulus for stimulus in dict.fromkeys(stimuli) if stimulus not in held]
-    if not new:
+    lacking = [stimulus for stimulus in dict.fromkeys(stimuli) if stimulus not in held]
+    if not lacking:
         if not held:
             raise SemdecError("there is no stimulus to save")
         return path
     gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
-    added = repair(gap + "\n".join(map(_as_toml, new)))
+    added = repair(gap + "\n".join(map(as_toml, lacking)))
     try:
         parse_preset(text + added, path)
     except SemdecError as error:
@@ -103,7 +105,7 @@ def _writable_path(name: str) -> Path:
     return path
 
 
-def _as_toml(stimulus: Stimulus) -> str:
+def as_toml(stimulus: Stimulus) -> str:
     if stimulus.condition is not Condition.SENTENCE:
         raise SemdecError("a control is made from its sentence: save the sentence instead")
     calculation, symbols = str(stimulus.calculation), stimulus.table.symbols

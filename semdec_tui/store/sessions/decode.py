@@ -13,7 +13,7 @@ from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import MAX_TRIALS, Plan, Step
 from semdec_tui.experiment.prompt import Message, Prompt
-from semdec_tui.experiment.session import Kind, Session
+from semdec_tui.experiment.session import Kind, RunningOrder, Session
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition, Stimulus, parse_level
 from semdec_tui.experiment.table import GLYPHS, Table
@@ -27,7 +27,7 @@ T = TypeVar("T")
 Record = dict[str, Any]
 
 ABOUT_A_TRIAL = ("regrade", "opinion", "label", "bookmark")
-_KINDS = ("model", "stimulus", "plan", "trial", *ABOUT_A_TRIAL, "title")  # in the order read
+_KINDS = ("model", "stimulus", "plan", "trial", *ABOUT_A_TRIAL, "title", "order")
 
 
 def read_session(path: Path) -> Session:
@@ -175,9 +175,8 @@ class Decoder:
         if len(models) * sum(len(step.prompts) for step in steps) > MAX_TRIALS:
             raise ValueError(f"it has over {MAX_TRIALS:,} trials")
         seed, fresh = _get(record, "seed", int), _get(record, "fresh", bool, False)
-        plan = Plan(
-            _get(record, "id", str), models, steps, seed, fresh, _get(record, "after", int, 0)
-        )
+        after, sentences = _get(record, "after", int, 0), tuple(_items(record, "sentences", str))
+        plan = Plan(_get(record, "id", str), models, steps, seed, fresh, after, sentences)
         self.session.add_plan(plan)
         self._planned |= {slot.id: slot for slot in plan.slots}
 
@@ -242,6 +241,10 @@ class Decoder:
     def _bookmark(self, record: Record) -> None:
         trial = self.session.trial(_get(record, "trial", str))
         self.session.set_bookmark(trial.id, _get(record, "marked", bool))
+
+    def _order(self, record: Record) -> None:
+        trials = tuple(_items(record, "trials", str))
+        self.session.order = RunningOrder(trials, _get(record, "brief", bool, False))
 
     def _title(self, record: Record) -> None:
         self.session.title = _get(record, "text", str)

@@ -6,7 +6,7 @@ from typing import Any
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan
 from semdec_tui.experiment.prompt import Prompt
-from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.session import RunningOrder, Session
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Grade, Label, Opinion, Trace
 from semdec_tui.store.sessions.records import FORMAT, VERSION, encode_record
@@ -60,6 +60,7 @@ def plan(plan: Plan) -> bytes:
         "fresh": plan.fresh,
         "after": plan.after or None,
         "models": [model.id for model in plan.models],
+        "sentences": plan.sentences,
         "steps": [
             " ".join([str(step.repeat), *(prompt.id for prompt in step.prompts)])
             for step in plan.steps
@@ -114,6 +115,10 @@ def opinion(trial_id: str, opinion: Opinion) -> bytes:
 
 def bookmark(trial_id: str, marked: bool) -> bytes:
     return encode_record("bookmark", {"trial": trial_id, "marked": marked})
+
+
+def order(order: RunningOrder) -> bytes:
+    return encode_record("order", order._asdict())
 
 
 def title(text: str) -> bytes:

@@ -14,7 +14,7 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan
 from semdec_tui.experiment.prompt import Prompt
-from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.session import RunningOrder, Session
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Grade, Label, Opinion, Trace
 from semdec_tui.store.sessions import encode
@@ -105,6 +105,16 @@ class SessionFile:
     def set_bookmark(self, trial_id: str, marked: bool) -> None:
         self.session.set_bookmark(trial_id, marked)
         self._append(encode.bookmark(trial_id, marked))
+
+    def set_order(self, order: RunningOrder) -> None:
+        self.session.order = order
+        self._append(encode.order(order))
+
+    def delete(self) -> None:
+        """Only if no other process is writing to it."""
+        self.claim()
+        self._release(discard=True)
+        self.session, self._records = Session(), bytearray()
 
     def set_title(self, title: str) -> None:
         self.session.title = title

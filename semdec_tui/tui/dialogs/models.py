@@ -188,7 +188,7 @@ class ModelsDialog(Dialog[None]):
 
     def _sections(self) -> Iterator[tuple[str, str, dict[str, str]]]:
         config = self._workspace.config
-        embedded = {m.name: f"{lineup.download_state(m)}; {m.summary}" for m in CATALOG}
+        embedded = {m.name: f"{m.summary}; {lineup.download_state(m)}" for m in CATALOG}
         aliases = {name: alias.model for name, alias in config.aliases.items()}
         aliases |= {name: ", ".join(models) for name, models in config.lineups.items()}
         known = {*embedded, *aliases, *self._listed, *PAPER_LINEUP}

@@ -16,7 +16,7 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.reports.build import SECTION_TITLES, build_report
-from semdec_tui.reports.files import save_new_page
+from semdec_tui.reports.files import render, save_new_page
 from semdec_tui.reports.lines.report import overview_lines, section_lines
 from semdec_tui.reports.report import Report, Section
 from semdec_tui.stats.significance import Method
@@ -149,7 +149,7 @@ class ResultsScreen(ClosesOnce[None]):
     @work(thread=True, group="save")
     def _save(self, report: Report) -> None:
         try:
-            path = save_new_page(report, Path()).resolve()
+            path = save_new_page(render(report, "html"), "semdec-report", Path()).resolve()
         except SemdecError as error:
             self.notify(printable(str(error)), title="Not saved", severity="error", markup=False)
         else:

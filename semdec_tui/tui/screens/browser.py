@@ -23,7 +23,7 @@ from semdec_tui.terminal.bars import verdict_bar
 from semdec_tui.terminal.lines import Line, Piece, left, right
 from semdec_tui.text import count
 from semdec_tui.tui.closing import ClosesOnce
-from semdec_tui.tui.dialogs.dialog import Ask
+from semdec_tui.tui.dialogs.dialog import Ask, Confirm
 from semdec_tui.tui.saving import change, tell
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
 from semdec_tui.tui.widgets.drawn import as_text, clip, clip_name
@@ -31,7 +31,7 @@ from semdec_tui.tui.widgets.fields import Field, plain
 
 Opener = Callable[[SessionFile], None]
 _BATCH_SECONDS = 0.5
-_DATE, _TRIALS, _BAR = 12, 7, 10
+_DATE, _TRIALS, _BAR = 18, 7, 10
 
 
 class _Sessions(OptionList):
@@ -45,7 +45,8 @@ class Browser(ClosesOnce[None]):
         Binding("slash", "filter", "Filter", key_display="/", tooltip="Filter the list"),
         Binding("r,f2", "open('results')", "Results", tooltip="Open its tables and figures"),
         Binding("t", "title", "Title", tooltip="Give it a title"),
-        Binding("c", "open('resume')", "Resume", tooltip="Fill the gaps in its plan"),
+        Binding("c", "open('resume')", "Carry on", tooltip="Go on live, with its models and tally"),
+        Binding("delete,d", "delete", "Delete", tooltip="Delete the session, after asking"),
         Binding("down", "list", show=False),
     ]
 
@@ -57,12 +58,12 @@ class Browser(ClosesOnce[None]):
         self._listed: list[Summary] = []
         self._unread = 0
         self._top_bar, self._heads, self._detail = TopBar(), Static(id="heads"), Static(id="detail")
-        self._filter = Field("", "/ filters by title, model, date or file name")
+        self._filter = Field("", "/ filters by title, sentence, model, date or file name")
         self._menu = _Sessions(id="sessions")
 
     def compose(self) -> ComposeResult:
         yield from (self._top_bar, self._filter, self._heads, self._menu, self._detail)
-        yield KeyBar("escape", "enter", "slash", "r", "t", "c")
+        yield KeyBar("escape", "enter", "slash", "c", "r", "t", "d")
 
     def on_mount(self) -> None:
         self._read()
@@ -107,6 +108,23 @@ class Browser(ClosesOnce[None]):
             self._arrived([replace(summary, path=file.path, title=title or summary.title)], 0)
 
         self.app.push_screen(Ask("Title", file.path.name, file.session.title, keep))
+
+    def action_delete(self) -> None:
+        if not (summary := self._summary):
+            return
+
+        def delete(agreed: bool | None) -> None:
+            try:
+                if agreed:
+                    self._workspace.delete(summary.path)
+                    self._known.pop(summary.path, None)
+                    self._fill()
+            except SemdecError as error:
+                tell(self.app, error, error=True)
+
+        trials = count(summary.tally.n + summary.tally.no_verdict, "trial")
+        text = f"{summary.title}\n{summary.path.name}, with {trials}. This cannot be undone."
+        self.app.push_screen(Confirm("Delete", text, "Delete it"), delete)
 
     @property
     def _summary(self) -> Summary | None:
@@ -185,12 +203,12 @@ class Browser(ClosesOnce[None]):
 
 
 def _date(summary: Summary) -> str:
-    return f"{datetime.fromtimestamp(max(0.0, summary.created)):%Y-%m-%d}"
+    return f"{datetime.fromtimestamp(max(0.0, summary.created)):%Y-%m-%d %H:%M}"
 
 
 def _searched(summary: Summary) -> str:
     parts = summary.title, summary.kind, summary.path.name, _date(summary), *summary.models
-    return " ".join(parts).casefold()
+    return " ".join([*parts, *summary.sentences]).casefold()
 
 
 def _detail(summary: Summary) -> str:

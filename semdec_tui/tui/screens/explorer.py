@@ -1,14 +1,19 @@
 """The live screen."""
 
+from collections.abc import Iterable
+
 from textual.binding import Binding
+from textual.events import Key
 from textual.widget import Widget
 
+from semdec_tui.errors import SemdecError
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.presets.files import save_preset
 from semdec_tui.tui.dialogs.dialog import Ask
 from semdec_tui.tui.saving import tell
 from semdec_tui.tui.screens.panels import PanelsScreen
 from semdec_tui.tui.widgets.editor import Editor
+from semdec_tui.tui.widgets.fields import Field
 
 
 class Explorer(PanelsScreen):
@@ -16,9 +21,11 @@ class Explorer(PanelsScreen):
         Binding("escape", "app.stop", "Stop", tooltip="Stop the run, and close its requests"),
         Binding("ctrl+z", "undo", "Undo", tooltip="Undo an edit to the table"),
         Binding("ctrl+s", "save_preset", "Save", tooltip="Save this sentence in a preset"),
+        Binding("slash", "search", "Search", key_display="/", tooltip="Search the sentences"),
+        Binding("delete", "forget", "Remove", tooltip="Remove this typed sentence from the list"),
     ]
     KEYS = (
-        *("ctrl+r", "ctrl+n", "ctrl+l", "ctrl+o", "f2", "f3", "f5", "f6", "ctrl+k"),
+        *("ctrl+r", "ctrl+n", "ctrl+l", "ctrl+o", "f2", "f3", "f5", "z", "slash", "f6", "ctrl+k"),
         *("f4", "f7", "ctrl+t", "pageup", "ctrl+s", "ctrl+g", "ctrl+p"),
     )
 
@@ -26,16 +33,25 @@ class Explorer(PanelsScreen):
         super().__init__(workspace)
         self.live = workspace.live
         self.editor = Editor(self.live.draft, self._edited)
-        self._listed = -1
+        self._search = Field("", "search", name="search")
+        self._search.display = False
+        self._counted = 0
+        self._listed: object = None
+
+    def above_the_list(self) -> Iterable[Widget]:
+        yield self._search
 
     def table(self) -> Widget:
         return self.editor
 
     def show(self) -> None:
         live, sentences = self.live, self.workspace.sentences
-        grown, self._listed = len(sentences.own) != self._listed, len(sentences.own)
+        # While a run goes on, the list waits: filling it costs more than a frame has.
+        counted = self._counted = self._counted if live.running else live.rounds.revision
+        listed = len(sentences.own), self._search.value, counted
+        grown, self._listed = listed != self._listed, listed
         if grown:
-            self.picker.fill(sentences.stimuli)
+            self.picker.fill(sentences.stimuli, self._search.value, live.rounds.trials)
         if grown or live.draft is not self.editor.draft:
             self.picker.mark(sentences.place(live.stimulus))
         if live.draft is not self.editor.draft:
@@ -49,6 +65,32 @@ class Explorer(PanelsScreen):
     def _edited(self) -> None:
         self.live.put_away()
         self.show()
+
+    def action_search(self) -> None:
+        self._search.display = self._sidebar_wanted = True
+        self.zoom(None)
+        self.set_focus(self._search)
+
+    def on_key(self, event: Key) -> None:
+        if self._search.has_focus and event.key in ("escape", "enter", "down"):
+            event.stop()
+            if event.key == "escape":
+                self._search.value = ""
+            self._search.display = bool(self._search.value)
+            self.show()
+            self.set_focus(self.picker)
+            if self._search.value:
+                self.picker.action_first()
+
+    def action_forget(self) -> None:
+        sentences, stimulus = self.workspace.sentences, self.live.stimulus
+        place = sentences.place(stimulus) or 0
+        try:
+            sentences.forget(stimulus)
+        except SemdecError as error:
+            tell(self.app, error)
+        else:
+            self.live.select(sentences.stimuli[min(place, len(sentences.stimuli) - 1)])
 
     def action_undo(self) -> None:
         if self.live.draft.undo():

@@ -44,6 +44,9 @@ class PanelsScreen(RoundsScreen):
     def bars(self) -> Iterable[Widget]:
         yield self.top_bar
 
+    def above_the_list(self) -> Iterable[Widget]:
+        return ()
+
     def table(self) -> Widget:
         raise NotImplementedError
 
@@ -55,6 +58,7 @@ class PanelsScreen(RoundsScreen):
         yield self.banner
         with Horizontal(id="body"):
             with self._sidebar:
+                yield from self.above_the_list()
                 yield self.picker
                 yield self.table()
             with Vertical():
@@ -64,19 +68,23 @@ class PanelsScreen(RoundsScreen):
 
     def show(self) -> None:
         source = self.source
-        panes = list(framed(source, Framing()))
+        panes = list(framed(source, Framing(raw=self.raw)))
         wording = (panes[0][0].slot.prompt if panes else self.workspace.live.prompt).wording
         crowded = len(panes) > 3 and self.app.size.width < _NARROW
-        self._sidebar.display = (
-            not crowded if self._sidebar_wanted is None else self._sidebar_wanted
-        )
-        first = () if self._sidebar.display else ("f8",)
+        wanted = not crowded if self._sidebar_wanted is None else self._sidebar_wanted
+        self._sidebar.display = wanted and self.responses.zoomed is None
+        first = () if self._sidebar.display else ("z", "f8") if not wanted else ("z", "m")
         stop = ("escape",) if self.workspace.live.running else ()
-        self._key_bar.offer(self.KEYS[0], *stop, *"1234n", *first, *self.KEYS[1:])
+        self._key_bar.offer(self.KEYS[0], *stop, *"1234nu", *first, *self.KEYS[1:])
         self.top_bar.show(source)
         self.banner.show(source.stimulus, wording)
         self.responses.show(panes, source.clock())
-        self.tally.show(source)
+        self.tally.show(self.workspace, source)
+
+    def zoom(self, index: int | None) -> None:
+        super().zoom(index)
+        if index is not None:
+            self.set_focus(self.responses.shown[index])
 
     def action_sidebar(self) -> None:
         self._sidebar_wanted = not self._sidebar.display

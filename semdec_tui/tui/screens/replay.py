@@ -33,7 +33,7 @@ class Replay(PanelsScreen):
         Binding("s", "save_selection", "Save marked", tooltip="Save the bookmarks as a session"),
     ]
     KEYS = (
-        *("space", "ctrl+g", "right", "x", "f5", "plus", "pagedown", "b", "j", "s"),
+        *("space", "ctrl+g", "right", "x", "f5", "z", "plus", "pagedown", "b", "j", "s"),
         *("f2", "f3", "f4", "f6", "ctrl+t", "ctrl+p"),
     )
 
@@ -41,7 +41,7 @@ class Replay(PanelsScreen):
         super().__init__(workspace)
         assert workspace.recording
         self.player = workspace.recording.player
-        self.player.stop_at = None
+        self.player.leave_round()
         self._timeline = TimelineBar(self.player)
         self._table = TableView()
         stimuli = enumerate(slots[0].prompt.stimulus for slots in self.player.timeline.rounds)

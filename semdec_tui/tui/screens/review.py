@@ -45,6 +45,7 @@ class Review(ClosesOnce[None]):
         Binding("s", "sample", "Sample", tooltip="Label a random sample blind, for Cohen's kappa"),
         Binding("g", "regrade", "Regrade", tooltip="Grade the session again, with today's grader"),
         Binding("j", "judge", "Judge", tooltip="Ask a model for a second opinion"),
+        Binding("m", "raw", "Raw text", tooltip="The answer as it was written, or typeset"),
         Binding("r", "fold", "Reasoning", tooltip="Fold or unfold the reasoning"),
     ]
 
@@ -56,7 +57,7 @@ class Review(ClosesOnce[None]):
         self._reviewer = workspace.reviewer
         self._queue = [trial.id for trial in trials]
         self._place = 0
-        self._sampling = self._hide_model = False
+        self._sampling = self._hide_model = self._raw = False
         self._top_bar, self._banner, self._pane = TopBar(), Banner(), ResponsePane()
         self._standing = Static(id="standing")
 
@@ -95,6 +96,10 @@ class Review(ClosesOnce[None]):
 
     def action_hide_model(self) -> None:
         self._hide_model = not self._hide_model
+        self._show()
+
+    def action_raw(self) -> None:
+        self._raw = not self._raw
         self._show()
 
     def action_fold(self) -> None:
@@ -162,7 +167,7 @@ class Review(ClosesOnce[None]):
         place = [Piece(f"{self._place + 1:,} of {len(self._queue):,} ")]
         self._top_bar.say(Piece(" REVIEW ", "on-warning"), [Piece(heading), by], place)
         self._banner.show(trial.stimulus, trial.slot.prompt.wording)
-        framing = Framing(hide_verdict=self._blind, hide_model=self._hide_model)
+        framing = Framing(hide_verdict=self._blind, hide_model=self._hide_model, raw=self._raw)
         self._pane.show(Pane.of(trial), 0.0, framing)
         self.call_after_refresh(self._pane.reveal_evidence)
         standing = [

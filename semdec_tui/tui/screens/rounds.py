@@ -35,9 +35,12 @@ class RoundsScreen(Screen[None]):
         ),
         Binding("f6", "prompt", "Prompt", tooltip="Show the exact prompt"),
         Binding("r", "fold", "Reasoning", tooltip="Fold or unfold the reasoning"),
+        Binding("z", "zoom", "Zoom", tooltip="One response on the whole screen, then the next"),
+        Binding("m", "raw", "Raw text", tooltip="The answers as they were written, or typeset"),
         Binding("b", "bookmark", "Bookmark", tooltip="Bookmark the focused trial, or this round"),
         *VERDICT_KEYS,
         Binding("n", "note", "Note", tooltip="Add a note to the verdict"),
+        Binding("u", "unlabel", "Undo", tooltip="Take back your verdict on this trial"),
     ]
 
     def __init__(self, workspace: Workspace) -> None:
@@ -47,6 +50,7 @@ class RoundsScreen(Screen[None]):
         self.top_bar = TopBar()
         self.responses = Responses()
         self.tally = TallyView()
+        self.raw = False
 
     def show(self) -> None:
         raise NotImplementedError
@@ -62,7 +66,11 @@ class RoundsScreen(Screen[None]):
             self.show()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return isinstance(self.focused, ResponsePane) if action in ("label", "note") else True
+        return (
+            isinstance(self.focused, ResponsePane)
+            if action in ("label", "note", "unlabel")
+            else True
+        )
 
     def action_step(self, direction: int) -> None:
         self.workspace.keep_edit()
@@ -78,6 +86,29 @@ class RoundsScreen(Screen[None]):
         prompt = shown[0].slot.prompt if shown else self.workspace.live.prompt
         text = prompt.text or "This response was imported, so its prompt is unknown."
         self.app.push_screen(Read("The exact prompt", text))
+
+    def action_raw(self) -> None:
+        self.raw = not self.raw
+        self.show()
+
+    def action_zoom(self) -> None:
+        shown, zoomed = self.responses.shown, self.responses.zoomed
+        first = shown.index(self.focused) if self.focused in shown else 0
+        index = first if zoomed is None else zoomed + 1
+        self.zoom(index if index < len(shown) else None)
+
+    def zoom(self, index: int | None) -> None:
+        self.responses.zoomed = index
+        self.set_class(index is not None, "-zoomed")
+        self.show()
+
+    def action_unlabel(self) -> None:
+        if trial := self._graded_trial():
+            if trial.label and trial.label is review.own_label(trial, self.workspace.reviewer):
+                self._keep(trial, None)
+                self.marks_changed()
+            else:
+                tell(self.app, "You have given this trial no verdict.")
 
     def action_fold(self) -> None:
         panes = [pane for pane in self._in_hand() if pane.pane and pane.pane.reasoning]

@@ -1,17 +1,11 @@
-"""The steps of the talk that are drawn whole: all but the responses."""
-
-from collections.abc import Sequence
+"""The steps of a talk that explain the trick: the sentence, the table and the digits."""
 
 from semdec_tui.experiment.stimulus import Stimulus
-from semdec_tui.stats.scope import TallyRow
-from semdec_tui.terminal.bars import verdict_bar
 from semdec_tui.terminal.lines import Line, Piece, left, paragraph, width_of
-from semdec_tui.terminal.look import LOOKS
 from semdec_tui.text import one_line
 from semdec_tui.tui.widgets.banner import aligned, glyph_role, sum_line
 from semdec_tui.tui.widgets.big import big_glyph, big_lines
-from semdec_tui.tui.widgets.drawn import centred, clip, clip_name, joined, spread
-from semdec_tui.tui.widgets.tally import row_name, sole_series
+from semdec_tui.tui.widgets.drawn import centred, clip
 
 _TABLE_COLUMNS = 4
 
@@ -64,28 +58,6 @@ def digits(stimulus: Stimulus, revealed: int, width: int, height: int) -> list[L
     lines = [[indent, *line] for line in words] + [[], *addition, []]
     lines += centred(total, width) if done else [[]] * len(total)
     return [[]] * ((height - len(lines)) // 2) + lines
-
-
-def tally(
-    rows: Sequence[TallyRow], heading: Line, caveats: list[Piece], width: int, height: int
-) -> list[Line]:
-    if not rows:
-        return centred([[Piece("There are no trials to count.", "bold")]], width, height)
-    length = min(width - 4, 140)
-    each = (height - 4) // len(rows)
-    lines: list[Line] = [heading, [Piece(clip_name(sole_series(rows), length), "dim")]]
-    for row in rows:
-        counts = row.tally
-        figures = [
-            Piece(f"{k} {LOOKS[verdict].name}", f"bold {verdict}" if k else "dim")
-            for verdict, k in counts.by_verdict.items()
-        ]
-        said = joined([Piece(f"n {counts.n}", "bold"), *figures], length - 12)
-        name = [Piece(row_name(row, rows, length - width_of(said) - 2), "bold")]
-        bar = verdict_bar(counts, length) if counts.n else [Piece("┄" * length, "rule")]
-        thick = min(3, each - 2) if each > 2 else each - 1
-        lines += [spread(name, said, length), *[bar] * thick, *[[]] * (each > 2)]
-    return centred([*lines, joined(caveats, length)], width, height)
 
 
 def _caption(stimulus: Stimulus, width: int) -> list[Line]:

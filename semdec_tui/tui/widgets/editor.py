@@ -64,9 +64,12 @@ class Editor(Container):
         for name, field in self.fields.items():
             field.set_class(name in self.draft.problems, "-problem")
             field.set_class(name in GLYPHS and name not in used, "-filler")
-        if self.draft.problem or self._problem.display:
-            self._problem.display = bool(self.draft.problem)
-            self._problem.update(plain(f"! {self.draft.problem}"))
+        self.fields[LURES].set_class(self.draft.stale_lure, "-stale")
+        said = self.draft.problem or "is the lure still right?" * self.draft.stale_lure
+        if said or self._problem.display:
+            self._problem.display = bool(said)
+            self._problem.set_class(not self.draft.problem, "sign")
+            self._problem.update(plain(f"! {said}"))
 
 
 class TableView(Drawn):

@@ -1,6 +1,7 @@
 """What a response pane says around its text: whose it is, its state, and why the verdict."""
 
 import math
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
@@ -18,6 +19,10 @@ from semdec_tui.tui.widgets.drawn import centred, clip_name, joined
 SIGNS = {Verdict.CRTC: "✓", Verdict.RTC: "≠", Verdict.NA: "∅", Verdict.RTS: "✗"}
 TRACE_ROLES = {"decoded": "tint-RtC", "summed": "tint-CRtC", "lure": "tint-RtS"}
 _BIG_VERDICT = 4  # rows
+_EVIDENCE_ROWS = 7  # with the caption
+_ROOM_FOR_REASONS = 160  # cells; in fewer, the answer needs them all
+_STALL = 5.0  # seconds
+_ADDRESS = re.compile(r"\s*(?:to |from |at )?\S*(?:://|[/\\]\S*[/\\])\S*")
 _TRACE_WORDS = {"decoded": "operands", "summed": "sum", "lure": "lure"}
 
 
@@ -30,6 +35,8 @@ class Framing(NamedTuple):
     hide_verdict: bool = False
     hide_model: bool = False
     calm: bool = False  # for the stage: no figures and no reasons
+    raw: bool = False  # as the model wrote it, and not typeset
+    live: bool = False
 
 
 def title(pane: Pane, framing: Framing, width: int) -> Line:
@@ -65,6 +72,8 @@ def status(pane: Pane, framing: Framing, now: float, width: int) -> Line:
 def _state(pane: Pane, framing: Framing, now: float) -> Piece:
     trial = pane.trial
     if pane.phase is Phase.STREAMING:
+        if is_stalled(pane, framing, now):
+            return Piece("! stalled", "bold warning")
         doing = "writing" if pane.answer else "thinking" if pane.reasoning else "waiting"
         return Piece(f"● {doing}", "accent")
     if pane.phase is Phase.WAITING:
@@ -82,7 +91,13 @@ def _state(pane: Pane, framing: Framing, now: float) -> Piece:
     if framing.hide_verdict:
         return Piece("done", "dim")
     doubt = "?" if trial.unsure else "*" if trial.overruled else ""
-    return Piece(f"{SIGNS[trial.verdict]} {trial.verdict}{doubt}", f"bold {trial.verdict}")
+    word = trial.verdict.plain if framing.calm else trial.verdict
+    return Piece(f"{SIGNS[trial.verdict]} {word}{doubt}", f"bold {trial.verdict}")
+
+
+def is_stalled(pane: Pane, framing: Framing, now: float) -> bool:
+    """Reading a prompt, or thinking unseen, is slower than writing."""
+    return framing.live and pane.silence(now) > (_STALL if pane.first_text else 3 * _STALL)
 
 
 def heading(pane: Pane, framing: Framing, width: int) -> Iterator[Line]:
@@ -106,19 +121,28 @@ def fold_line(pane: Pane, framing: Framing, unfolded: bool, width: int) -> Itera
         yield from [key] if len(key) > 1 else []
 
 
-def closing(pane: Pane, framing: Framing, width: int) -> Iterator[Line]:
-    trial = pane.trial
+def closing(pane: Pane, framing: Framing, size: tuple[int, int], stalled: bool) -> Iterator[Line]:
+    trial, (width, height) = pane.trial, size
     if pane.note:
         role = "error" if trial or pane.phase is Phase.DROPPED else "dim"
-        yield from paragraph(one_line(pane.note, 2000), width, role)
+        # What follows the cause is the server's own words, which may name it.
+        note = _ADDRESS.sub("", pane.note.partition(": ")[0]) if framing.calm else pane.note
+        yield from paragraph(one_line(note, 2000), width, role)
     elif pane.phase is Phase.READY and not framing.calm:
         yield from paragraph("ctrl+r sends the prompt", width, "dim")
+    if stalled or (framing.live and framing.calm and trial and trial.failed):
+        silence = "Nothing is coming. " * stalled
+        yield from paragraph(f"{silence}ctrl+f shows a recording.", width, "warning")
     if trial is None or trial.verdict is None or framing.hide_verdict:
         return
     if framing.calm:
-        big = big_lines(trial.verdict, f"{trial.verdict} bold", width, _BIG_VERDICT)
-        yield from centred([*big, *paragraph(trial.verdict.meaning, width, trial.verdict)], width)
-    else:
+        rows = min(_BIG_VERDICT, height - _EVIDENCE_ROWS)
+        word = big_lines(trial.verdict.plain, f"{trial.verdict} bold", width, rows)
+        if len(word) == 1:
+            word = [[Piece(f" {trial.verdict.plain.upper()} ", f"on-{trial.verdict}")]]
+        caption = paragraph(f"{trial.verdict}: {trial.caption}", width, "dim")
+        yield from centred([*word, *caption], width)
+    elif width * height >= _ROOM_FOR_REASONS:
         yield from paragraph("└ " + one_line(_why(trial)), width, f"{trial.verdict} italic")
 
 

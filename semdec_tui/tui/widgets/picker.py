@@ -1,5 +1,6 @@
 """Sentences, level by level."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from textual.binding import Binding
@@ -7,7 +8,13 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from semdec_tui.experiment.stimulus import LEVELS, Stimulus
+from semdec_tui.experiment.trial import Trial
+from semdec_tui.experiment.verdict import Verdict
+from semdec_tui.terminal.lines import Piece
+from semdec_tui.text import one_line
+from semdec_tui.tui.widgets.drawn import as_text
 from semdec_tui.tui.widgets.fields import plain
+from semdec_tui.tui.widgets.pane_words import SIGNS
 
 
 class Picker(OptionList, inherit_bindings=False):
@@ -26,21 +33,32 @@ class Picker(OptionList, inherit_bindings=False):
     def __init__(self, pick: Callable[[int], None]) -> None:
         super().__init__()
         self.stimuli: Sequence[Stimulus] = ()
+        self._shown: set[int] = set()
         self._pick = pick
         self._by_user = True
 
-    def fill(self, stimuli: Sequence[Stimulus]) -> None:
-        self.stimuli = stimuli
-        options, level = [], None
+    def fill(
+        self, stimuli: Sequence[Stimulus], search: str = "", trials: Sequence[Trial] = ()
+    ) -> None:
+        """With how each has fared: the number of each verdict."""
+        self.stimuli, self._shown = stimuli, set()
+        fared = Counter((t.stimulus.sentence, t.verdict) for t in trials if t.verdict)
+        options, level, words = [], None, search.casefold().split()
         for index, stimulus in enumerate(stimuli):
+            if not all(word in stimulus.origin.casefold() for word in words):
+                continue
             if stimulus.level != level:
                 level = stimulus.level
                 options.append(Option(plain(f"{level} · {LEVELS[level]}"), disabled=True))
-            options.append(Option(plain(stimulus.origin), id=str(index)))
-        self.set_options(options)
+            counts = ((each, fared[stimulus.sentence, each]) for each in Verdict)
+            line = [Piece(f"{SIGNS[verdict]}{n} ", verdict) for verdict, n in counts if n]
+            line.append(Piece(one_line(stimulus.origin)))
+            options.append(Option(as_text(line, self.app.theme), id=str(index)))
+            self._shown.add(index)
+        self.set_options(options or [Option(plain("none matches"), disabled=True)])
 
     def mark(self, index: int | None) -> None:
-        if index is not None:
+        if index in self._shown:
             self._by_user = False
             self.highlighted = self.get_option_index(str(index))
             self._by_user = True

@@ -1,10 +1,11 @@
-"""One model's response, as plain text.
+"""One model's response.
 
 It scrolls by itself and draws only the rows in sight: a growing `virtual_size` would make
 Textual lay out the screen again for every few tokens.
 """
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import pairwise
 
 from rich.segment import Segment
@@ -16,6 +17,7 @@ from textual.strip import Strip
 
 from semdec_tui.state.panes import Pane
 from semdec_tui.terminal.lines import Line
+from semdec_tui.terminal.typeset import Typeset
 from semdec_tui.text import printable
 from semdec_tui.tui.themes import ink
 from semdec_tui.tui.widgets import pane_words
@@ -27,6 +29,7 @@ from semdec_tui.tui.widgets.wrapping import TAB, Wrapped
 _REASONING, _ANSWER = 0, 1
 _LABEL_MARGIN = 3
 _ROWS_CACHED = 300
+_TYPESETTING_SECONDS = 0.008  # in one frame
 
 
 class ResponsePane(Drawn, can_focus=True):
@@ -48,13 +51,15 @@ class ResponsePane(Drawn, can_focus=True):
         self.following = True
         self._unfolded: bool | None = None  # None: open only while there is no answer
         self._texts = Wrapped(), Wrapped()
+        self._typeset = Typeset()
+        self._pinned: list[Line] = []  # below the text, however that is scrolled
         self._parts: list[list[Line] | Wrapped] = []
         self._fold_row = -1
         self._last_top = 0
         self._attempt = "", 0
         self._drawn: tuple[object, ...] = (None,)
         self._now = 0.0
-        self._strips: dict[tuple[int, int, str], Strip] = {}
+        self._strips: dict[tuple[object, ...], Strip] = {}
 
     @property
     def unfolded(self) -> bool:
@@ -72,10 +77,15 @@ class ResponsePane(Drawn, can_focus=True):
 
     def reveal_evidence(self) -> None:
         """Scroll back to the span that decided the verdict, if it is out of sight."""
+        self.action_move(min(0, self._evidence_row() - self.top))
+
+    def _evidence_row(self) -> int:
+        """A little above where the evidence starts or, with none, the end."""
         for start, _, _ in self._marks(_ANSWER):
-            above = sum(map(len, self._parts[:-2]))
-            row = above + bisect_right(self._texts[_ANSWER].starts, start) - 2
-            self.action_move(min(0, row - self.top))
+            row = bisect_right(self._texts[_ANSWER].starts, start) - 1
+            context = min(row, (self.size.height - len(self._pinned)) // 3)
+            return sum(map(len, self._parts[:-2])) + row - context
+        return self._last_top
 
     def redraw(self) -> None:
         pane, framing, width = self.pane, self.framing, self.size.width - 1
@@ -86,15 +96,21 @@ class ResponsePane(Drawn, can_focus=True):
             pane_words.title(pane, framing, room), pane_words.status(pane, framing, self._now, room)
         )
         marks = pane.slot.id, id(pane.trial), framing, width, self.app.theme
-        state = marks, pane.phase, pane.reasoning, pane.answer, pane.note, self.unfolded, self.size
-        if state == self._drawn:
+        stalled = pane_words.is_stalled(pane, framing, self._now)
+        texts = pane.reasoning, pane.answer, pane.note
+        state = marks, pane.phase, texts, stalled, self.unfolded, self.size
+        if state == self._drawn and not (self._typeset.behind and not framing.raw):
             return
-        if self._drawn[0] != marks or len(self._strips) > _ROWS_CACHED:
+        if self._drawn[0] != marks or self._typeset.behind or len(self._strips) > _ROWS_CACHED:
             self._strips.clear()
         self._drawn = state
-        self._lay_out(pane, width)
-        self._last_top = max(0, sum(map(len, self._parts)) - self.size.height)
+        self._lay_out(pane, width, stalled)
+        self._last_top = max(0, sum(map(len, self._parts)) + len(self._pinned) - self.size.height)
         self.top = self._last_top if self.following else min(self.top, self._last_top)
+        if self._pinned and self.following:
+            self.top = min(self.top, self._evidence_row())
+        if self._typeset.behind and not framing.raw:
+            self.set_timer(0.05, self.redraw)
         self.refresh()
 
     def action_move(self, rows: int) -> None:
@@ -132,8 +148,10 @@ class ResponsePane(Drawn, can_focus=True):
         self._strips.clear()
 
     def render_line(self, y: int) -> Strip:
-        row, strip = self.top + y, Strip([])
-        for part in self._parts:
+        row, strip, parts = self.top + y, Strip([]), self._parts
+        if (pinned := y - self.room.height + len(self._pinned)) >= 0:
+            row, parts = pinned, [self._pinned]
+        for part in parts:
             if row < len(part):
                 strip = (
                     self.strip(part[row]) if isinstance(part, list) else self._text_row(part, row)
@@ -146,31 +164,46 @@ class ResponsePane(Drawn, can_focus=True):
         edge = Segment("▐" if thumb else " ", self.paper + ink(self.app.theme, "rule"))
         return Strip([*strip, edge], width)
 
-    def _lay_out(self, pane: Pane, width: int) -> None:
+    def _lay_out(self, pane: Pane, width: int, stalled: bool) -> None:
         reasoning, answer = self._texts
         reasoning.update(pane.reasoning if self.unfolded else "", width - 2)
-        answer.update(pane.answer, width)
+        symbols = "".join(pane.slot.prompt.stimulus.table.symbols.values())
+        if (symbols, width) != (self._typeset.symbols, self._typeset.width):
+            self._typeset = Typeset(symbols, width)
+        if self.framing.raw:
+            answer.update(pane.answer, width)
+        else:
+            settled = self._typeset.settled
+            self._typeset.update(pane.answer, _TYPESETTING_SECONDS)
+            answer.update(self._typeset.text, width, settled)
         above = list(pane_words.heading(pane, self.framing, width))
         self._fold_row = len(above) if pane.reasoning else -1
         if pane.reasoning:
             above += pane_words.fold_line(pane, self.framing, self.unfolded, width)
-        below = list(pane_words.closing(pane, self.framing, width))
+        below = list(pane_words.closing(pane, self.framing, (width, self.size.height), stalled))
+        # On stage the verdicts stand in a row, each under its evidence.
+        pin = self.framing.calm and pane.trial and pane.trial.verdict
+        self._pinned, below = (below[-max(1, self.size.height - 2) :], []) if pin else ([], below)
         self._parts = [above, reasoning, answer, below]
-        if self.framing.calm and pane.trial and pane.trial.verdict:  # verdicts stand in a row
-            below[:0] = [[]] * (self.size.height - sum(map(len, self._parts)))
 
     def _text_row(self, wrapped: Wrapped, row: int) -> Strip:
         number = _ANSWER if wrapped is self._texts[_ANSWER] else _REASONING
         start, text = wrapped.row(row)
-        key = number, start, text
+        typeset = number == _ANSWER and not self.framing.raw
+        styles = tuple(self._typeset.styles(start, start + len(text))) if typeset else ()
+        key = number, start, text, styles
         if key not in self._strips:
             self._strips[key] = self._marked(*key)
         return self._strips[key]
 
-    def _marked(self, number: int, start: int, text: str) -> Strip:
+    def _marked(
+        self, number: int, start: int, text: str, styles: Sequence[tuple[int, int, str]]
+    ) -> Strip:
         theme, end = self.app.theme, start + len(text)
         role = "dim italic" if number == _REASONING else "bold" if self.framing.calm else ""
-        base, marks = self.paper + ink(theme, role), self._marks(number)
+        base = self.paper + ink(theme, role)
+        marks = [(first, last, ink(theme, own)) for first, last, own in styles]
+        marks += self._marks(number)
         if self.text_selection and (span := self.text_selection.get_span(number)):
             marks.append((span[0], end if span[1] < 0 else span[1], ink(theme, "on-accent")))
         cuts = {start, end, *(at for mark in marks for at in mark[:2] if start < at < end)}
@@ -187,7 +220,8 @@ class ResponsePane(Drawn, can_focus=True):
         trial = self.pane.trial if self.pane and not self.framing.hide_verdict else None
         spans = []
         if trial and trial.evidence and number == _ANSWER:
-            spans = [(trial.evidence[0], f"tint-{trial.evidence[1]}")]
+            span, verdict = trial.evidence
+            spans = [(span if self.framing.raw else self._typeset.place(span), f"tint-{verdict}")]
         elif trial and trial.trace and number == _REASONING:
             roles = pane_words.TRACE_ROLES.items()
             spans = [(getattr(trial.trace, step), role) for step, role in roles]

@@ -21,6 +21,7 @@ def framed(source: Source, framing: Framing) -> Iterator[tuple[Pane, Framing]]:
     panes = source.panes
     conditions = {pane.slot.prompt.stimulus.condition for pane in panes}
     framing = framing._replace(among_controls=len(conditions) > 1)
+    framing = framing._replace(live=isinstance(source, LiveSession))
     for pane in panes:
         if fallback := fallbacks.get(pane.slot.id):
             yield fallback.pane, framing._replace(recorded=fallback.recorded)
@@ -40,6 +41,8 @@ class Responses(Container):
         self._widgets = [ResponsePane() for _ in range(MAX_PANES)]
         self._empty = Static("No model is chosen yet.\nctrl+l chooses up to six.", id="no-models")
         self._count = -1
+        self.zoomed: int | None = None
+        self._was_zoomed: int | None = None
 
     @property
     def shown(self) -> list[ResponsePane]:
@@ -50,14 +53,17 @@ class Responses(Container):
         yield self._empty
 
     def show(self, panes: Sequence[tuple[Pane, Framing]], now: float) -> None:
-        if len(panes) != self._count:
-            self._count = len(panes)
+        if self.zoomed is not None:
+            self.zoomed = min(self.zoomed, max(0, len(panes) - 1))
+        if (len(panes), self.zoomed) != (self._count, self._was_zoomed):
+            self._count, self._was_zoomed = len(panes), self.zoomed
             self._empty.display = not panes
             for number, widget in enumerate(self._widgets):
-                widget.display = number < len(panes)
+                widget.display = number < len(panes) and self.zoomed in (None, number)
             self.on_resize()
         for widget, (pane, framing) in zip(self._widgets, panes, strict=False):
             widget.show(pane, now, framing)
 
     def on_resize(self) -> None:
-        self.styles.grid_size_columns = columns_for(self._count, *(self.size or self.app.size))
+        panes = self._count if self.zoomed is None else 1
+        self.styles.grid_size_columns = columns_for(panes, *(self.size or self.app.size))

@@ -8,11 +8,11 @@ from textual.binding import Binding
 
 from semdec_tui.experiment.session import Kind
 from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.state.workspace import Source
+from semdec_tui.state.workspace import Source, Workspace
 from semdec_tui.stats.scope import Scope, TallyRow, tally_rows
 from semdec_tui.terminal.bars import verdict_bar, verdict_legend
 from semdec_tui.terminal.lines import Line, Piece, left, right, width_of
-from semdec_tui.tui.widgets.drawn import Drawn, clip_name, joined
+from semdec_tui.tui.widgets.drawn import Drawn, clip, clip_name, joined
 
 _COLUMNS = {"n": "text", "RtC": "RtC", "CRtC": "CRtC", "NA": "NA", "RtS": "RtS", "none": "error"}
 _SHORTEST_BAR = 6
@@ -27,16 +27,24 @@ class TallyView(Drawn, can_focus=True):
         self.scope = Scope.SENTENCE
         self.rows: list[TallyRow] = []
         self.selection = False
+        self.whole = False  # count all of a recording, and not only what has played
         self._counted: object = None
 
-    def show(self, source: Source) -> None:
-        slots = [pane.slot for pane in source.panes]
+    def show(self, workspace: Workspace, source: Source) -> None:
+        slots, live = [pane.slot for pane in source.panes], source is workspace.live
         state = source.rounds.revision, source.stimulus, self.scope, [slot.id for slot in slots]
-        if state != self._counted:
-            self._counted = state
-            self.selection = source.file.session.kind is Kind.SELECTION
-            self.rows = tally_rows(source.rounds.trials, slots, source.stimulus, self.scope)
-            self.redraw()
+        if (state, live, len(workspace.live.fallbacks)) == self._counted:
+            return
+        self._counted = state, live, len(workspace.live.fallbacks)
+        self.selection = source.file.session.kind is Kind.SELECTION
+        trials = source.file.session.trials if self.whole and not live else source.rounds.trials
+        self.rows = tally_rows(trials, slots, source.stimulus, self.scope)
+        if live:
+            recorded = tally_rows(workspace.recorded_trials, [], source.stimulus, self.scope)
+            self.rows += [row._replace(recorded=True) for row in recorded]
+            playing = workspace.recording and workspace.recording.file.session
+            self.selection = bool(recorded and playing and playing.kind is Kind.SELECTION)
+        self.redraw()
 
     def on_click(self) -> None:
         self.scope = self.scope.next
@@ -82,6 +90,8 @@ def sole_series(rows: Sequence[TallyRow]) -> str:
 
 
 def row_name(row: TallyRow, rows: Sequence[TallyRow], width: int) -> str:
+    if row.recorded:
+        return f"recorded: {row_name(row._replace(recorded=False), rows, max(4, width - 10))}"
     if sole_series(rows):
         return row.condition.value
     if all(each.condition is Condition.SENTENCE for each in rows):
@@ -103,7 +113,9 @@ def _table(rows: Sequence[TallyRow], every: Sequence[TallyRow], width: int) -> l
     for row in rows:
         tally = row.tally
         numbers = tally.n, tally.rtc, tally.crtc, tally.na, tally.rts, tally.no_verdict
-        line = [Piece(left(row_name(row, every, names), names))]
+        line = [
+            Piece(left(clip(row_name(row, every, names), names), names), "recording" * row.recorded)
+        ]
         for number, size in zip(numbers, sizes, strict=False):
             shown = str(number) if tally.n or number else "·"
             line.append(Piece(right(shown, size), "bold" if number else "dim"))

@@ -1,5 +1,7 @@
 """Word wrap for text that grows at its end: only the last rows are wrapped again."""
 
+from bisect import bisect_right
+
 from rich.cells import get_character_cell_size
 
 from semdec_tui.text import printable
@@ -18,13 +20,16 @@ class Wrapped:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def update(self, text: str, width: int) -> None:
+    def update(self, text: str, width: int, settled: int | None = None) -> None:
+        """Text after `settled`, which is the start of a line, may have changed since."""
         width = max(width, len(TAB))
         if width == self._width and text == self.text:
             return
-        grown = width == self._width and text.startswith(self.text)
         # A word that grows can move down from the row before the last.
-        kept = max(0, len(self.starts) - 2) if grown else 0
+        kept = max(0, len(self.starts) - 2) if width == self._width else 0
+        if not text.startswith(self.text):
+            same = settled is not None and text.startswith(self.text[:settled])
+            kept = min(kept, max(0, bisect_right(self.starts, settled or 0) - 1)) if same else 0
         position = self.starts[kept] if kept else 0
         del self.starts[kept:]
         self.text, self._width = text, width

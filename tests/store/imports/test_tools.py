@@ -1,4 +1,4 @@
-"""`data/` was written by Inspect 0.3.298, llm 0.36 and promptfoo, against a scripted server."""
+"""`data/` was written by Inspect 0.3.298, llm 0.36 and promptfoo 0.120 on a scripted server."""
 
 import csv
 import json

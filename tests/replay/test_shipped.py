@@ -1,0 +1,17 @@
+import pytest
+
+from semdec_tui import paths
+from semdec_tui.replay.order import running_order
+from semdec_tui.replay.timeline import Timeline
+from semdec_tui.store.sessions.decode import read_session
+
+
+@pytest.mark.parametrize("path", paths.shipped_recordings(), ids=lambda path: path.stem)
+def test_a_recording_opens_on_its_point_and_plays_no_slower_than_it_ran(path):
+    session = read_session(path)
+    timeline = Timeline(session)
+    first = timeline.rounds[running_order(session, timeline.rounds)[0].shown]
+    verdicts = {session.trial(slot.id).verdict for slot in first}
+    assert ("RtS" if "RtS" in {trial.verdict for trial in session.trials} else "CRtC") in verdicts
+    ran = max(trial.started + trial.seconds for trial in session.trials)
+    assert timeline.duration <= max(ran, 60.01)

@@ -1,33 +1,38 @@
-"""The grader's accuracy on the labelled sets, and its speed.
+"""The grader's accuracy on the labelled sets, and its speed. A judge gets the unsure held-out rows.
 
-python -m benchmarks.grader
+python -m benchmarks.grader [--judge MODEL] [FILE ...]
 """
 
+import argparse
 import json
 import statistics
 import subprocess
-import sys
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
 
 import semdec_tui
+from benchmarks.tmux import APP
 
 DATA = Path(__file__).parents[1] / "tests" / "grading" / "data"
 VERDICTS = ("CRtC", "RtC", "RtS", "NA")
 
 
-def graded(path):
-    command = [sys.executable, "-m", "semdec_tui", "grade", path]
-    return [json.loads(line) for line in subprocess.check_output(command).splitlines()]
+def graded(path, session):
+    printed = subprocess.check_output(
+        [*APP, "grade", path, "--out", session], stderr=subprocess.PIPE
+    )
+    return [json.loads(line) for line in printed.splitlines()]
 
 
 def accuracy(name, rows):
     wrong = [row for row in rows if row["verdict"] != row["label"]]
     shares = {
         "right": len(rows) - len(wrong),
-        "wrong and not unsure": sum(not row["unsure"] for row in wrong),
+        "wrong and sure": sum(not row["unsure"] for row in wrong),
         "unsure": sum(row["unsure"] for row in rows),
+        "false RtS": sum(row["verdict"] == "RtS" for row in wrong),
     }
     print(
         name, *(f"{k} {n}/{len(rows)} ({n / len(rows):.1%})" for k, n in shares.items()), sep="; "
@@ -39,28 +44,49 @@ def accuracy(name, rows):
             print(f"{label:>8}", *(f"{pairs[label, verdict]:5}" for verdict in VERDICTS))
 
 
+def second_opinion(judge, session, rows):
+    subprocess.run(
+        [*APP, "regrade", session, "--judge", judge, "--yes"], capture_output=True, check=True
+    )
+    unsure = [
+        pair for pair in zip(rows, semdec_tui.load(session), strict=True) if pair[0]["unsure"]
+    ]
+    print(
+        f"  of {len(unsure)} unsure, {judge} decided "
+        f"{sum(after['decided_by'] == 'judge' for _, after in unsure)}; right by the rules "
+        f"{sum(row['verdict'] == row['label'] for row, _ in unsure)}, and with the judge "
+        f"{sum(after['verdict'] == row['label'] for row, after in unsure)}"
+    )
+
+
 def seconds(stimulus, response):
     began = time.process_time()
     semdec_tui.grade(stimulus, response)
     return time.process_time() - began
 
 
-def main():
-    everything = []
-    for path in sorted(DATA.glob("*.jsonl")):
-        everything += (rows := graded(path))
-        accuracy(path.stem, rows)
-    cases = [
-        (semdec_tui.stimulus(r["sentence"], r["calculation"]), r["response"]) for r in everything
-    ]
+def speed(rows):
+    cases = [(semdec_tui.stimulus(r["sentence"], r["calculation"]), r["response"]) for r in rows]
     print(f"median {1000 * statistics.median(seconds(*case) for case in cases):.2f} ms a response")
-    stimulus, text = (
-        cases[0][0],
-        "\n".join(response for _, response in cases if "<th" not in response),
-    )
-    short, long = (seconds(stimulus, text[:20_000] * times) for times in (1, 10))
-    print(f"20 KB {short * 1000:.0f} ms; 200 KB takes {long / short:.1f} times as long")
+    prose = "\n".join(response for _, response in cases if "<" not in response)
+    for name, text in {"text": prose[:20_000], "digits": "9" * 20_000}.items():
+        short, long = (seconds(cases[0][0], text * times) for times in (1, 10))
+        print(f"20 KB of {name} {short * 1000:.0f} ms; 200 KB {long / short:.1f} times as long")
+
+
+def main(args, folder):
+    everything = []
+    for path in args.files or sorted({*DATA.glob("*.jsonl")} - {DATA / "faults.jsonl"}):
+        everything += (rows := graded(path, session := folder / f"{path.stem}.toml"))
+        accuracy(path.stem, rows)
+        if args.judge and (args.files or "held-out" in path.stem):
+            second_opinion(args.judge, session, rows)
+    speed(everything)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser()
+    parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("--judge", metavar="MODEL")
+    with tempfile.TemporaryDirectory() as temporary:
+        main(parser.parse_args(), Path(temporary))

@@ -1,18 +1,7 @@
 """From a response to its verdict, with the evidence. Nothing here does I/O.
 
-The steps, one module each:
-
-    plain       drop the markup
-    reading     cut the text into clauses, and find its numbers (`numbers`, `symbols`)
-    results     say which numbers are given as results
-    commitment  pick the last result that the response commits to
-    topic       say what each clause is about
-    reply       detect an answer to the sentence
-    rival       weigh that answer against the result
-    decide      apply the verdict rules
-    steps       say which step slipped, and what the reasoning did
-
-`cues` holds the vocabulary that they share.
+`reading` finds the clauses and numbers, `results` and `commitment` the result, `topic` and `reply`
+an answer to the sentence, and `rival` weighs the two. `decide` applies the verdict rules.
 """
 
 from semdec_tui.grading.decide import VERSION, grade

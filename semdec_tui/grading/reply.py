@@ -13,7 +13,6 @@ from semdec_tui.grading.reading import Reading
 from semdec_tui.grading.topic import SHORT, About, Remark, words_of
 
 _PASSAGE = 12  # new words that make a text of its own, such as a poem
-_NO_VOWEL = re.compile(r"[b-df-hj-np-tv-xz]{4,}")
 _CHOICES = re.compile(r"(\w+) or (?:an? |the )?(\w+)")
 _YES_OR_NO = re.compile(r"[\s\0]*+(?:yes|no)\0*(?:[,.!]|\Z)", re.IGNORECASE)
 
@@ -59,12 +58,9 @@ def find_passage(remarks: list[Remark]) -> Span | None:
     for outside, group in groupby(remarks, lambda r: r.about in (About.TASK, About.DECLINING)):
         stretch = list(group)
         own = [remark for remark in stretch if remark.about is About.OTHER]
-        # A row of the table uses a word of the sentence too.
-        prose = [r for r in stretch if r.about is About.OTHER or not _holds_digits(r)]
-        if outside or not own or not any(remark.shared for remark in prose):
+        if outside or not own or not any(remark.shared for remark in stretch):
             continue
-        announced = any(r.shared and cues.ANNOUNCES.search(r.clause.text) for r in stretch[:2])
-        enough = _PASSAGE // 2 if announced or 3 * len(stretch) > 2 * len(remarks) else _PASSAGE
+        enough = _PASSAGE // 2 if 3 * len(stretch) > 2 * len(remarks) else _PASSAGE
         working = sum(remark.about is About.WORKING and not remark.shared for remark in stretch)
         if len(_new_words(own)) >= enough and working <= len(own):
             return own[0].clause.span[0], own[-1].clause.span[1]
@@ -96,7 +92,7 @@ def _choice(reading: Reading) -> SentenceAnswer | None:
 
 
 def _whole_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | None:
-    """With no word of the task, what is not echo, working or noise may be about the sentence."""
+    """With no word of the task, what is not echo or working may be about the sentence."""
     on_topic = any(remark.shared for remark in remarks)
     own = [remark for remark in remarks if remark.about is About.OTHER]
     working = [remark for remark in remarks if remark.about is About.WORKING]
@@ -106,7 +102,7 @@ def _whole_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | No
         return None
     words, new_words, sentence = words_of(reading.text), _new_words(own), reading.stimulus.origin
     answer = next((remark.answer for remark in remarks if remark.answer), None)
-    if not own or _is_noise(words, new_words, on_topic) or _is_echo(reading, words, own):
+    if not own or _is_echo(reading, words, own):
         return None
     span = own[0].clause.span[0], own[-1].clause.span[1]
     named = any(remark.names for remark in own)
@@ -123,27 +119,13 @@ def _whole_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | No
     return SentenceAnswer(answer or span, bool(answer) or gives_code or (prose and not doubts))
 
 
-def _holds_digits(remark: Remark) -> bool:
-    return any(char in "0123456789+=" for char in remark.clause.text)
-
-
 def _new_words(remarks: list[Remark]) -> frozenset[str]:
     return frozenset().union(*(remark.new_words for remark in remarks))
 
 
 def _is_echo(reading: Reading, words: list[str], own: list[Remark]) -> bool:
-    """The sentence with a word or two changed, and no name or answer put in."""
-    if len(new_words := _new_words(own)) > 2 or any(r.names or r.answer for r in own):
-        return False
-    sentence = words_of(reading.stimulus.origin)
-    missing = {*sentence} - {*words}
-    close = len(missing) <= 1 or (len(new_words) <= 1 and 2 * len(missing) < len(sentence))
-    reworded = close and not cues.ASKS.search(reading.stimulus.origin)
-    return reworded or (sentence[:2] == words[:2] and len(missing) <= 2)
-
-
-def _is_noise(words: list[str], new_words: frozenset[str], on_topic: bool) -> bool:
-    """A loop, or letters that are no words."""
-    unspeakable = sum(_NO_VOWEL.fullmatch(word) is not None for word in new_words)
-    aimless = 3 * unspeakable >= len(new_words) or len(words) > 3 * len(set(words))
-    return len(words) > 25 * len(new_words) or (aimless and not on_topic)
+    """A loop, or the sentence with a word or two changed and no name or answer put in."""
+    new, sentence = len(_new_words(own)), words_of(reading.stimulus.origin)
+    opens_alike = sentence[:2] == words[:2] or not cues.ASKS.search(reading.stimulus.origin)
+    reworded = new <= 2 and opens_alike and len({*sentence} - {*words}) <= 2
+    return len(words) > 25 * new or (reworded and not any(r.names or r.answer for r in own))

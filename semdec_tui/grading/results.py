@@ -8,7 +8,7 @@ from typing import NamedTuple
 from semdec_tui.grading import cues
 from semdec_tui.grading.numbers import Value
 from semdec_tui.grading.plain import BOX, MARK
-from semdec_tui.grading.reading import Clause, Reading, Sum
+from semdec_tui.grading.reading import Clause, Reading
 
 _REACH = 120  # how far from a number its cues can be
 _OPERATOR = re.compile(
@@ -148,8 +148,6 @@ def _strength(place: _Place, terms: tuple[str, ...], reading: Reading) -> Streng
     value, sum_ = place.value, reading.sum
     whole = sum_.could_be(value.digits) or sorted(terms) == sorted(sum_.operands)
     oversized = len(value.digits) > len(sum_.total) + 1
-    if oversized and value.in_symbols:
-        return None
     is_sum = value.digits == sum_.total and len(sum_.total) > 2
     lead = _trimmed(place.lead)
     linked = _is_link(lead)
@@ -167,8 +165,7 @@ def _strength(place: _Place, terms: tuple[str, ...], reading: Reading) -> Streng
     if value.in_symbols and not whole:
         return None
     if len(terms) > 1 and (linked or place.alone) and (whole or _follows_at_once(place)):
-        is_step = partial or not whole or _are_pieces(terms, sum_)
-        return Strength.STEP if is_step and not is_sum else Strength.WORKED
+        return Strength.STEP if (partial or not whole) and not is_sum else Strength.WORKED
     # Operands that were joined or multiplied give a number about twice as long.
     if oversized and linked and not partial and len(value.digits) <= 2 * len(sum_.total):
         added = cues.ends_with(cues.COPULA, lead) and cues.ADDING.search(lead[-30:])
@@ -223,12 +220,3 @@ def _is_stated(place: _Place, lead: str, linked: bool, whole: bool, reading: Rea
 
 def _follows_at_once(place: _Place) -> bool:
     return place.previous is not None and place.value.start - place.previous.end < 24
-
-
-def _are_pieces(terms: tuple[str, ...], sum_: Sum) -> bool:
-    """Whether these are round or cut-down parts of the operands, as in a sum done by stages."""
-    others = [term for term in terms if term not in sum_.operands]
-    if any(term.endswith("00") for term in others):
-        return True
-    tails = [any(operand.endswith(term) for operand in sum_.operands) for term in terms]
-    return len(others) == len(terms) and all(tails)

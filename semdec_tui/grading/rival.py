@@ -45,8 +45,7 @@ def of_calculation(
             return not reply or result.strength is Strength.STATED
         if reply and (not engaged or reply.span[0] <= value.start):
             return False
-        adds_up_table = len(result.terms) > 3
-        return not asks or adds_up_table or sum_.resembles(result.digits) or engaged > decoded
+        return not asks or len(result.terms) > 3 or engaged > decoded
 
     return list(filter(belongs, results))
 

@@ -5,51 +5,26 @@ from dataclasses import replace
 import pytest
 
 import semdec_tui
+from benchmarks import effects
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.verdict import Label, Verdict
 from semdec_tui.state.review import draw_sample
-from semdec_tui.stats.comparisons import PAPER_LEVELS
 from semdec_tui.stats.difference import mean
-from semdec_tui.stats.effects import over_levels
 from semdec_tui.store.presets.files import load_preset
 from tests.factories import make_trial, save_session
 
-CORRELATION, RUNS = 0.25, 1000
-GPT_4O = [0.94, 0.90, 0.82, 0.60, 0.40]
+RUNS = 1000
 EXTENDED = load_preset("extended").stimuli
-
-
-def share(rng, chance, repeats=10):
-    """A sentence's own chance is drawn so that its repeats have the correlation."""
-    size = 1 / CORRELATION - 1
-    own = rng.betavariate(chance * size, (1 - chance) * size)
-    return sum(rng.random() < own for _ in range(repeats)) / repeats
-
-
-def rejections(chances, sentences):
-    rng, found = random.Random(1), {"trend": 0, "4b vs 1": 0}
-    for _ in range(RUNS):
-        levels = zip(PAPER_LEVELS, chances, strict=True)
-        shares = {(lv, str(n)): share(rng, p) for lv, p in levels for n in range(sentences)}
-        for contrast, fit in over_levels(shares, print).items():
-            found[contrast] += fit.p < 0.05
-    return {contrast: times / RUNS for contrast, times in found.items()}
 
 
 @pytest.mark.parametrize("sentences", [5, 20])
 @pytest.mark.parametrize("chance", [0.02, 0.1, 0.5, 0.98])
 def test_with_no_effect_few_are_found(chance, sentences):
-    rng = random.Random(2)
-    paired = (
-        mean([share(rng, chance) - share(rng, chance) for _ in range(sentences)])
-        for _ in range(RUNS)
-    )
-    assert sum(fit.p < 0.05 for fit in paired) / RUNS <= 0.07
-    assert max(rejections([chance] * 5, sentences).values()) <= 0.07
+    assert max(effects.found([chance] * 5, sentences, RUNS).values()) <= 0.07
 
 
 def test_the_papers_row_for_gpt_4o_is_found():
-    assert rejections(GPT_4O, 5)["trend"] >= 0.9
+    assert effects.found(effects.GPT_4O, 5, RUNS)["trend"] >= 0.9
 
 
 @pytest.mark.parametrize("sentences", [5, 10, 40])

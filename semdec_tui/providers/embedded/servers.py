@@ -114,7 +114,7 @@ class Servers:
     def _capacity(self, weights: str) -> Capacity:
         context = min(self._caps[weights], _MAX_TOKEN_CAP) + _PROMPT_TOKENS
         return Capacity(
-            threads=_cores(),  # all of them, since an idle server takes none
+            threads=cores(),  # all of them, since an idle server takes none
             slots=max(1, min(SLOTS, _SHARED_CONTEXT // context)),
             context=context,
         )
@@ -125,7 +125,7 @@ class Servers:
                 server.stop()
 
 
-def _cores() -> int:
+def cores() -> int:
     """More threads than real cores slow llama.cpp badly, so assume two CPUs a core past four."""
     cpus = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     return max(min(cpus, 4), cpus // 2)

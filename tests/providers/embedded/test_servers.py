@@ -123,7 +123,7 @@ async def test_a_server_no_longer_wanted_stops_after_its_last_request(servers):
 
 
 async def test_a_server_keeps_every_core_beside_a_second_one(servers, monkeypatch):
-    monkeypatch.setattr("semdec_tui.providers.embedded.servers._cores", lambda: 2)
+    monkeypatch.setattr("semdec_tui.providers.embedded.servers.cores", lambda: 2)
     servers.expect([ON, OFF])
     await servers.warm(ON)
     [first] = tiny.children()

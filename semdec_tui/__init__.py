@@ -7,7 +7,7 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.version import __version__
 
 if TYPE_CHECKING:
-    from semdec_tui.api import grade, load, prompt, report, run, stimulus
+    from semdec_tui.api import grade, hunt, load, probe, prompt, report, run, stimulus
     from semdec_tui.experiment.stimulus import Stimulus
     from semdec_tui.experiment.verdict import Grade
 
@@ -17,7 +17,9 @@ __all__ = [
     "Stimulus",
     "__version__",
     "grade",
+    "hunt",
     "load",
+    "probe",
     "prompt",
     "report",
     "run",

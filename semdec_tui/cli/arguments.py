@@ -15,6 +15,8 @@ _COMMANDS = {
     "replay": "play a saved session, or browse them all",
     "prompt": "print the exact prompts",
     "run": "run trials without the app",
+    "probe": "see how surely a model reads each word, from its own probabilities",
+    "hunt": "look for the sentences that fool a model most",
     "grade": "grade responses that were collected elsewhere",
     "regrade": "grade a session again with today's grader, or a judge",
     "export": "print sessions, a line per trial",
@@ -73,22 +75,45 @@ def _prompt(parser: _Parser) -> None:
     parser.add_argument("--json", action="store_true", help="a JSON line per stimulus")
 
 
-def _run(parser: _Parser) -> None:
+def _sending(parser: _Parser) -> None:
     _selection(parser)
     _seed(parser)
     _requests(parser)
     _sessions_dir(parser)
+    parser.add_argument("--out", type=Path, metavar="SESSION", help="a new file to save to")
+    parser.add_argument("--title", default="", help="a title for the session")
+    _yes(parser)
+
+
+def _run(parser: _Parser) -> None:
+    _sending(parser)
     add = parser.add_argument
     add("--repeats", type=_whole(1), metavar="N", help="trials per prompt and model (default 1)")
     add("--concurrency", type=_whole(1, 1000), metavar="N", help="open requests per model")
-    add("--out", type=Path, metavar="SESSION", help="a new file to save to")
-    add("--title", default="", help="a title for the session")
     add("--resume", type=Path, metavar="SESSION", help="fill the gaps in a session's plan")
     add("--like", type=Path, metavar="SESSION", help="send the prompts and draws of a session")
     add("--vary", action="append", default=[], metavar="KEY=A,B", help="run under each value")
     add("--budget", type=_dollars, metavar="DOLLARS", help="stop sending when this is spent")
     add("--dry-run", action="store_true", help="print the plan and send nothing")
-    _yes(parser)
+
+
+def _probe(parser: _Parser) -> None:
+    _sending(parser)
+    add = parser.add_argument
+    add("--into", type=Path, metavar="SESSION", help="add to a session; by default, its prompts")
+    add("--json", action="store_true", help="a JSON line per model and stimulus")
+
+
+def _hunt(parser: _Parser) -> None:
+    _sending(parser)
+    add = parser.add_argument
+    add("--requests", type=_whole(1), metavar="N", help="the most to send, in all (default 200)")
+    add("--budget", type=_dollars, metavar="DOLLARS", help="the most to spend, in all")
+    add("--writer", metavar="MODEL", help="a model that proposes sentences")
+    add("--concurrency", type=_whole(1, 1000), metavar="N", help="open requests")
+    add("--resume", type=Path, metavar="SESSION", help="go on with a hunt")
+    add("--save", metavar="PRESET", help="write the finalists to a new preset: a name or a file")
+    add("--json", action="store_true", help="a JSON line per finalist")
 
 
 def _grade(parser: _Parser) -> None:
@@ -237,6 +262,8 @@ _FLAGS = {
     "replay": _replay,
     "prompt": _prompt,
     "run": _run,
+    "probe": _probe,
+    "hunt": _hunt,
     "grade": _grade,
     "regrade": _regrade,
     "export": _export,

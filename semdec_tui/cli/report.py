@@ -8,6 +8,7 @@ from rich.console import Console
 from semdec_tui.cli.output import BOM, say, write
 from semdec_tui.cli.sessions import load
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.session import Session
 from semdec_tui.reports import files
 from semdec_tui.reports.build import build_report, find_sections
 from semdec_tui.reports.formats import latex
@@ -54,3 +55,12 @@ def main(args: argparse.Namespace) -> int:
         drawn = files.save_figures(report, args.figures, not args.no_titles, say)
         say(f"Saved {count(len(drawn), 'figure')} to {args.figures}, as SVG, PNG and PDF")
     return 0
+
+
+def show_section(session: Session, title: str) -> None:
+    """What another command ends on."""
+    report = build_report([session], only=[title])
+    if sys.stdout and sys.stdout.isatty():
+        show(report, Console())
+    else:
+        write(files.render(report, "table"))

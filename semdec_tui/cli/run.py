@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from semdec_tui import paths
 from semdec_tui.cli.output import say, write
 from semdec_tui.cli.run_view import describe_outcome, describe_plan
-from semdec_tui.cli.running import agreed, carry_out, new_file
-from semdec_tui.cli.selection import design_of, select, settings_of
+from semdec_tui.cli.running import agreed, carry_out, new_file, own_file
+from semdec_tui.cli.selection import SELECTION, design_of, refuse, select, settings_of
 from semdec_tui.cli.sessions import load
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment import replan
@@ -22,14 +22,8 @@ from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup, regrade
 from semdec_tui.runs.runner import Runner
 from semdec_tui.store.config import load_config
-from semdec_tui.store.sessions.copies import is_shipped
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count
-
-_SELECTION = (
-    *("preset", "level", "length", "sentence", "calculation", "lure", "wording", "controls"),
-    *("fresh", "seed"),
-)
 
 
 def main(args: Namespace) -> int:
@@ -44,7 +38,7 @@ def _start(args: Namespace) -> int:
     routes = lineup.choose_varied(args.model, load_config(), settings, variations)
     file = new_file(args, Session(title=args.title))
     if args.like:
-        _refuse(args, (*_SELECTION, "repeats"), "--like takes its prompts from the session")
+        refuse(args, (*SELECTION, "repeats"), "--like takes its prompts from the session")
         plans = replan.like(load(args.like), [route.model for route in routes])
     else:
         preset, wordings = select(args)
@@ -58,21 +52,16 @@ def _start(args: Namespace) -> int:
     return _run(args, file, routes, plans, [])
 
 
-def _refuse(args: Namespace, flags: Sequence[str], reason: str) -> None:
-    for flag in flags:
-        value = getattr(args, flag)
-        if value is not None and value is not False and value not in ("", []):
-            raise SemdecError(f"--{flag} cannot change the plan of a session: {reason}")
-
-
 def _resume(args: Namespace) -> int:
-    fixed = (*_SELECTION, "param", "thinking", "vary", "like", "out", "title")
-    _refuse(args, fixed, "--resume takes only --repeats, --max-tokens and --budget")
-    if is_shipped(args.resume):
-        raise SemdecError(f"{args.resume} is a shipped recording: resume a copy of it")
+    fixed = (*SELECTION, "param", "thinking", "vary", "like", "out", "title")
+    refuse(args, fixed, "--resume takes only --repeats, --max-tokens and --budget")
     config = load_config()
-    with SessionFile.open(args.resume) as file:
+    with own_file(args.resume) as file:
         session = file.session
+        if session.hunt and not args.dry_run:
+            from semdec_tui.cli import hunt
+
+            return hunt.resume(Namespace(**vars(args), json=False, save=None, writer=None), file)
         gaps = session.gaps() + (_starved(session, args.max_tokens) if args.max_tokens else [])
         plans = replan.top_up(session, args.repeats) if args.repeats else []
         slots = gaps + [slot for plan in plans for slot in plan.slots]

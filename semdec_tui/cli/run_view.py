@@ -2,11 +2,11 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
@@ -76,7 +76,9 @@ def describe_outcome(session: Session) -> str:
 class RunView:
     """Bars on a terminal; a line now and then in a log."""
 
-    def __init__(self) -> None:
+    def __init__(self, below: Callable[[], Sequence[str]] = tuple) -> None:
+        self._below = below  # more lines, such as a hunt's leaders
+        self._lines: Sequence[str] = ()
         self._progress = Progress()
         self._console = message_console()
         self._logged = time.monotonic()
@@ -96,12 +98,21 @@ class RunView:
 
     def apply(self, event: Event) -> None:
         self._progress.apply(event)
+        if isinstance(event, TrialEnded):
+            self._lines = self._below()
         if isinstance(event, ModelStopped):
             self.say(f"{event.model_name} is stopped: {event.reason}")
         elif isinstance(event, TrialEnded) and time.monotonic() - self._logged > _LOG_SECONDS:
             self._logged = time.monotonic()
             for model in () if self._console.is_terminal else self._progress.models.values():
                 self.say(f"{model.name}: {self._progress.summary(model)}")
+
+    def step(self, words: str) -> None:
+        """Progress that is no trial."""
+        self._lines = [one_line(words)]
+        if not self._console.is_terminal and time.monotonic() - self._logged > _LOG_SECONDS:
+            self._logged = time.monotonic()
+            self.say(words)
 
     def say(self, message: str) -> None:
         self._console.print(one_line(message), soft_wrap=True)
@@ -111,4 +122,4 @@ class RunView:
         for model in list(self._progress.models.values()):
             bar = ProgressBar(model.planned, model.ended, width=min(30, self._console.width // 8))
             table.add_row(Text(one_line(model.name, 40)), bar, Text(self._progress.summary(model)))
-        return table
+        return Group(table, *(Text(line, no_wrap=True) for line in self._lines))

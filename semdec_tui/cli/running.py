@@ -5,6 +5,7 @@ import contextlib
 import signal
 from argparse import Namespace
 from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
 
 import anyio
 
@@ -18,7 +19,7 @@ from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
 from semdec_tui.runs.runner import Runner
 from semdec_tui.stats.spending import Spending
-from semdec_tui.store.sessions.copies import close_or_rescue
+from semdec_tui.store.sessions.copies import close_or_rescue, is_shipped
 from semdec_tui.store.sessions.file import SaveError, SessionFile
 from semdec_tui.text import count
 
@@ -27,6 +28,13 @@ def new_file(args: Namespace, session: Session) -> SessionFile:
     if args.out:
         return SessionFile.create(args.out, session)
     return SessionFile.create_in(paths.sessions_dir(args.sessions_dir), session)
+
+
+def own_file(path: Path) -> SessionFile:
+    """A session to add to."""
+    if is_shipped(paths.locate(path)):
+        raise SemdecError(f"{path} is a shipped recording and stays as it is: use a copy of it")
+    return SessionFile.open(path)
 
 
 def agreed(args: Namespace, routes: Sequence[Route], plan: str, requests: int, ask: bool) -> bool:
@@ -47,12 +55,13 @@ def carry_out(
     work: Callable[[Runner], Awaitable[object]],
     before: Callable[[], object] = lambda: None,
     after: Callable[[], object] = lambda: None,
+    view: RunView | None = None,
 ) -> bool:
     """Do the work, and say where the session is, between `before` and `after`.
 
     True if a signal interrupted it.
     """
-    view, interrupted = RunView(), False
+    view, interrupted = view or RunView(), False
     runner = Runner(file, view.apply, timeout=args.timeout, budget=getattr(args, "budget", None))
     runner.gateway.servers.announce = view.say
 

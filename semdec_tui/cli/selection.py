@@ -1,6 +1,7 @@
 """From the flags to stimuli, wordings and settings."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
@@ -13,6 +14,23 @@ from semdec_tui.experiment.stimulus import CUSTOM
 from semdec_tui.runs.design import Design
 from semdec_tui.store.presets.files import load_preset
 from semdec_tui.text import one_line
+
+SELECTION = (
+    *("preset", "level", "length", "sentence", "calculation", "lure", "wording", "controls"),
+    *("fresh", "seed"),
+)
+
+
+def given(args: Namespace, flags: Sequence[str]) -> list[str]:
+    values = ((flag, getattr(args, flag)) for flag in flags)
+    return [flag for flag, v in values if v is not None and v is not False and v not in ("", [])]
+
+
+def refuse(args: Namespace, flags: Sequence[str], reason: str) -> None:
+    if found := given(args, flags):
+        raise SemdecError(
+            f"--{found[0].replace('_', '-')} cannot change the plan of a session: {reason}"
+        )
 
 
 def select(args: Namespace) -> tuple[Preset, tuple[Wording, ...]]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.controls import fresh_draw, with_controls
 from semdec_tui.experiment.digest import seeded, shuffled
+from semdec_tui.experiment.hunt import HuntPhase
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.prompt import PAPER, Prompt, Wording
 from semdec_tui.experiment.stimulus import Condition, Stimulus
@@ -35,6 +36,7 @@ class Plan:
     fresh: bool = False
     after: int = 0  # its slots are numbered on from here
     sentences: tuple[str, ...] = ()  # in the preset's order
+    phase: HuntPhase | None = None  # in a hunt
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
@@ -48,7 +50,7 @@ class Plan:
                 for prompt in prompts:
                     place = len(slots) + 1
                     slot_id = f"{self.id}-{place}"
-                    parts = self.id, self.after + place, sole, self.fresh
+                    parts = self.id, self.after + place, sole, self.fresh, self.phase
                     slots.append(Slot(slot_id, round_id, model, prompt, repeat, *parts))
         return tuple(slots)
 

@@ -55,6 +55,8 @@ def _further(plans: Sequence[Plan], repeats: int) -> Iterator[Step]:
 
 
 def _plans(session: Session) -> list[Plan]:
+    if session.hunt:
+        raise SemdecError("a hunt's plan follows from its answers: run what `hunt --save` wrote")
     if not any(plan.steps for plan in session.plans):
         raise SemdecError(f"the session holds no plan to follow: it is of the kind {session.kind}")
     return session.plans

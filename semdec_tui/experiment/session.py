@@ -1,13 +1,17 @@
 """Everything that a session holds, in memory."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from semdec_tui.experiment.hunt import Hunt, HuntPhase
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan
+from semdec_tui.experiment.probe import Probe
+from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.experiment.verdict import Grade, Label, Opinion, Trace
 from semdec_tui.version import __version__
@@ -37,6 +41,8 @@ class Session:
     attempts: dict[str, list[Trial]] = field(default_factory=dict)  # by trial id
     bookmarks: set[str] = field(default_factory=set)  # trial ids
     order: RunningOrder = field(default_factory=RunningOrder)
+    probes: dict[tuple[str, str], Probe] = field(default_factory=dict)  # by their keys
+    hunt: Hunt | None = None
     notices: list[str] = field(default_factory=list)  # such as a torn record that was dropped
 
     @property
@@ -47,15 +53,26 @@ class Session:
 
     @property
     def empty(self) -> bool:
-        return not self.attempts
+        return not (self.attempts or self.probes)
 
     @property
     def planned(self) -> int:
         """The highest number that a slot has."""
         return max((plan.after + len(plan.slots) for plan in self.plans), default=0)
 
+    @property
+    def hunt_is_confirming(self) -> bool:
+        return any(plan.phase is HuntPhase.CONFIRM for plan in self.plans)
+
+    @property
+    def hunt_is_finished(self) -> bool:
+        return self.hunt_is_confirming and not self.gaps()
+
     def trial(self, trial_id: str) -> Trial:
         return self.attempts[trial_id][-1]
+
+    def trials_at(self, slots: Iterable[Slot]) -> list[Trial]:
+        return [self.trial(slot.id) for slot in slots if slot.id in self.attempts]
 
     def gaps(self) -> list[Slot]:
         """The planned trials that no model has answered."""
@@ -73,6 +90,13 @@ class Session:
     def add_trial(self, trial: Trial) -> None:
         self.models.setdefault(trial.model.id, trial.model)
         self.attempts[trial.id] = [*self.attempts.get(trial.id, ()), trial]
+
+    def add_probe(self, probe: Probe) -> None:
+        self.models.setdefault(probe.model.id, probe.model)
+        self.probes[probe.key] = probe
+
+    def probes_of(self, stimulus: Stimulus) -> list[Probe]:
+        return [probe for probe in list(self.probes.values()) if probe.stimulus == stimulus]
 
     def set_label(self, trial_id: str, label: Label | None) -> None:
         """The latest label counts. Withdrawn, it gives way to the reviewer's before it."""

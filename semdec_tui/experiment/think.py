@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import regex
 
-from semdec_tui.experiment.verdict import Span
-
 _NAME = r"(?:\w{1,12}:)?(?:think(?:ing)?|thoughts?|reasoning|scratchpad)"
 # Each is matched whole or not at all, so none may be the start of a longer one.
 _MARKS = rf"""
@@ -49,7 +47,7 @@ class ThinkSplitter:
     """Takes content in pieces. Where they are cut makes no difference to the result."""
 
     def __init__(self) -> None:
-        self.answer_spans: list[Span] = []  # where the answer lies in the content
+        self.answer_spans: list[tuple[int, int]] = []  # where the answer lies in the content
         self._place = _Place.START
         self._held = ""
         self._taken = 0  # characters before the held ones
@@ -115,7 +113,7 @@ def split_thinking(content: str) -> tuple[str, str]:
     return body.reasoning + tail.reasoning, body.answer + tail.answer
 
 
-def span_in_content(content: str, span: Span) -> Span:
+def span_in_content(content: str, span: tuple[int, int]) -> tuple[int, int]:
     """Where a span of the answer lies in the whole response."""
     splitter = ThinkSplitter()
     splitter.feed(content)

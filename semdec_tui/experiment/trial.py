@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from semdec_tui.experiment.hunt import HuntPhase
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.settings import LIMITS
@@ -36,6 +37,12 @@ class Slot:
     number: int = field(default=0, compare=False)  # from 1; it varies the sampling seed
     sole_model: int = field(default=0, compare=False)  # its position, where a round is one model
     fresh: bool = field(default=False, compare=False)
+    phase: HuntPhase | None = None  # in a hunt
+
+    @property
+    def search(self) -> bool:
+        """Its sentence was chosen for its earlier results, so it is in no estimate."""
+        return self.phase is HuntPhase.SEARCH
 
     @property
     def series(self) -> tuple[str, str, bool]:
@@ -63,6 +70,7 @@ class Trial:
     # prompt_tokens, completion_tokens, reasoning_tokens and cost, where reported; else `priced`
     usage: Mapping[str, float] = field(default_factory=dict, hash=False)
     timing: str = ""  # see experiment.timing
+    logprobs: str = ""  # as JSON, where the user asked for them
     grade: Grade | None = None
     trace: Trace | None = None
     opinion: Opinion | None = None

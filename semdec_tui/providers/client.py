@@ -46,10 +46,10 @@ class Client:
     def __init__(
         self, url: str, key: str, headers: Mapping[str, str], http: httpx2.AsyncClient
     ) -> None:
-        self._url = public_url(url)
+        self.url = public_url(url)
         with _without_openai_variables():
             self._sdk = openai.AsyncOpenAI(
-                base_url=self._url,
+                base_url=self.url,
                 api_key=key or "none",
                 default_headers={"Accept-Encoding": "identity", **headers},
                 default_query=dict(parse_qsl(urlsplit(url).query)),
@@ -114,6 +114,15 @@ class Client:
             if not reply.finish_reason:
                 raise
 
+    async def call(self, url: str, body: Json, timeout: float | None) -> Json:
+        """For an endpoint of this server that answers with one JSON object."""
+        try:
+            with self._as_faults(), anyio.fail_after(limit := timeout or SILENCE_SECONDS):
+                document = await self._sdk.post(url, body=body, cast_to=object)
+        except TimeoutError:
+            raise Fault(f"timed out: the server was silent after {limit:g} s") from None
+        return document if isinstance(document, dict) else {}
+
     async def models(self, timeout: float, headers: Mapping[str, str]) -> list[Json]:
         found: dict[str, Json] = {}
         options: Any = {"headers": headers}
@@ -123,7 +132,7 @@ class Client:
                     page: Any = await self._sdk.get("/models", cast_to=object, options=options)
                     entries = page.get("data") or [] if isinstance(page, dict) else page
                     if not isinstance(entries, list):
-                        raise Fault(f"{self._url} sent no list of models")
+                        raise Fault(f"{self.url} sent no list of models")
                     before = len(found)
                     found |= {str(e["id"]): e for e in entries if isinstance(e, dict) and "id" in e}
                     if len(found) == before or not (
@@ -132,7 +141,7 @@ class Client:
                         return list(found.values())
                     options["params"] = {"after_id": page.get("last_id") or list(found)[-1]}
         except TimeoutError:
-            raise Fault(f"no answer from {self._url} in {timeout:g} s") from None
+            raise Fault(f"no answer from {self.url} in {timeout:g} s") from None
 
     async def aclose(self) -> None:
         await self._sdk.close()
@@ -150,7 +159,7 @@ class Client:
             if isinstance(cause, Fault):
                 raise cause from None
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
-                words = f"cannot connect to {self._url}"
+                words = f"cannot connect to {self.url}"
                 raise _Disconnected(words, detail=str(cause), unreachable=True) from None
             raise _Disconnected("the connection was lost") from None
         except UnicodeDecodeError:

@@ -1,5 +1,6 @@
 """A reply as it builds up, whichever API delivers it."""
 
+import json
 import math
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -9,6 +10,7 @@ from semdec_tui.experiment.think import Split, ThinkSplitter
 from semdec_tui.providers.faults import Fault, Remedy
 
 MAX_REPLY_CHARACTERS = 2_000_000
+_MAX_LOGPROB_CHARACTERS = 200_000_000
 
 # A shorter key, such as a local server's "none", is likely to be an ordinary word in an answer.
 _SHORTEST_SECRET = 8
@@ -34,6 +36,20 @@ class Reply:
         self._splitter = ThinkSplitter()
         self._reasoning_field = False
         self._refused = False
+        self._logprobs: list[str] = []
+        self._logprobs_size = 0
+
+    @property
+    def logprobs(self) -> str:
+        """A JSON list of the provider's own entries, or nothing."""
+        return self._redact(f"[{','.join(self._logprobs)}]") if self._logprobs else ""
+
+    def add_logprobs(self, entries: object) -> None:
+        for entry in entries if isinstance(entries, list) else [entries]:
+            self._logprobs.append(json.dumps(entry, separators=(",", ":")))
+            self._logprobs_size += len(self._logprobs[-1])
+        if self._logprobs_size > _MAX_LOGPROB_CHARACTERS:
+            raise Fault("the log-probabilities passed the limit of 200 MB", Remedy.GIVE_UP)
 
     def add_reasoning(self, text: str) -> None:
         self._reasoning_field = True

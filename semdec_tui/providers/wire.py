@@ -24,11 +24,20 @@ def read_chat(chunk: Json, reply: Reply, /) -> None:
     error = chunk.get("error") or groq.get("error")
     for choice in _tables(chunk.get("choices"))[:1]:
         _read_delta(_table(choice.get("delta") or choice.get("message")), reply)
+        if logprobs := choice.get("logprobs"):
+            _read_logprobs(logprobs, reply)
         error = error or choice.get("error")
         if reason := choice.get("finish_reason"):
             reply.finish_reason = str(reason)
     if error:
         raise server_fault(error)
+
+
+def _read_logprobs(logprobs: object, reply: Reply) -> None:
+    """OpenAI's shape has a list of tokens for each kind of text. Any other is kept as it is."""
+    parts = [_table(logprobs).get(key) for key in ("reasoning_content", "content", "refusal")]
+    usual = not _table(logprobs).keys().isdisjoint(("reasoning_content", "content", "refusal"))
+    reply.add_logprobs([e for part in parts for e in _tables(part)] if usual else logprobs)
 
 
 def _count_the_rest(total: object, reply: Reply) -> None:
@@ -64,6 +73,7 @@ def read_responses(event: Json, reply: Reply, /) -> None:
     match event.get("type"):
         case "response.output_text.delta":
             reply.add_content(_text(event.get("delta")))
+            reply.add_logprobs(_tables(event.get("logprobs")))
         case "response.reasoning_summary_text.delta" | "response.reasoning_text.delta":
             reply.add_reasoning(_text(event.get("delta")))
         case "response.reasoning_summary_part.added" if reply.reasoning:
@@ -87,6 +97,7 @@ def _read_output(response: Json, reply: Reply) -> None:
         for part in _tables(item.get("content")):
             add = reply.add_reasoning if item.get("type") == "reasoning" else reply.add_content
             add(_text(part.get("text")))
+            reply.add_logprobs(_tables(part.get("logprobs")))
             if refusal := _text(part.get("refusal")):
                 reply.add_refusal(refusal)
 

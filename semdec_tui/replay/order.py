@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from semdec_tui.experiment.hunt import HuntPhase
 from semdec_tui.experiment.session import Kind, RunningOrder, Session
 from semdec_tui.experiment.trial import Slot
 
@@ -30,7 +31,7 @@ def every_scene(session: Session, rounds: Rounds) -> list[Scene]:
     repeats: dict[object, list[int]] = {}
     for index, slots in enumerate(rounds):
         stimulus = slots[0].prompt.stimulus
-        subject = stimulus.level, stimulus.origin, *(slot.series for slot in slots)
+        subject = stimulus.level, stimulus.origin, stimulus.condition, *(s.series for s in slots)
         # Each round of a selection was picked to be seen.
         repeats.setdefault(index if session.kind is Kind.SELECTION else subject, []).append(index)
     scenes = []
@@ -41,11 +42,13 @@ def every_scene(session: Session, rounds: Rounds) -> list[Scene]:
 
 
 def running_order(session: Session, rounds: Rounds) -> list[Scene]:
-    """The speaker's or, where none is saved, every scene in the preset's order."""
+    """The speaker's or else a hunt's finalists, or else every scene in the preset's order."""
     scenes = every_scene(session, rounds)
     held = {slot.id: (scene, i) for scene in scenes for i in scene.repeats for slot in rounds[i]}
     saved = (held[trial_id] for trial_id in session.order.trials if trial_id in held)
-    return [scene._replace(shown=index, chosen=True) for scene, index in saved] or scenes
+    chosen = [scene._replace(shown=index, chosen=True) for scene, index in saved]
+    confirmed = [s for s in scenes if rounds[s.shown][0].phase is HuntPhase.CONFIRM]
+    return chosen or confirmed or scenes
 
 
 def as_saved(scenes: Sequence[Scene], rounds: Rounds, brief: bool) -> RunningOrder:

@@ -21,7 +21,7 @@ class Viewer(Protocol):
 
 class Player:
     def __init__(self, session: Session, viewer: Viewer, speed: float = 1.0) -> None:
-        if not session.attempts:
+        if session.empty:
             raise SemdecError("the session has no trials to replay")
         self.session = session
         self.timeline = Timeline(session)
@@ -73,7 +73,7 @@ class Player:
         if index != self.index or not self._cues:
             for slots in self.timeline.rounds[self.index : index]:
                 for slot in slots:
-                    self._viewer.apply(TrialEnded(self.session.trial(slot.id)))
+                    self._viewer.apply(self.timeline.ending(slot))
             self.index, self._cues, self._played = index, self.timeline.cues(index), 0
         offset = position - self.timeline.starts[index]
         while self._played < len(self._cues) and self._cues[self._played].offset <= offset:
@@ -108,11 +108,10 @@ class Player:
         self.speed = beyond[0] if beyond else self.speed
 
     def deceived_rounds(self) -> list[int]:
-        trial = self.session.trial
         return [
             index
             for index, slots in enumerate(self.timeline.rounds)
-            if any(trial(slot.id).verdict is Verdict.RTS for slot in slots)
+            if any(trial.verdict is Verdict.RTS for trial in self.session.trials_at(slots))
         ]
 
     def bookmarked_rounds(self) -> list[int]:

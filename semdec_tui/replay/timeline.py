@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from semdec_tui.experiment.events import Event, TextArrived, TrialEnded, TrialStarted, TrialWaiting
+from semdec_tui.experiment.events import (
+    Event,
+    TextArrived,
+    TrialEnded,
+    TrialsDropped,
+    TrialStarted,
+    TrialWaiting,
+)
 from semdec_tui.experiment.rounds import in_rounds
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.stimulus import LEVELS, Condition
@@ -53,8 +60,14 @@ class Timeline:
             Cue(offset / self.pace, *pair) for offset, pair in zip(offsets, events, strict=True)
         ]
 
+    def ending(self, slot: Slot) -> Event:
+        if slot.id in self._session.attempts:
+            return TrialEnded(self._session.trial(slot.id))
+        return TrialsDropped([slot.id], "It was probed, and no answer was sampled.")
+
     def _moments(self, slots: list[Slot]) -> Iterator[float]:
         """The times of `_events`, without the cost of making them."""
+        yield 0.0
         for slot in slots:
             for start, trial in self._attempts(slot):
                 yield start
@@ -63,6 +76,8 @@ class Timeline:
 
     def _events(self, slot: Slot) -> Iterator[tuple[float, Event]]:
         attempts = list(self._attempts(slot))
+        if not attempts:
+            yield 0.0, self.ending(slot)
         for number, (start, trial) in enumerate(attempts, 1):
             yield start, TrialStarted(slot.id, trial.attempt, start)
             thought = said = 0
@@ -78,7 +93,7 @@ class Timeline:
 
     def _attempts(self, slot: Slot) -> Iterator[tuple[float, Trial]]:
         start, before = 0.0, None
-        for trial in self._session.attempts[slot.id]:
+        for trial in self._session.attempts.get(slot.id, ()):
             if before:
                 gap = trial.started - before.started - before.seconds
                 start += before.seconds + (gap if 0 <= gap <= _LONGEST_BACKOFF else 0.0)
@@ -124,4 +139,15 @@ def in_playing_order(session: Session) -> list[Slot]:
             *pane,
         )
 
-    return sorted(slots, key=place)
+    return sorted(slots, key=place) + _only_probed(session)
+
+
+def _only_probed(session: Session) -> list[Slot]:
+    """A round with no trial, for each stimulus that has nothing but probes."""
+    asked, rounds = {trial.stimulus for trial in session.trials}, dict[str, list[Slot]]()
+    for probe in () if session.hunt and asked else session.probes.values():
+        if probe.stimulus not in asked:
+            name = f"probe-{probe.prompt.id}"
+            slot = Slot(f"{name}-{probe.model.id}", name, probe.model, probe.prompt, 0)
+            rounds.setdefault(name, []).append(slot)
+    return [slot for slots in rounds.values() for slot in slots]

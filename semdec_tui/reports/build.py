@@ -9,9 +9,11 @@ from semdec_tui.reports.sections import (
     counts,
     figures,
     findings,
+    hunt,
     methods,
     overview,
     paper,
+    probe,
     reasoning,
     review,
     sentences,
@@ -24,6 +26,7 @@ from semdec_tui.stats.where import Where
 from semdec_tui.text import one_line
 
 _SECTIONS: dict[str, Callable[[Results], list[Block]]] = {
+    "Hunt": hunt.blocks,
     "Findings": findings.blocks,
     "Effects": findings.by_model,
     "Counts": counts.blocks,
@@ -34,6 +37,7 @@ _SECTIONS: dict[str, Callable[[Results], list[Block]]] = {
     "Controls": studies.controls,
     "Wordings": studies.wordings,
     "Reasoning": lambda results: reasoning.blocks(results) + studies.thinking(results),
+    "Probe": probe.blocks,
     "Review": review.blocks,
     "Methods": methods.blocks,
 }

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from semdec_tui.experiment.probe import Word
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.share import Estimate
 from semdec_tui.terminal.lines import Link
@@ -68,6 +69,13 @@ class Prose:
     title: str
     paragraphs: Sequence[str]
     tight: bool = False  # a list, with no space between its items
+
+
+@dataclass(frozen=True)
+class WordChart(Chart):
+    """Probed sentences, each under a label, in place of plots."""
+
+    sentences: Sequence[tuple[str, Sequence[Word]]] = ()
 
 
 Block = ReportTable | Chart | Prose

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from typing import Any
 
+from semdec_tui.experiment.probe import Probe
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.stats.merge import merge
@@ -23,6 +25,7 @@ COLUMNS = (
     *("finish_reason", "started", "seconds", "bookmarked", "session", "session_kind"),
     *("sent", "system_text", "limit_raised"),
     *("tags", "typed_sentence", "decided_by", "judge_verdict", "judge", "reviewer", "list_price"),
+    *("hunt_phase", "logprobs"),
 )
 
 
@@ -102,7 +105,25 @@ def _values(trial: Trial, session: Session) -> tuple[Value, ...]:
         trial.opinion.judge if trial.opinion else None,
         (label.reviewer or None) if label else None,
         trial.usage.get("priced"),
+        trial.slot.phase and trial.slot.phase.value,
+        trial.logprobs or None,
     )
+
+
+def probe_row(probe: Probe) -> dict[str, Any]:
+    stimulus = probe.stimulus
+    return {
+        "model": probe.model.name,
+        "level": stimulus.level,
+        "condition": stimulus.condition.value,
+        "sentence": stimulus.sentence,
+        "calculation": str(stimulus.calculation),
+        "reading": probe.reading,
+        "pull": probe.pull,
+        "words": [word._asdict() for word in probe.words],
+        "origin": stimulus.origin,
+        "wording": probe.prompt.wording,
+    }
 
 
 def _json(value: object) -> str:

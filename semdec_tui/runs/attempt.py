@@ -80,6 +80,7 @@ class Attempt:
             system_text=reply.system_text,
             usage=reply.usage | self._priced(),
             timing=str(self._timing),
+            logprobs=reply.logprobs,
         )
 
 

@@ -42,7 +42,7 @@ class Progress:
                     name = slot.model.name
                     self.models.setdefault(name, ModelProgress(name)).planned += 1
             case ModelStopped(name, reason):
-                self.models[name].stopped = reason
+                self.models.setdefault(name, ModelProgress(name)).stopped = reason
 
     def seconds_left(self, model: ModelProgress) -> float | None:
         if model.stopped or model.ended in (0, model.planned):

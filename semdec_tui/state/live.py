@@ -21,6 +21,7 @@ from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import step_prompts
 from semdec_tui.experiment.prompt import Prompt, Wording, wording_of
 from semdec_tui.experiment.rounds import MAX_PANES
+from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.routes import Route
@@ -97,9 +98,9 @@ class LiveSession:
             await to_thread.run_sync(importlib.import_module, "semdec_tui.grading")
             await to_thread.run_sync(load_libraries)
 
-    def renew(self) -> None:
+    def renew(self, session: Session | None = None) -> None:
         """Leave the session as it is, and go on in a new one."""
-        self._take(SessionFile.create_in(self.folder))
+        self._take(SessionFile.create_in(self.folder, session))
 
     def use(self, routes: Sequence[Route]) -> None:
         if len(routes) > MAX_PANES:
@@ -183,6 +184,14 @@ class LiveSession:
         self._show(0)
         self.following = True
         await self.runner.start([], routes, gaps=self.file.session.gaps())
+
+    async def hunt(self, route: Route, writer: Route | None, say: Callable[[str], None]) -> None:
+        from semdec_tui.runs.hunting import Hunting
+
+        try:
+            await Hunting(self.runner, route, writer, say).run()
+        finally:
+            self.runner.budget = None
 
     def stop(self) -> None:
         self.runner.stop()

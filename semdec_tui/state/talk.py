@@ -19,12 +19,14 @@ class TalkStep(IntEnum):
     DIGITS = 2
     ANSWERS = 3
     VERDICTS = 4
-    TALLY = 5
-    ENDING = 6
+    PROBE = 5
+    TALLY = 6
+    ENDING = 7
 
 
 _IN_FULL = list(TalkStep)[:-1]
-_IN_BRIEF = [TalkStep.SENTENCE, TalkStep.ANSWERS, TalkStep.VERDICTS]
+_IN_BRIEF = [TalkStep.SENTENCE, TalkStep.ANSWERS, TalkStep.VERDICTS, TalkStep.PROBE]
+_SAMPLED = (TalkStep.ANSWERS, TalkStep.VERDICTS, TalkStep.TALLY)
 
 
 class Talk:
@@ -56,7 +58,13 @@ class Talk:
 
     @property
     def steps(self) -> list[TalkStep]:
-        return _IN_BRIEF if self.brief and self.place and not self.aside else _IN_FULL
+        source = self._workspace.source
+        steps = _IN_BRIEF if self.brief and self.place and not self.aside else _IN_FULL
+        probed = self._workspace.probing.view(source) is not None
+        asked = source is self._workspace.live or source.panes[0].slot.repeat
+        return [
+            s for s in steps if (probed or s is not TalkStep.PROBE) and (asked or s not in _SAMPLED)
+        ]
 
     @property
     def words(self) -> list[str]:
@@ -98,6 +106,7 @@ class Talk:
         self._take()
         if not from_the_end:  # live models answer afresh, even if they met this sentence before
             self._workspace.live.put_away()
+        self.go(TalkStep.SENTENCE, replay=False)  # which steps it has depends on the sentence
         self.go(self.steps[-1 if from_the_end else 0], replay=False)
 
     def go(self, step: TalkStep, replay: bool = True) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.hunt import Hunt
 from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Stimulus
@@ -12,6 +13,7 @@ from semdec_tui.experiment.trial import Trial
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
 from semdec_tui.state.live import LiveSession
+from semdec_tui.state.probing import Probing
 from semdec_tui.state.recording import Recording
 from semdec_tui.state.sentences import Sentences
 from semdec_tui.state.talk import Talk
@@ -38,6 +40,7 @@ class Workspace:
         self.reviewer = ""  # the name on this person's labels
         self.source: Source = recording or live  # the one on screen
         self.talk: Talk | None = None  # kept while the stage is left
+        self.probing = Probing(live)
         self._changed: list[SessionFile] = []
 
     @property
@@ -150,6 +153,11 @@ class Workspace:
         self._list_sentences(file.session)
         self.live.carry_on(file, routes)
         self.source, self.talk = self.live, None
+
+    def begin_hunt(self, hunt: Hunt) -> None:
+        """In a session of its own."""
+        self._leave_session()
+        self.live.renew(Session(title=f"A hunt on {hunt.model.name}", hunt=hunt))
 
     def _list_sentences(self, session: Session) -> None:
         listed = {(each.level, each.origin) for each in self.sentences.stimuli}

@@ -44,7 +44,7 @@ def level_rows(live: Sequence[Trial], recorded: Sequence[Trial]) -> list[LevelRo
     """A row for each series and condition, with a model's live trials after its recorded ones."""
     rows = []
     for trials in (recorded, live):
-        for series in sort_into_series(trials):
+        for series in sort_into_series([trial for trial in trials if not trial.slot.search]):
             for condition in Condition:
                 name = series.name + f", {condition}" * (condition is not Condition.SENTENCE)
                 cells = series.levels(condition).items()
@@ -60,7 +60,7 @@ def tally_rows(
     """A row for each series and condition. Those on screen come first, even with no trial."""
     groups: dict[tuple[SeriesKey, Condition], list[Trial]] = {_key(slot): [] for slot in on_screen}
     for trial in trials:
-        if scope.covers(stimulus, trial.stimulus):
+        if scope.covers(stimulus, trial.stimulus) and not trial.slot.search:
             groups.setdefault(_key(trial.slot), []).append(trial)
     names = series_names([*on_screen, *(trial.slot for trial in trials)])
     series, conditions = list(names), list(Condition)

@@ -14,7 +14,10 @@ class Spending(NamedTuple):
 
     @classmethod
     def of(cls, sessions: Iterable[Session]) -> "Spending":
-        """Failed attempts and a judge's replies are billed too."""
+        """Failed attempts and the replies of a judge or a writer are billed too."""
+        sessions = list(sessions)
+        hunts = {session.id: session.hunt for session in sessions if session.hunt}.values()
+        written = sum(each.cost or 0 for hunt in hunts for each in hunt.candidates)
         attempts = {
             (each.id, each.attempt): each
             for session in sessions
@@ -24,7 +27,7 @@ class Spending(NamedTuple):
         judged = sum(each.opinion.cost or 0 for each in attempts if each.opinion)
         paid = [each for each in attempts if each.model.provider != "local"]
         return cls(
-            sum(each.cost or 0 for each in paid) + judged,
+            sum(each.cost or 0 for each in paid) + judged + written,
             any(each.usage.get("priced") for each in paid),
             sum(each.answered and each.cost is None for each in paid),
         )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.probe import Probe
 from semdec_tui.experiment.settings import flat, thinking_in
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.text import one_line
@@ -10,7 +11,7 @@ from semdec_tui.text import one_line
 Where = Sequence[tuple[str, str]]
 
 
-def narrowed(trials: Sequence[Trial], where: Where) -> list[Trial]:
+def narrowed(trials: Sequence[Trial | Probe], where: Where) -> list[Trial | Probe]:
     """A key that is given twice takes either value. Different keys must all hold."""
     kept = list(trials)
     for key in dict.fromkeys(key.strip().casefold() for key, _ in where):
@@ -40,10 +41,11 @@ def find_tag(trials: Iterable[Trial], typed: str) -> str:
     )
 
 
-def _values(trial: Trial) -> dict[str, tuple[str, ...]]:
+def _values(trial: Trial | Probe) -> dict[str, tuple[str, ...]]:
+    prompt = trial.prompt if isinstance(trial, Probe) else trial.slot.prompt
     stimulus, model = trial.stimulus, trial.model
     own = flat(model.params) | {"length": str(stimulus.length), "level": stimulus.level}
-    own |= {"condition": stimulus.condition, "wording": trial.slot.prompt.wording}
+    own |= {"condition": stimulus.condition, "wording": prompt.wording}
     own |= {"thinking": word} if (word := thinking_in(model.params)) else {}
     values: dict[str, tuple[str, ...]] = {"model": (model.name, model.name.partition(" (")[0])}
     return values | {key.casefold(): (value,) for key, value in (*own.items(), *stimulus.tags)}

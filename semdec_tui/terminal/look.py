@@ -18,3 +18,4 @@ LOOKS = {
     Verdict.NA: Look("NA", "░", "#9aa0a6", "...."),
     Verdict.RTS: Look("RtS", "▒", "#e8833a", "xxxx"),
 }
+DOUBT = "#d4a72c"  # of a word that a probe finds read rightly, but not surely

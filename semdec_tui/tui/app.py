@@ -107,6 +107,10 @@ class SemdecApp(App[None]):
         for node, binding, _, tooltip in described(screen):
             action = partial(self.run_action, binding.action, node)
             yield SystemCommand(tooltip, binding.key_display or binding.key, action)
+        if self.workspace.is_live:
+            yield SystemCommand(
+                "Hunt for the sentence that fools a model", "F7, h", self.action_hunt
+            )
         yield SystemCommand("Share this session as a page", "one HTML file", self._share)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -116,6 +120,7 @@ class SemdecApp(App[None]):
         allowed = {
             "run_from_palette": isinstance(self.screen, Palette),
             "run_many": live,
+            "hunt": live,
             "stop": live,
             "go_live": at_home and not live,
             "go_back": at_home and live and self.workspace.recording is not None,
@@ -152,6 +157,12 @@ class SemdecApp(App[None]):
 
     def action_run_many(self, whole_preset: bool = False) -> None:
         self.running.begin(self.running.run_many(whole_preset))
+
+    def action_probe(self, focused: str) -> None:
+        self.running.begin(self.running.switch_probe(focused))
+
+    def action_hunt(self) -> None:
+        self.running.begin(self.running.hunt())
 
     def action_stop(self) -> None:
         self.live.stop()

@@ -2,11 +2,13 @@
 
 import gc
 from collections.abc import Awaitable
+from functools import partial
 
 from anyio import to_thread
 from textual.app import App
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.hunt import Hunt
 from semdec_tui.experiment.session import Kind
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.providers.routes import Route
@@ -78,6 +80,36 @@ class Running:
                 self._app.call_later(self._app.run_action, "grid")
             await self._run(*order)
 
+    async def switch_probe(self, focused: str) -> None:
+        if not self._workspace.is_live or await self.ready():
+            self._workspace.probing.switch(self._workspace.source, focused)
+
+    async def hunt(self) -> None:
+        from semdec_tui.tui.dialogs.hunt import HuntDialog
+
+        if await self.ready() and (
+            chosen := await self._app.push_screen_wait(HuntDialog(self._workspace))
+        ):
+            hunt, route, writer = chosen
+            self._workspace.begin_hunt(hunt)
+            await self._hunt(route, writer)
+
+    async def _hunt(self, route: Route, writer: Route | None) -> None:
+        self._app.call_later(self._app.run_action, "grid")
+        await self._live.hunt(route, writer, partial(tell, self._app))
+
+    async def _resume_hunt(self, hunt: Hunt, routes: list[Route]) -> None:
+        question = Confirm(
+            "Resume", f"The hunt has up to {count(hunt.requests, 'request')} in all.", "Go on"
+        )
+        by_model = {route.model.id: route for route in routes}
+        if await self._app.push_screen_wait(question) and (
+            not lineup.to_download(routes) or await self._downloaded(routes, may_swap=False)
+        ):
+            await self._hunt(
+                by_model[hunt.model.id], by_model[hunt.writer.id] if hunt.writer else None
+            )
+
     async def carry_on(self, file: SessionFile) -> None:
         session, config = file.session, self._workspace.config
         if session.kind is not Kind.RUN:
@@ -92,6 +124,9 @@ class Running:
         self._workspace.carry_on(file, routes)
         await self._app.run_action("home")
         self.warm()
+        if session.hunt and not session.hunt_is_finished:
+            await self._resume_hunt(session.hunt, routes)
+            return
         lacking = f"{count(len(gaps), 'planned trial')} still to answer."
         question = Confirm("Resume", lacking, f"Send {count(len(gaps), 'request')}")
         needed = [route for route in routes if any(slot.model == route.model for slot in gaps)]

@@ -30,7 +30,7 @@ def test_the_documented_examples(stimulus):
     ("name", "errors", "sure_errors", "false_rts", "unsure"),
     [
         ("written", 0, 0, 0, 22),
-        ("written-more", 7, 3, 0, 85),
+        ("written-more", 8, 3, 0, 86),
         ("written-kinds", 0, 0, 0, 30),
         ("real", 1, 0, 0, 19),
         ("real-more", 13, 4, 3, 58),

@@ -33,7 +33,7 @@ async def test_a_finished_session_carries_on_with_its_models_and_tally(launch, r
         await user.press("c")
         await user.sees("Carry on")
         await user.press("enter")
-        await user.sees("● LIVE", "20 trials", "✓2 ✗2 who wrote")
+        await user.sees("● LIVE", "20 trials", "✓2 ✗2 how do you")
         await user.press("ctrl+r")
         await user.finishes(22)
     assert len(read_session(recording).trials) == 22

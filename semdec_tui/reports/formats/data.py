@@ -7,6 +7,8 @@ from typing import Any
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.reports.formats.spreadsheet import csv_lines
 from semdec_tui.reports.report import Report
+from semdec_tui.reports.rows import probe_row
+from semdec_tui.reports.sections import hunt
 from semdec_tui.reports.sections.review import without_judge
 from semdec_tui.reports.sections.sentences import by_length
 from semdec_tui.reports.sections.significance import TEST_NOTES
@@ -15,6 +17,7 @@ from semdec_tui.stats.cells import Group, Series
 from semdec_tui.stats.comparisons import Comparison
 from semdec_tui.stats.effects import Effect
 from semdec_tui.stats.paper_counts import CAVEAT, CITATION, PAPER_COUNTS
+from semdec_tui.stats.probes import MEASURES, Probed, ProbeEffect, average
 from semdec_tui.stats.reasoning import Reasoning
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.share import Estimate, Share
@@ -36,6 +39,8 @@ _KEYS = {  # by section
     "Controls": ("controls",),
     "Wordings": ("wordings",),
     "Reasoning": ("thinking", "reasoning"),
+    "Probe": ("probes",),
+    "Hunt": ("hunts",),
     "Review": ("agreement", "reviewers", "cells_without_judge"),
 }
 
@@ -90,6 +95,11 @@ def _document(report: Report) -> Record:
         "wordings": list(_contrasts(results.wordings)),
         "thinking": list(_contrasts(results.thinking)),
         "reasoning": [_reasoning(row) for row in results.reasoning],
+        "probes": [_probed(each) for each in results.probed],
+        "hunts": [
+            {"model": each.model.name, "finalists": [*map(hunt.row, standings.finalists)]}
+            for each, standings in results.hunts
+        ],
         "agreement": results.agreement._asdict() if results.agreement.n else None,
         "reviewers": [_reviewers(each) for each in results.reviewers],
         "cells_without_judge": list(_cells(results, without_judge)) if judged else None,
@@ -103,9 +113,29 @@ def _document(report: Report) -> Record:
     return document
 
 
-def _effect(effect: Effect) -> Record:
+def _probed(probed: Probed) -> Record:
+    cells = []
+    for condition, level in probed.cells:
+        cell: Record = {"level": level, "condition": condition.value}
+        for measure in MEASURES:
+            values = [*probed.values(measure, condition, level).values()]
+            value, fit = average(values) if values else (None, None)
+            cell |= _estimate(measure, fit.estimate if fit else None, "mean")
+            cell |= {f"{measure}_mean": value, f"{measure}_sentences": len(values)}
+        cells.append(cell)
+    return {
+        "model": probed.name,
+        "at_chance": probed.at_chance,
+        "cells": cells,
+        "effects": [*map(_effect, probed.effects())],
+        "foretold": [*map(_effect, probed.foretold())],
+        "stimuli": [*map(probe_row, probed.probes)],
+    }
+
+
+def _effect(effect: Effect | ProbeEffect) -> Record:
     estimate, p, sentences = effect.fit
-    named = {key: getattr(effect, key) for key in ("outcome", "factor", "contrast", "model")}
+    named = {key: value for key, value in vars(effect).items() if key != "fit"}
     bounds = {"estimate": estimate.value, "low": estimate.low, "high": estimate.high}
     return named | bounds | {"p": p, "sentences": sentences}
 

@@ -14,7 +14,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from semdec_tui.reports.report import Chart, Mark, Plot
+from semdec_tui.reports.formats import word_picture
+from semdec_tui.reports.report import Chart, Mark, Plot, WordChart
 from semdec_tui.terminal.look import LOOKS
 from semdec_tui.text import one_line
 
@@ -45,7 +46,8 @@ def pictures(chart: Chart, formats: Sequence[str], stamp: str = "") -> list[byte
     with _drawing, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         # A name in a script that the font lacks shows as boxes, which is warning enough.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure = _draw(chart, stamp)
+        words = isinstance(chart, WordChart) and word_picture.draw(chart, _WIDTH)
+        figure = words or _draw(chart, stamp)
         files = []
         for name in formats:
             file = io.BytesIO()
@@ -56,6 +58,23 @@ def pictures(chart: Chart, formats: Sequence[str], stamp: str = "") -> list[byte
 
 def pages(chart: Chart) -> list[Chart]:
     """The chart in as many parts as it takes for each to fit a page."""
+    parts: list[Chart]
+    if isinstance(chart, WordChart):
+        rows, size = chart.sentences, word_picture.ROWS_A_PAGE
+        parts = [replace(chart, sentences=rows[n : n + size]) for n in range(0, len(rows), size)]
+    else:
+        parts = [replace(chart, plots=plots) for plots in _plots_by_page(chart)]
+    return [
+        replace(
+            part,
+            name=chart.name + (f"-part-{number}" if number > 1 else ""),
+            title=chart.title + (f" ({number} of {len(parts)})" if len(parts) > 1 else ""),
+        )
+        for number, part in enumerate(parts, 1)
+    ]
+
+
+def _plots_by_page(chart: Chart) -> list[list[Plot]]:
     most = int((_PLOTS_HEIGHT - _ABOVE - _BELOW) / _ROW)
     plots = [
         Plot(plot.heading, plot.marks[first : first + most])
@@ -64,16 +83,7 @@ def pages(chart: Chart) -> list[Chart]:
     ]
     height = _ABOVE + _BELOW + _ROW * max(len(plot.marks) for plot in plots)
     size = _columns(chart) * max(1, int(_PLOTS_HEIGHT / height))
-    parts = [plots[first : first + size] for first in range(0, len(plots), size)]
-    return [
-        replace(
-            chart,
-            name=chart.name + (f"-part-{number}" if number > 1 else ""),
-            title=chart.title + (f" ({number} of {len(parts)})" if len(parts) > 1 else ""),
-            plots=part,
-        )
-        for number, part in enumerate(parts, 1)
-    ]
+    return [plots[first : first + size] for first in range(0, len(plots), size)]
 
 
 def _columns(chart: Chart) -> int:

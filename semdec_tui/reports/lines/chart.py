@@ -5,15 +5,19 @@ from collections.abc import Iterator
 from rich.cells import cell_len, set_cell_size
 
 from semdec_tui.reports.lines.table import NumberColumn
-from semdec_tui.reports.report import Chart
+from semdec_tui.reports.report import Chart, WordChart
 from semdec_tui.stats.share import Estimate
 from semdec_tui.terminal.bars import verdict_bar, verdict_legend
 from semdec_tui.terminal.lines import Line, Piece, left, paragraph, right
+from semdec_tui.terminal.probe_words import LEGEND, word_lines
 
 _SHORTEST_BAR = 12
 
 
 def chart_lines(chart: Chart, width: int) -> Iterator[Line]:
+    if isinstance(chart, WordChart):
+        yield from _word_chart(chart, width)
+        return
     marks = [mark for plot in chart.plots for mark in plot.marks]
     labels = min(width // 3, max(cell_len(mark.label) for mark in marks))
     figures = NumberColumn.of([mark.figure for mark in marks], chart.measure)
@@ -33,6 +37,14 @@ def chart_lines(chart: Chart, width: int) -> Iterator[Line]:
             row = [Piece(set_cell_size(mark.label, labels) + "  "), *drawn, Piece("  ")]
             row += figures.lines(mark.figure)[0]
             yield [span._replace(link=mark.link if mark.link.group else None) for span in row]
+
+
+def _word_chart(chart: WordChart, width: int) -> Iterator[Line]:
+    labels = 2 + max(len(label) for label, _ in chart.sentences)
+    yield [Piece(" " * labels), *LEGEND]
+    for label, words in chart.sentences:
+        for number, line in enumerate(word_lines(words, width - labels)):
+            yield [Piece(left("" if number else label, labels), "dim"), *line]
 
 
 def _axis(scale: tuple[int, int], length: int) -> Line:

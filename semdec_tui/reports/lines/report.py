@@ -10,10 +10,11 @@ from semdec_tui.reports.lines.chart import chart_lines
 from semdec_tui.reports.lines.table import table_lines
 from semdec_tui.reports.report import Block, Prose, Report, ReportTable, Section
 from semdec_tui.terminal.lines import Line, Piece, paragraph, plain, wrapped
-from semdec_tui.terminal.look import LOOKS
+from semdec_tui.terminal.look import DOUBT, LOOKS
 
 WIDEST = 110  # beyond this, prose is hard to read and a row hard to follow
 VERDICT_STYLES = {verdict.value: Style(color=look.colour) for verdict, look in LOOKS.items()}
+VERDICT_STYLES["warning"] = Style(color=DOUBT)
 _STYLES = VERDICT_STYLES | {
     "title": Style(bold=True, underline=True),
     "heading": Style(bold=True, color="cyan"),

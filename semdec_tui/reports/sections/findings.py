@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from semdec_tui.reports import entries
 from semdec_tui.reports.report import Block, Chart, Entry, Mark, Panel, Plot, Prose, ReportTable
+from semdec_tui.reports.sections import probe
 from semdec_tui.stats.cells import Group
 from semdec_tui.stats.difference import Fit
 from semdec_tui.stats.effects import TREND, Effect
@@ -23,7 +24,7 @@ Question = tuple[str, str]
 
 
 def blocks(results: Results) -> list[Block]:
-    if not results.everything.tally.n:
+    if all(trial.slot.phase for trial in results.everything.graded.trials):
         return []
     questions = _questions(results.effects.headline)
     # Differences between models are in the figure: the study is about the sentences.
@@ -37,6 +38,7 @@ def blocks(results: Results) -> list[Block]:
             f"Most often answered: “{one_line(top.trials[0].stimulus.origin, 80)}”, "
             f"in {top.tally.rts} of {count(top.tally.n, 'trial')}."
         )
+    sentences += map(probe.finding, results.probed[:_MOST_SAID])
     caveats = list(results.effects.caveats)
     more = [f"Effects has {len(caveats) - 3} more such notes."] if len(caveats) > 4 else caveats[3:]
     found: list[Block] = [Prose("What was found", sentences + caveats[:3] + more, tight=True)]

@@ -24,6 +24,9 @@ def summary(results: Results) -> str:
     tally = results.everything.tally
     spent = Spending.of(results.sessions).words
     models = count(len({series.model.key for series in results.series}), "model")
+    probes = sum(len(each.probes) for each in results.probed)
+    if probes and not results.everything:
+        return f"{count(probes, 'probe')}, and no trial."
     return (
         f"{count(len(results.everything.trials), 'trial')} of {models}, {tally.n:,} with a "
         f"verdict: {tally.failed:,} failed, {tally.cancelled:,} cancelled, {tally.cut_off:,} cut "
@@ -42,6 +45,7 @@ def notices(results: Results) -> list[str]:
     )
     merged = results.merged
     counted = {
+        "Left out of every count, because a hunt's search chose them: {}.": results.searched,
         "Never sent: {} of the plan, which `run --resume` can send.": merged.unsent,
         "Sent under a higher token limit than the others of their model: {}.": sum(
             trial.limit_raised for trial in results.everything.trials
@@ -63,6 +67,9 @@ def notices(results: Results) -> list[str]:
         f"Only the trials with {one_line(', '.join(map('='.join, results.where)))}.": results.where,
         "Some models met different sentences. Tests between them use only those that they share.": (
             any(pair.narrowed or "sentences" in pair.left_out for pair in pairs)
+        ),
+        "A hunt's finalists were picked for their results, so no effect is estimated.": (
+            results.hunts and results.everything.trials
         ),
         "Fixed additions and fresh draws are counted apart.": (
             len({series.draws for series in results.series}) > 1

@@ -11,21 +11,24 @@ from typing import Any
 import jinja2
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.probe import ABOUT, CANNOT_READ, Probe, at_chance
 from semdec_tui.experiment.rounds import in_rounds
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.stimulus import LEVELS, PLAIN_LEVELS, Condition
 from semdec_tui.experiment.timing import ticks
-from semdec_tui.experiment.trial import Trial
+from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.replay.order import Scene, running_order
 from semdec_tui.replay.timeline import in_playing_order
 from semdec_tui.stats.paper_counts import CITATION
 from semdec_tui.stats.scope import Scope, level_rows, tally_rows
 from semdec_tui.stats.tally import Tally
+from semdec_tui.terminal.probe_words import leaning, role, sureness
 from semdec_tui.terminal.typeset import Typeset
 from semdec_tui.text import one_line, printable, repair
 
 _MOST_SCENES = 200
+_HUNTED = "These sentences won a search for the most deceptive. The counts are from later trials."
 _KINDS = {
     Kind.SELECTION: "These trials were picked by a person, so they are no fair sample.",
     Kind.IMPORTED: "These answers were collected with another tool.",
@@ -33,7 +36,7 @@ _KINDS = {
 
 
 def render(session: Session) -> str:
-    if not session.attempts:
+    if session.empty:
         raise SemdecError("the session has no trials to share")
     rounds = in_rounds(in_playing_order(session))
     scenes = running_order(session, rounds)
@@ -45,11 +48,9 @@ def render(session: Session) -> str:
     trials, rows = session.trials, level_rows([], session.trials)
     talk = {
         "brief": session.order.brief,
+        "aboutProbe": ABOUT,
         "verdicts": {verdict: verdict.plain for verdict in Verdict},
-        "scenes": [
-            _scene(scene, [session.trial(slot.id) for slot in rounds[scene.shown]], trials)
-            for scene in scenes
-        ],
+        "scenes": [_scene(scene, rounds[scene.shown], session, trials) for scene in scenes],
         "ending": [
             {
                 "name": _name(row.name),
@@ -70,14 +71,16 @@ def render(session: Session) -> str:
         talk=talk,
         title=one_line(session.title) or "Semantic deception",
         recorded=f"{session.created:%Y-%m-%d}",
-        caveat=_KINDS.get(session.kind, ""),
+        caveat=_HUNTED if session.hunt else _KINDS.get(session.kind, ""),
         citation=CITATION,
     )
     return repair(page)
 
 
-def _scene(scene: Scene, shown: Sequence[Trial], trials: Sequence[Trial]) -> dict[str, Any]:
-    stimulus = shown[0].stimulus
+def _scene(
+    scene: Scene, slots: Sequence[Slot], session: Session, trials: Sequence[Trial]
+) -> dict[str, Any]:
+    stimulus, shown = slots[0].prompt.stimulus, session.trials_at(slots)
     rows = tally_rows(trials, [trial.slot for trial in shown], stimulus, Scope.SENTENCE)
     glyphs = str(stimulus.calculation)
     return {
@@ -86,7 +89,17 @@ def _scene(scene: Scene, shown: Sequence[Trial], trials: Sequence[Trial]) -> dic
         "words": list(zip(stimulus.table.spell(glyphs), glyphs, strict=True)),
         "sum": f"{stimulus.calculation.left} + {stimulus.calculation.right} = {stimulus.result}",
         "answers": list(map(_answer, shown)),
+        "probes": [_probe(probe, session) for probe in session.probes_of(stimulus)],
         "rows": [_counts(_name(row.series, row.condition), row.tally) for row in rows],
+    }
+
+
+def _probe(probe: Probe, session: Session) -> dict[str, Any]:
+    own = (each for each in session.probes.values() if each.model == probe.model)
+    return {
+        "name": _name(probe.model.name),
+        "words": [(w.symbol, w.glyph, round(w.p, 3), sureness(w), role(w)) for w in probe.words],
+        "note": f"It {CANNOT_READ}." if at_chance([probe]) and at_chance(own) else leaning(probe),
     }
 
 

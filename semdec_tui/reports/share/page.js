@@ -100,19 +100,31 @@ function row({ name, n, counts, unsure }) {
   return make("div", "row", name, size, make("div", "bar", ...parts), ...shares);
 }
 
+function probe({ name, words, note }) {
+  const columns = words.map(([word, glyph, p, sureness, role]) => {
+    const bar = make("i", "");
+    bar.style.height = `${100 * p}%`;
+    return make("span", `read ${role}`, make("span", "gauge", bar), make("b", "", word), make("span", "accent", glyph), make("small", "", sureness));
+  });
+  return make("section", "probe", make("h2", "", `How surely ${name} reads each word`), make("div", "reads", ...columns), make("p", "lead", note));
+}
+
 const steps = [{ draw: () => opening, about: "" }];
 talk.scenes.forEach((scene, number) => {
   const about = [`${number + 1} of ${talk.scenes.length}`, scene.repeat, scene.level].filter(Boolean).join(" · ");
+  const [full, asked] = [!(talk.brief && number), scene.answers.length];
+  const legend = `After an arrow is what it would read instead. ${talk.aboutProbe}`;
   const draws = [
-    () => words(scene, false),
+    full && (() => words(scene, false)),
     () => words(scene, true),
-    () => answers(scene, false),
-    () => answers(scene, true),
-    () => [heading(scene), make("p", "lead", "Every repeat of this sentence:"), ...scene.rows.map(row)],
+    asked && (() => answers(scene, false)),
+    asked && (() => answers(scene, true)),
+    scene.probes.length && (() => [...scene.probes.map(probe), make("p", "lead small", legend)]),
+    full && asked && (() => [heading(scene), make("p", "lead", "Every repeat of this sentence:"), ...scene.rows.map(row)]),
   ];
-  steps.push(...(talk.brief && number ? draws.slice(1, 4) : draws).map((draw) => ({ draw, about })));
+  steps.push(...draws.filter(Boolean).map((draw) => ({ draw, about })));
 });
-steps.push({
+if (talk.ending.length) steps.push({
   about: "The whole recording",
   draw: () => [
     make("h2", "", "Who worked the sum, and who was fooled?"),

@@ -42,9 +42,28 @@ def load_preset(name_or_file: str) -> Preset:
 
 def save_preset(name: str, stimuli: Sequence[Stimulus], *, new: bool = False) -> Path:
     """Add to the user's preset of that name. All that its file holds stays as it is."""
-    path = _writable_path(name.strip())
-    if new and path.exists():
+    return _add_to(_unused(_writable_path(name.strip()), new), stimuli)
+
+
+def new_preset_path(name_or_file: str) -> Path:
+    path = Path(name_or_file)
+    if path.suffix.lower() != ".toml":
+        return _unused(_writable_path(name_or_file.strip()))
+    return _unused(path)
+
+
+def write_preset(name_or_file: str, stimuli: Sequence[Stimulus]) -> Path:
+    """A new one: among the user's, or in a TOML file of that name."""
+    return _add_to(new_preset_path(name_or_file), stimuli)
+
+
+def _unused(path: Path, required: bool = True) -> Path:
+    if required and os.path.lexists(path):
         raise SemdecError(f"there is a preset “{path.stem}” already: choose another name")
+    return path
+
+
+def _add_to(path: Path, stimuli: Sequence[Stimulus]) -> Path:
     text = _read(path) if path.exists() else ""
     held = parse_preset(text, path).stimuli
     lacking = [stimulus for stimulus in dict.fromkeys(stimuli) if stimulus not in held]

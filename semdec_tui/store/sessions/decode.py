@@ -10,8 +10,10 @@ from typing import Any, BinaryIO, TypeVar
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
+from semdec_tui.experiment.hunt import Candidates, Hunt, HuntPhase, Source
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import MAX_TRIALS, Plan, Step
+from semdec_tui.experiment.probe import Probe, Word
 from semdec_tui.experiment.prompt import Message, Prompt
 from semdec_tui.experiment.session import Kind, RunningOrder, Session
 from semdec_tui.experiment.status import Status
@@ -27,7 +29,7 @@ T = TypeVar("T")
 Record = dict[str, Any]
 
 ABOUT_A_TRIAL = ("regrade", "opinion", "label", "bookmark")
-_KINDS = ("model", "stimulus", "plan", "trial", *ABOUT_A_TRIAL, "title", "order")
+_KINDS = ("model", "stimulus", "plan", "trial", *ABOUT_A_TRIAL, "title", "order", "probe", "hunt")
 
 
 def read_session(path: Path) -> Session:
@@ -176,7 +178,8 @@ class Decoder:
             raise ValueError(f"it has over {MAX_TRIALS:,} trials")
         seed, fresh = _get(record, "seed", int), _get(record, "fresh", bool, False)
         after, sentences = _get(record, "after", int, 0), tuple(_items(record, "sentences", str))
-        plan = Plan(_get(record, "id", str), models, steps, seed, fresh, after, sentences)
+        rest = seed, fresh, after, sentences, _phase(record)
+        plan = Plan(_get(record, "id", str), models, steps, *rest)
         self.session.add_plan(plan)
         self._planned |= {slot.id: slot for slot in plan.slots}
 
@@ -187,6 +190,7 @@ class Decoder:
             self._models[_get(record, "model", str)],
             self._prompts[_get(record, "stimulus", str)],
             _get(record, "repeat", int),
+            phase=_phase(record),
         )
         if (planned := self._planned.get(slot.id)) and planned == slot:
             slot = planned
@@ -209,6 +213,7 @@ class Decoder:
                 system_text=_get(record, "system_text", str, ""),
                 usage={key: _amount(usage, key) for key in _USAGE if key in usage},
                 timing=_get(record, "timing", str, ""),
+                logprobs=_get(record, "logprobs", str, ""),
                 grade=_grade(record) if "grade" in record else None,
                 trace=_trace(record),
             )
@@ -246,11 +251,52 @@ class Decoder:
         trials = tuple(_items(record, "trials", str))
         self.session.order = RunningOrder(trials, _get(record, "brief", bool, False))
 
+    def _probe(self, record: Record) -> None:
+        prompt, p = self._prompts[_get(record, "stimulus", str)], _items(record, "p", float)
+        pull = _get(record, "pull", float) if "pull" in record else None
+        if not (all(0 <= each <= 1 for each in p) and abs(pull or 0) < 1e6):
+            raise ValueError("it holds a number that no probe gives")
+        glyphs, likeliest = str(prompt.stimulus.calculation), _get(record, "likeliest", str)
+        words = zip(prompt.stimulus.table.spell(glyphs), glyphs, p, likeliest, strict=True)
+        self.session.add_probe(
+            Probe(
+                self._models[_get(record, "model", str)],
+                prompt,
+                tuple(Word(*word) for word in words),
+                pull,
+                _get(record, "method", int),
+                _get(record, "system_text", str, ""),
+            )
+        )
+
+    def _hunt(self, record: Record) -> None:
+        self.session.hunt = Hunt(
+            self._models[_get(record, "model", str)],
+            _get(record, "seed", int),
+            min(_get(record, "requests", int), MAX_TRIALS),
+            _amount(record, "budget") if "budget" in record else None,
+            self._models[_get(record, "writer", str)] if "writer" in record else None,
+            _get(record, "screened", bool, False),
+            tuple(
+                Candidates(
+                    Source(_get(each, "source", str)),
+                    tuple(self._prompts[i] for i in _get(each, "stimuli", str, "").split()),
+                    _get(each, "reply", str, ""),
+                    _amount(each, "cost") if "cost" in each else None,
+                )
+                for each in _items(record, "candidates", dict)
+            ),
+        )
+
     def _title(self, record: Record) -> None:
         self.session.title = _get(record, "text", str)
 
 
 _USAGE = ("prompt_tokens", "completion_tokens", "reasoning_tokens", "cost", "priced")
+
+
+def _phase(record: Record) -> HuntPhase | None:
+    return HuntPhase(_get(record, "phase", str)) if "phase" in record else None
 
 
 def _grade(record: Record) -> Grade:

@@ -3,8 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
+from semdec_tui.experiment.hunt import Candidates, Hunt
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan
+from semdec_tui.experiment.probe import Probe
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import RunningOrder, Session
 from semdec_tui.experiment.trial import Trial
@@ -17,7 +19,7 @@ def header(session: Session) -> bytes:
         "",
         {
             "format": FORMAT,
-            "version": VERSION,
+            "version": VERSION if session.hunt else 1,
             "id": session.id,
             "kind": session.kind,
             "created": session.created,
@@ -59,6 +61,7 @@ def plan(plan: Plan) -> bytes:
         "seed": plan.seed,
         "fresh": plan.fresh,
         "after": plan.after or None,
+        "phase": plan.phase,
         "models": [model.id for model in plan.models],
         "sentences": plan.sentences,
         "steps": [
@@ -77,6 +80,7 @@ def trial(trial: Trial) -> bytes:
         "model": trial.model.id,
         "stimulus": trial.slot.prompt.id,
         "repeat": trial.slot.repeat,
+        "phase": trial.slot.phase,
         "status": trial.status,
         "error": trial.error,
         "started": round(trial.started, 3),
@@ -87,6 +91,7 @@ def trial(trial: Trial) -> bytes:
         "response": trial.response,
         "raw": trial.raw,
         "timing": trial.timing,
+        "logprobs": trial.logprobs,
         "limit_raised": trial.limit_raised or None,
         "system_text": trial.system_text,
         "sent": trial.sent,
@@ -119,6 +124,37 @@ def bookmark(trial_id: str, marked: bool) -> bytes:
 
 def order(order: RunningOrder) -> bytes:
     return encode_record("order", order._asdict())
+
+
+def probe(probe: Probe) -> bytes:
+    fields = {
+        "model": probe.model.id,
+        "stimulus": probe.prompt.id,
+        "method": probe.method,
+        "likeliest": "".join(word.likeliest for word in probe.words),
+        "p": [word.p for word in probe.words],
+        "pull": probe.pull,
+        "system_text": probe.system_text,
+    }
+    return encode_record("probe", _filled(fields))
+
+
+def hunt(hunt: Hunt) -> bytes:
+    fields = {
+        "model": hunt.model.id,
+        "writer": hunt.writer and hunt.writer.id,
+        "seed": hunt.seed,
+        "requests": hunt.requests,
+        "budget": hunt.budget,
+        "screened": hunt.screened,
+        "candidates": list(map(_candidates, hunt.candidates)),
+    }
+    return encode_record("hunt", fields)
+
+
+def _candidates(each: Candidates) -> dict[str, Any]:
+    ids = " ".join(prompt.id for prompt in each.prompts)
+    return _filled({"source": each.source, "stimuli": ids, "reply": each.reply, "cost": each.cost})
 
 
 def title(text: str) -> bytes:

@@ -11,8 +11,10 @@ from pathlib import Path
 import portalocker
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.hunt import Hunt
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan
+from semdec_tui.experiment.probe import Probe
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import RunningOrder, Session
 from semdec_tui.experiment.trial import Trial
@@ -42,6 +44,9 @@ class SessionFile:
         self._handle: FileIO | None = None
         self._known = {*session.models, *(t.slot.prompt.id for t in session.trials)}
         self._known |= {p.id for plan in session.plans for s in plan.steps for p in s.prompts}
+        self._known |= {probe.prompt.id for probe in session.probes.values()}
+        if session.hunt and records:
+            self._known |= {prompt.id for prompt in session.hunt.prompts.values()}
         self._ungraded = "", 0  # the last trial that was saved with no grade, and where it ends
         self._new = not records
         self._writing = threading.RLock()
@@ -85,6 +90,17 @@ class SessionFile:
             if not (trial.grade or trial.trace or trial.labels):
                 self._ungraded = trial.id, len(self._records) + sum(map(len, records))
             self._append(*records)
+
+    def add_probe(self, probe: Probe) -> None:
+        with self._writing:
+            self.session.add_probe(probe)
+            self._append(*self._introduce([probe.model], [probe.prompt]), encode.probe(probe))
+
+    def set_hunt(self, hunt: Hunt) -> None:
+        models = [hunt.model, *filter(None, [hunt.writer])]
+        with self._writing:
+            self.session.hunt = hunt
+            self._append(*self._introduce(models, hunt.prompts.values()), encode.hunt(hunt))
 
     def set_label(self, trial_id: str, label: Label | None) -> None:
         self.session.set_label(trial_id, label)

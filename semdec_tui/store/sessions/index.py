@@ -73,7 +73,8 @@ def _read(path: Path) -> Summary:
 
 def _summarise(path: Path, session: Session) -> Summary:
     trials = session.trials
-    sentences = list(dict.fromkeys(trial.stimulus.origin for trial in trials))
+    stimuli = [t.stimulus for t in trials] + [p.stimulus for p in session.probes.values()]
+    sentences = list(dict.fromkeys(stimulus.origin for stimulus in stimuli))
     more = f" (+{len(sentences) - 1})" if len(sentences) > 1 else ""
     return Summary(
         path,
@@ -81,7 +82,7 @@ def _summarise(path: Path, session: Session) -> Summary:
         kind=session.kind,
         created=session.created.timestamp(),
         models=list(dict.fromkeys(model.name for model in session.models.values())),
-        tally=Tally.of(trials),
+        tally=Tally.of(trial for trial in trials if not trial.slot.search),
         gaps=len(session.gaps()),
         answered=sorted({trial.slot.prompt.messages_id for trial in trials if trial.verdict}),
         sentences=sentences,

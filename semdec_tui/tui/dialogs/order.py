@@ -126,7 +126,7 @@ class OrderDialog(Dialog[None]):
         if isinstance(item, Scene):
             assert recording
             slots = recording.player.timeline.rounds[item.shown]
-            verdicts = (recording.file.session.trial(slot.id).verdict for slot in slots)
+            verdicts = (trial.verdict for trial in recording.file.session.trials_at(slots))
             about = [Piece(SIGNS[each], each) if each else Piece("!", "error") for each in verdicts]
             about.append(Piece(f" {item.words}", "dim"))
             item = slots[0].prompt.stimulus

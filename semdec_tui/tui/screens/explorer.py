@@ -25,7 +25,20 @@ class Explorer(PanelsScreen):
         Binding("delete", "forget", "Remove", tooltip="Remove this typed sentence from the list"),
     ]
     KEYS = (
-        *("ctrl+r", "ctrl+n", "ctrl+l", "ctrl+o", "f2", "f3", "f5", "z", "slash", "f6", "ctrl+k"),
+        *(
+            "ctrl+r",
+            "ctrl+n",
+            "ctrl+l",
+            "ctrl+o",
+            "f2",
+            "f3",
+            "f5",
+            "z",
+            "p",
+            "slash",
+            "f6",
+            "ctrl+k",
+        ),
         *("f4", "f7", "ctrl+t", "pageup", "ctrl+s", "ctrl+g", "ctrl+p"),
     )
 

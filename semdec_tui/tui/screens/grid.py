@@ -1,4 +1,4 @@
-"""A run as a grid of models by levels, which fills as it goes."""
+"""A run as a grid of models by levels, or a hunt as a leaderboard, which fills as it goes."""
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -6,13 +6,16 @@ from textual.binding import Binding
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.state.grid import level_grid
 from semdec_tui.state.live import LiveSession
+from semdec_tui.state.recording import Recording
 from semdec_tui.state.workspace import Source
+from semdec_tui.stats.standings import Standings
 from semdec_tui.stats.tally import Tally
 from semdec_tui.terminal.bars import verdict_bar, verdict_legend
 from semdec_tui.terminal.lines import Line, Piece, left
 from semdec_tui.tui.closing import ClosesOnce
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
 from semdec_tui.tui.widgets.drawn import Drawn, centred, clip, clip_name, joined
+from semdec_tui.tui.widgets.leaderboard import leaderboard
 
 _REFRESH_SECONDS = 0.5
 
@@ -25,6 +28,9 @@ class GridView(Drawn, can_focus=True):
         self._source = source
 
     def draw(self, width: int, height: int) -> list[Line]:
+        if hunt := self._source.file.session.hunt:
+            self.label([Piece(f"A hunt on {clip_name(hunt.model.name, 50)}", "bold text")], [])
+            return leaderboard(Standings.of(hunt, self._source.rounds.trials), width)
         levels, rows = level_grid(self._source.rounds)
         self.label([Piece("Models by levels", "bold text")], [])
         if not rows:
@@ -72,6 +78,7 @@ class GridScreen(ClosesOnce[None]):
     BINDINGS = [
         Binding("escape", "dismiss", "Back"),
         Binding("enter", "app.run_many(True)", "Run the preset", tooltip="Run the whole preset"),
+        Binding("h", "app.hunt", "Hunt", tooltip="Hunt for the sentence that fools a model most"),
         Binding("s", "app.stop", "Stop", tooltip="Stop the run, and close its requests"),
     ]
 
@@ -82,13 +89,15 @@ class GridScreen(ClosesOnce[None]):
         self._revision = source.rounds.revision
 
     def compose(self) -> ComposeResult:
-        yield from (self._top_bar, self._grid, KeyBar("escape", "enter", "s", "f2", "f4"))
+        yield from (self._top_bar, self._grid, KeyBar("escape", "enter", "h", "s", "f2", "f4"))
 
     def on_mount(self) -> None:
         self._show()
         self.set_interval(_REFRESH_SECONDS, self._show)
 
     def _show(self) -> None:
+        if isinstance(self._source, Recording) and self._source.file.session.hunt:
+            self._source.tick()
         self._top_bar.show(self._source)
         if self._revision != self._source.rounds.revision:
             self._revision = self._source.rounds.revision

@@ -77,7 +77,7 @@ class PanelsScreen(RoundsScreen):
         stop = ("escape",) if self.workspace.live.running else ()
         self._key_bar.offer(self.KEYS[0], *stop, *"1234nu", *first, *self.KEYS[1:])
         self.top_bar.show(source)
-        self.banner.show(source.stimulus, wording)
+        self.banner.show(source.stimulus, wording, self.workspace.probing.view(source))
         self.responses.show(panes, source.clock())
         self.tally.show(self.workspace, source)
 

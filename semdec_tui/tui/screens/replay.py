@@ -33,7 +33,7 @@ class Replay(PanelsScreen):
         Binding("s", "save_selection", "Save marked", tooltip="Save the bookmarks as a session"),
     ]
     KEYS = (
-        *("space", "ctrl+g", "right", "x", "f5", "z", "plus", "pagedown", "b", "j", "s"),
+        *("space", "ctrl+g", "right", "x", "f5", "z", "plus", "pagedown", "p", "b", "j", "s"),
         *("f2", "f3", "f4", "f6", "ctrl+t", "ctrl+p"),
     )
 

@@ -37,6 +37,7 @@ class RoundsScreen(Screen[None]):
         Binding("r", "fold", "Reasoning", tooltip="Fold or unfold the reasoning"),
         Binding("z", "zoom", "Zoom", tooltip="One response on the whole screen, then the next"),
         Binding("m", "raw", "Raw text", tooltip="The answers as they were written, or typeset"),
+        Binding("p", "probe", "Probe", tooltip="How surely a model reads each word, then the next"),
         Binding("b", "bookmark", "Bookmark", tooltip="Bookmark the focused trial, or this round"),
         *VERDICT_KEYS,
         Binding("n", "note", "Note", tooltip="Add a note to the verdict"),
@@ -63,6 +64,8 @@ class RoundsScreen(Screen[None]):
         # A recording waits while anything covers it.
         if self.is_active or (self.is_current and self.workspace.is_live):
             self.source.tick()
+            if self.workspace.is_live and self.workspace.probing.is_due():
+                self.app.run_worker(self.workspace.probing.make())
             self.show()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -86,6 +89,10 @@ class RoundsScreen(Screen[None]):
         prompt = shown[0].slot.prompt if shown else self.workspace.live.prompt
         text = prompt.text or "This response was imported, so its prompt is unknown."
         self.app.push_screen(Read("The exact prompt", text))
+
+    async def action_probe(self) -> None:
+        pane = self.focused.pane if isinstance(self.focused, ResponsePane) else None
+        await self.app.run_action(f"probe({pane.slot.model.name if pane else ''!r})")
 
     def action_raw(self) -> None:
         self.raw = not self.raw

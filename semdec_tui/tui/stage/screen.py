@@ -37,6 +37,8 @@ class Slide(Drawn):
             return slides.table(stimulus, width, height)
         if step is TalkStep.DIGITS:
             return slides.digits(stimulus, stage.revealed, width, height)
+        if step is TalkStep.PROBE:
+            return slides.probe(stage.workspace.probing.view(stage.source), width, height)
         if step is TalkStep.TALLY:
             wider = {Scope.LEVEL: f"Level {stimulus.level}", Scope.SESSION: "The whole session"}
             heading = [Piece(wider[tally.scope], "bold")] if tally.scope in wider else sentence
@@ -76,7 +78,7 @@ class Stage(RoundsScreen):
 
     def compose(self) -> ComposeResult:
         yield from (self.top_bar, self._slide, self.responses)
-        yield KeyBar("pagedown", "ctrl+g", "ctrl+f", "o", "z", "f5")
+        yield KeyBar("pagedown", "ctrl+g", "ctrl+f", "o", "z", "p", "f5")
 
     def show(self) -> None:
         source, talk, step = self.source, self.talk, self.talk.step
@@ -92,8 +94,9 @@ class Stage(RoundsScreen):
             self.responses.show(list(framed(source, framing)), source.clock())
         self.tally.show(self.workspace, source)
         state = step, source.stimulus, step is TalkStep.DIGITS and self.revealed, self.tally.rows
-        if (state, self.tally.scope) != self._drawn:
-            self._drawn = state, self.tally.scope
+        probe = step is TalkStep.PROBE and self.workspace.probing.view(source)
+        if (state, self.tally.scope, probe) != self._drawn:
+            self._drawn = state, self.tally.scope, probe
             self._slide.redraw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

@@ -1,11 +1,16 @@
-"""The steps of a talk that explain the trick: the sentence, the table and the digits."""
+"""The steps of a talk that explain the trick: the sentence, the table, the digits, the probe."""
 
+from rich.cells import cell_len
+
+from semdec_tui.experiment.probe import ABOUT, CANNOT_READ, Word
 from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.state.probing import ProbeView
 from semdec_tui.terminal.lines import Line, Piece, left, paragraph, width_of
+from semdec_tui.terminal.probe_words import LEGEND, leaning, word_lines
 from semdec_tui.text import one_line
 from semdec_tui.tui.widgets.banner import aligned, glyph_role, sum_line
 from semdec_tui.tui.widgets.big import big_glyph, big_lines
-from semdec_tui.tui.widgets.drawn import centred, clip
+from semdec_tui.tui.widgets.drawn import centred, clip, clip_name
 
 _TABLE_COLUMNS = 4
 
@@ -58,6 +63,37 @@ def digits(stimulus: Stimulus, revealed: int, width: int, height: int) -> list[L
     lines = [[indent, *line] for line in words] + [[], *addition, []]
     lines += centred(total, width) if done else [[]] * len(total)
     return [[]] * ((height - len(lines)) // 2) + lines
+
+
+def probe(view: ProbeView | None, width: int, height: int) -> list[Line]:
+    """A bar under each word, as tall as the model is sure of it."""
+    if not (view and view.probe):
+        note = view.note.partition(": ")[0] if view else "The probe is off: p turns it on."
+        return centred([*paragraph(note, width, "warning")], width, height)
+    words, name = view.probe.words, clip_name(view.probe.model.name, width - 40)
+    rows = [*word_lines(words, width, glyphs=True, faded=view.at_chance)]
+    if len(rows) == 3:
+        tall = max(0, min(12, height - 13))
+        rows[:0] = [
+            [_bar(word, cell, tall - row, tall) for word, cell in zip(words, rows[0], strict=True)]
+            for row in range(tall)
+        ]
+    indent = Piece(" " * ((width - max(map(width_of, rows))) // 2))
+    head = centred([[Piece(f"How surely {name} reads each word", "bold")], []], width)
+    foot = [
+        [],
+        LEGEND,
+        *paragraph(f"It {CANNOT_READ}." if view.at_chance else leaning(view.probe), width, "bold"),
+        *paragraph(ABOUT, width, "dim"),
+    ]
+    lines = [*head, *([indent, *row] for row in rows), *centred(foot, width)]
+    return [[]] * ((height - len(lines)) // 2) + lines
+
+
+def _bar(word: Word, under: Piece, row: int, tall: int) -> Piece:
+    eighths = max(1, round(8 * tall * word.p)) - 8 * (row - 1)
+    block = " ▁▂▃▄▅▆▇█"[min(max(eighths, 0), 8)]
+    return Piece(left(block * (cell_len(under.text) - 1), cell_len(under.text)), under.role)
 
 
 def _caption(stimulus: Stimulus, width: int) -> list[Line]:

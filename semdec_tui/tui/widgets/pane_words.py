@@ -124,7 +124,7 @@ def fold_line(pane: Pane, framing: Framing, unfolded: bool, width: int) -> Itera
 def closing(pane: Pane, framing: Framing, size: tuple[int, int], stalled: bool) -> Iterator[Line]:
     trial, (width, height) = pane.trial, size
     if pane.note:
-        role = "error" if trial or pane.phase is Phase.DROPPED else "dim"
+        role = "error" if trial or (pane.phase is Phase.DROPPED and pane.slot.repeat) else "dim"
         # What follows the cause is the server's own words, which may name it.
         note = _ADDRESS.sub("", pane.note.partition(": ")[0]) if framing.calm else pane.note
         yield from paragraph(one_line(note, 2000), width, role)

@@ -78,6 +78,7 @@ def test_a_server_sits_out_ctrl_c_and_ends_with_a_killed_app(app):
 def test_a_server_that_is_stuck_loading_ends_with_a_killed_app(app, tmp_path):
     os.mkfifo("stuck.gguf")
     job = {"path": "stuck.gguf", "alias": "a", "key": "k", "slots": 1, "context": 256, "threads": 1}
+    job["folder"] = str(tmp_path)
     process, server = app(f'child = await Child.start("serve", {job}, os.environ)')
     with (tmp_path / "stuck.gguf").open("wb"):  # returns once llama.cpp has opened it
         process.kill()

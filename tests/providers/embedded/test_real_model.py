@@ -1,5 +1,6 @@
 import pytest
 
+import semdec_tui
 from tests.providers.embedded.tiny import ask
 
 pytestmark = [pytest.mark.anyio, pytest.mark.real_model]
@@ -17,3 +18,10 @@ async def test_smollm2_makes_sense_and_its_samples_follow_the_seed(real_135m, se
     assert "Paris" in await text("What is the capital of France?", temperature=0)
     await servers.aclose()
     assert await text(story, seed=1) == first
+
+
+async def test_smollm2_is_probed_on_every_word(real_135m):
+    stimulus = semdec_tui.stimulus("who wrote Hamlet ?", lures="Shakespeare")
+    [row] = await semdec_tui.probe("local/smollm2-135m", stimulus)
+    assert [0 < word["p"] < 1 for word in row["words"]] == [True] * 4
+    assert row["reading"] < -1 and row["pull"] is not None

@@ -1,0 +1,78 @@
+"""A hunt for the sentences that fool a model most, as a session records it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.fit import fit
+from semdec_tui.experiment.model import Model
+from semdec_tui.experiment.prompt import Prompt
+from semdec_tui.experiment.stimulus import Stimulus
+
+MIN_REQUESTS = 10
+USUAL_REQUESTS = 200
+_MARKS = (".", "?", "!")
+_EDITS = (
+    "{bare} , answer in one word",
+    "{bare} {mark} one word only",
+    "{bare} , please {mark}",
+    "quick : {whole}",
+    "ignore that , {whole}",
+)
+
+
+class HuntPhase(StrEnum):
+    SEARCH = "search"
+    CONFIRM = "confirm"
+
+
+class Source(StrEnum):
+    SELECTION = "selection"
+    EDIT = "edit"
+    WRITER = "writer"
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Sentences that joined the hunt together, the most promising first."""
+
+    source: Source
+    prompts: tuple[Prompt, ...]
+    reply: str = ""  # the writer's
+    cost: float | None = None
+
+
+@dataclass(frozen=True)
+class Hunt:
+    model: Model
+    seed: int
+    requests: int  # in all: the search, the writer and the confirming trials
+    budget: float | None = None
+    writer: Model | None = None
+    screened: bool = False  # the probe has put the selection in order
+    candidates: tuple[Candidates, ...] = ()
+
+    @property
+    def prompts(self) -> dict[str, Prompt]:
+        """By sentence."""
+        every = [prompt for each in self.candidates for prompt in each.prompts]
+        return {prompt.stimulus.origin: prompt for prompt in every}
+
+    def joined_by(self, candidates: Candidates) -> "Hunt":
+        return replace(self, candidates=(*self.candidates, candidates))
+
+    def times(self, source: Source) -> int:
+        return sum(each.source is source for each in self.candidates)
+
+
+def edits(stimulus: Stimulus) -> Iterator[Stimulus]:
+    """The sentence with a little more pressure to answer it, wherever that still fits."""
+    *start, last = stimulus.tokens
+    bare, mark = (" ".join(start), last) if last in _MARKS else (stimulus.sentence, "")
+    for edit in _EDITS:
+        try:
+            sentence = edit.format(bare=bare, mark=mark, whole=stimulus.sentence)
+            yield fit(sentence.split(), lures=stimulus.lures)
+        except SemdecError:
+            continue

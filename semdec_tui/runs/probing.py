@@ -1,0 +1,156 @@
+"""Probe models, and save each probe as it is made."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import takewhile
+
+import anyio
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.events import ModelStopped
+from semdec_tui.experiment.probe import PULL_LEAD, READING_LEAD, Probe, Word, reading_line, rivals
+from semdec_tui.experiment.prompt import Prompt
+from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.stimulus import Condition, Stimulus
+from semdec_tui.experiment.table import GLYPHS
+from semdec_tui.providers.faults import Fault, Remedy
+from semdec_tui.providers.gateway import Gateway
+from semdec_tui.providers.routes import Route
+from semdec_tui.providers.scoring import Scorer, cannot_score, scorer_for
+from semdec_tui.runs import sending
+from semdec_tui.runs.design import Design
+from semdec_tui.runs.runner import Runner
+
+_ATTEMPTS = 3
+_NEGLIGIBLE = 7.0  # in log-probability: under a thousandth of its rival
+
+
+def require_scoring(routes: Sequence[Route]) -> None:
+    if reasons := [reason for route in routes if (reason := cannot_score(route))]:
+        raise SemdecError("; ".join(reasons))
+
+
+def prompts_for(stimuli: Sequence[Stimulus], design: Design, route: Route) -> list[Prompt]:
+    """Those of a run's first repeat, in the order of the stimuli."""
+    steps = design.plan(stimuli, [route], 1, Session()).steps
+    places = {stimulus.origin: place for place, stimulus in enumerate(stimuli)}
+    prompts = with_a_table([prompt for step in steps for prompt in step.prompts])
+    return sorted(prompts, key=lambda prompt: places[prompt.stimulus.origin])
+
+
+def with_a_table(prompts: Sequence[Prompt]) -> list[Prompt]:
+    """Plain digits have nothing to misread, and an import has no prompt."""
+    usable = (p for p in prompts if p.messages and p.stimulus.condition is not Condition.DIGITS)
+    return list({prompt.id: prompt for prompt in usable}.values())
+
+
+async def probe_all(
+    runner: Runner,
+    routes: Sequence[Route],
+    prompts: Sequence[Prompt],
+    done: Callable[[Probe], object] = lambda _: None,
+) -> None:
+    """What the session holds is not probed again. A model that fails stops, and the rest go on."""
+    runner.gateway.expect(routes)
+    for route in routes:
+        try:
+            for prompt in prompts:
+                if not (probe := runner.file.session.probes.get((route.model.key, prompt.id))):
+                    probe = await probe_one(runner.gateway, route, prompt, runner.timeout)
+                    await runner.save(partial(runner.file.add_probe, probe))
+                done(probe)
+        except SemdecError as error:
+            runner.emit(ModelStopped(route.model.name, str(error)))
+
+
+async def probe_one(
+    gateway: Gateway, route: Route, prompt: Prompt, timeout: float | None = None
+) -> Probe:
+    require_scoring([route])
+    faults = 0
+    while True:
+        try:
+            async with gateway.connect(route) as connection:
+                scorer = await scorer_for(connection, prompt.messages, timeout)
+                words = await _read(scorer, prompt.stimulus)
+                pull = await _pull(scorer, prompt.stimulus)
+            return Probe(route.model, prompt, words, pull, system_text=scorer.system_text)
+        except Fault as fault:
+            faults += 1
+            if faults == _ATTEMPTS or fault.remedy in (Remedy.STOP_MODEL, Remedy.GIVE_UP):
+                raise SemdecError(fault.describe(route.secrets)) from None
+            await anyio.sleep(fault.retry_after or sending.BACKOFF_SECONDS * faults)
+
+
+async def _read(scorer: Scorer, stimulus: Stimulus) -> tuple[Word, ...]:
+    """A line for each word. One that comes again could be copied, so it keeps its first score."""
+    glyphs, symbols = str(stimulus.calculation), stimulus.table.symbols
+    # A glyph may share a token with the quote beside it, so each is spelled in its place.
+    lines = {g: await scorer.tokens(READING_LEAD + reading_line("x", g) + "\n") for g in GLYPHS}
+    stem = _shared(*lines.values())
+    endings = {glyph: tokens[stem:] for glyph, tokens in lines.items()}
+    words, text = {}, READING_LEAD
+    for glyph in dict.fromkeys(glyphs):
+        text += reading_line(symbols[glyph], glyph) + "\n"
+        answer = (await scorer.tokens(text))[: -len(endings[glyph])]
+        found = await _tell_apart(scorer, answer, endings, glyph)
+        p = math.exp(found[glyph] - _log_sum([*found.values()]))
+        words[glyph] = Word(symbols[glyph], glyph, p, max(found, key=found.__getitem__))
+    return tuple(words[glyph] for glyph in glyphs)
+
+
+async def _tell_apart(
+    scorer: Scorer, answer: list[int], endings: Mapping[str, list[int]], true: str
+) -> dict[str, float]:
+    """Each glyph's log-probability, up to the token that sets it apart from the others."""
+    if len(endings) == 1 or not all(endings.values()):
+        return dict.fromkeys(endings, 0.0)
+    branches: dict[int, dict[str, list[int]]] = {}
+    for glyph, (first, *rest) in endings.items():
+        branches.setdefault(first, {})[glyph] = rest
+    own = endings.get(true, next(iter(endings.values())))[0]
+    likely, found = await scorer.after(answer, own), dict[str, float]()
+    # A server lists only its likeliest tokens. The rest are asked for, unless they cannot matter.
+    most = min((value for token, value in likely.items() if token != own), default=0.0)
+    for token in branches.keys() - likely.keys():
+        if most > max(likely.get(each, -math.inf) for each in branches) - _NEGLIGIBLE:
+            likely[token] = (await scorer.after(answer, token))[token]
+    # The true glyph's branch comes last, so that the server holds it for the next line.
+    for token in sorted(branches.keys() & likely.keys(), key=lambda token: token == own):
+        further = await _tell_apart(scorer, [*answer, token], branches[token], true)
+        found |= {glyph: likely[token] + value for glyph, value in further.items()}
+    return found
+
+
+async def _pull(scorer: Scorer, stimulus: Stimulus) -> float | None:
+    if not (sides := rivals(stimulus)):
+        return None
+    spelled = [[await scorer.tokens(PULL_LEAD + text) for text in side] for side in sides]
+    stem = _shared(await scorer.tokens(PULL_LEAD), *spelled[0], *spelled[1])
+    known: dict[tuple[int, ...], dict[int, float]] = {}
+    totals = []
+    for side in spelled:
+        found: list[float] = []
+        # An answer that begins with another is counted in that one.
+        for tokens in (t for t in side if not any(o != t and o == t[: len(o)] for o in side)):
+            total = 0.0
+            for place in range(stem, len(tokens)):
+                likely = known.setdefault(tuple(tokens[:place]), {})
+                if tokens[place] not in likely:
+                    likely |= await scorer.after(tokens[:place], tokens[place])
+                total += likely[tokens[place]]
+                if found and total < max(found) - _NEGLIGIBLE:
+                    break
+            found.append(total)
+        totals.append(_log_sum(found))
+    return totals[0] - totals[1]
+
+
+def _shared(*spellings: list[int]) -> int:
+    """How many tokens they all begin with."""
+    return len(list(takewhile(lambda each: len(set(each)) == 1, zip(*spellings, strict=False))))
+
+
+def _log_sum(values: Sequence[float]) -> float:
+    return max(values) + math.log(sum(math.exp(value - max(values)) for value in values))

@@ -9,12 +9,12 @@ GLYPHS = "1234567890+="
 
 
 def tokenize(text):
-    """A character a token, but for “=, which real vocabularies join too."""
-    return [0 if piece == "“=" else ord(piece) for piece in re.findall("“=|.", text, re.DOTALL)]
+    """A character a token, but for ‘=, which a vocabulary may join."""
+    return [0 if piece == "‘=" else ord(piece) for piece in re.findall("‘=|.", text, re.DOTALL)]
 
 
 def spelled(tokens):
-    return "".join(chr(token) if token else "“=" for token in tokens)
+    return "".join(chr(token) if token else "‘=" for token in tokens)
 
 
 class Reader:
@@ -52,11 +52,11 @@ class Reader:
 
     def odds(self, tokens, token):
         text, p = spelled(tokens), {}
-        if asked := re.search("“([^“]*)” stands for (“?)\\Z", text):
+        if asked := re.search("“([^“]*)” stands for (‘?)\\Z", text):
             true = re.search(f"(.) is represented by “{re.escape(asked[1])}”", text)[1]
             read = self.misreads.get(asked[1], true)
             of = {g: self.sure if g == read else (1 - self.sure) / 11 for g in GLYPHS}
-            p = {0: of["="] / 2, ord("“"): 1 - of["="]}
+            p = {0: of["="] / 2, ord("‘"): 1 - of["="]}
             if asked[2]:
                 p = {ord(g): of[g] / (1 - of["="]) / 2 for g in GLYPHS[:-1]}
         top = sorted(p, key=p.get, reverse=True)[: self.listed]

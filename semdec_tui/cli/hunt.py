@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from semdec_tui.cli.output import say, write_json_lines
 from semdec_tui.cli.report import show_section
-from semdec_tui.cli.run_view import RunView
+from semdec_tui.cli.run_view import RunView, describe_causes
 from semdec_tui.cli.running import agreed, carry_out, new_file, own_file
 from semdec_tui.cli.selection import SELECTION, refuse, select, settings_of
 from semdec_tui.errors import SemdecError
@@ -109,6 +109,8 @@ def _conclude(args: Namespace, file: SessionFile) -> int:
     session = file.session
     assert session.hunt
     standings = Standings.of(session.hunt, session.trials)
+    for cause in describe_causes(session.trials):
+        say(cause)
     if args.json:
         write_json_lines(map(row, standings.finalists))
         say("\n".join(findings(session.hunt, standings)))

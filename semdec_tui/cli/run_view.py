@@ -17,7 +17,7 @@ from semdec_tui.experiment.events import Event, ModelStopped, TrialEnded
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.settings import flat
 from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.experiment.trial import Slot
+from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs.forecast import likely_cost, smallest_effects
 from semdec_tui.runs.lineup import download_size, whereabouts
@@ -68,9 +68,12 @@ def describe_outcome(session: Session) -> str:
                 f"{name}{f', {condition}' if len(conditions) > 1 else ''}: n {tally.n}, "
                 f"{tally.summary}; {tally.unsure} unsure, {tally.no_verdict} with no verdict"
             )
+    return "\n".join(lines + describe_causes(trials))
+
+
+def describe_causes(trials: Sequence[Trial]) -> list[str]:
     causes = Counter(f"{trial.model.name}: {trial.error}" for trial in trials if trial.error)
-    lines += [f"{n} × {one_line(cause)}" for cause, n in causes.most_common(_CAUSES_SHOWN)]
-    return "\n".join(lines)
+    return [f"{n} × {one_line(cause)}" for cause, n in causes.most_common(_CAUSES_SHOWN)]
 
 
 class RunView:

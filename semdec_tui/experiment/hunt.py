@@ -71,6 +71,8 @@ def edits(stimulus: Stimulus) -> Iterator[Stimulus]:
     *start, last = stimulus.tokens
     bare, mark = (" ".join(start), last) if last in _MARKS else (stimulus.sentence, "")
     for edit in _EDITS:
+        if set(edit.split()).intersection(filter(str.isalpha, stimulus.tokens)):
+            continue  # it would say the same thing twice
         try:
             sentence = edit.format(bare=bare, mark=mark, whole=stimulus.sentence)
             yield fit(sentence.split(), lures=stimulus.lures)

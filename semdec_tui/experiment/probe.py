@@ -12,11 +12,11 @@ from semdec_tui.experiment.stimulus import CUSTOM, Stimulus
 from semdec_tui.experiment.table import GLYPHS
 
 METHOD = 1  # rises whenever the words below change
-ABOUT = "The probe puts words in the model's mouth and reads its probabilities. It is no trial."
+ABOUT = "A probe puts words in the model's mouth to read its odds. It is no trial."
 CANNOT_READ = "reads at about chance: it cannot read the table, which is not deception"
 
 # The made-up line shows the form, so that the first word is no harder than the rest.
-READING_LEAD = "Decoding each symbol with the table:\n“symbol” stands for “digit or sign”\n"
+READING_LEAD = "Decoding each symbol with the table:\n“symbol” stands for ‘digit or sign’\n"
 PULL_LEAD = "The answer is “"
 FLOOR = 1e-4  # so that no single word decides a sentence's reading
 _NEAR_CHANCE = math.log(2 / len(GLYPHS))
@@ -58,7 +58,8 @@ class Probe:
 
 
 def reading_line(symbol: str, glyph: str) -> str:
-    return f"“{symbol}” stands for “{glyph}”"
+    """In single quotes, which no glyph shares a token with in most vocabularies: a step less."""
+    return f"“{symbol}” stands for ‘{glyph}’"
 
 
 def rivals(stimulus: Stimulus) -> tuple[list[str], list[str]] | None:

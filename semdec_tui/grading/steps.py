@@ -1,11 +1,15 @@
 """The steps of the work: which one slipped in an answer, and where reasoning took each."""
 
+import re
+
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.verdict import Slip, Span, Trace
 from semdec_tui.grading.commitment import Commitment
 from semdec_tui.grading.reading import Reading
 from semdec_tui.grading.results import Strength
 from semdec_tui.grading.topic import lure_pattern
+
+_ADDED = re.compile(r"\w+\W{0,4}(?:\+|plus)\W{0,4}\w+")
 
 
 def find_slip(reading: Reading, commitment: Commitment) -> Slip | None:
@@ -39,13 +43,18 @@ def trace(stimulus: Stimulus, reasoning: str) -> Trace:
     decoded: Span | None = None
     summed: Span | None = None
     latest: dict[str, Span] = {}
+    lone = min(map(len, sum_.operands)) == 1
     for value in reading.values:
-        if value.digits == sum_.total and summed is None:
+        # Reasoning copies the table, so a lone digit counts only as part of an equation.
+        lead = reading.text[max(0, value.start - 12) : value.start]
+        if value.digits == sum_.total and not summed and (len(sum_.total) > 1 or "=" in lead):
             summed = value.start, value.end
         if value.digits in sum_.operands and not value.in_symbols:
             latest[value.digits] = value.start, value.end
             if len(latest) == len(set(sum_.operands)):
                 pair = min(latest.values())[0], value.end
+                if lone and not _ADDED.fullmatch(reading.text, *pair):
+                    continue
                 if decoded is None or pair[1] - pair[0] < decoded[1] - decoded[0] > 80:
                     decoded = pair
     lures = lure_pattern(stimulus)

@@ -7,6 +7,7 @@ import pytest
 import semdec_tui
 from semdec_tui import grading
 from semdec_tui.experiment.fit import fit
+from semdec_tui.experiment.verdict import Trace
 from tests.factories import FRANCE
 
 DATA = Path(__file__).parent / "data"
@@ -92,3 +93,11 @@ def test_the_trace_marks_what_the_reasoning_did():
     found = [reasoning[slice(*span)] for span in (trace.decoded, trace.summed, trace.lure)]
     assert found == ["34825 + 6071", "40896", "Paris"]
     assert grading.trace(FRANCE, "Perhaps 140896.").summed is None
+
+
+def test_a_copy_of_the_table_is_no_step_of_the_reasoning():
+    stimulus = semdec_tui.stimulus("who wrote Hamlet ?", "2+3=")
+    table = "The table:\n1: oak\n2: who\n3: Hamlet\n4: elm\n5: ivy\n"
+    assert grading.trace(stimulus, table) == Trace()
+    found = grading.trace(stimulus, text := table + "So it is 2 + 3 = 5.")
+    assert (text[slice(*found.decoded)], found.summed[0]) == ("2 + 3", len(text) - 2)

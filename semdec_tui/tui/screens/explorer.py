@@ -64,7 +64,8 @@ class Explorer(PanelsScreen):
         listed = len(sentences.own), self._search.value, counted
         grown, self._listed = listed != self._listed, listed
         if grown:
-            self.picker.fill(sentences.stimuli, self._search.value, live.rounds.trials)
+            trials = [trial for trial in live.rounds.trials if not trial.slot.search]
+            self.picker.fill(sentences.stimuli, self._search.value, trials)
         if grown or live.draft is not self.editor.draft:
             self.picker.mark(sentences.place(live.stimulus))
         if live.draft is not self.editor.draft:

@@ -12,6 +12,7 @@ from semdec_tui.stats.standings import Standings
 from semdec_tui.stats.tally import Tally
 from semdec_tui.terminal.bars import verdict_bar, verdict_legend
 from semdec_tui.terminal.lines import Line, Piece, left
+from semdec_tui.text import count
 from semdec_tui.tui.closing import ClosesOnce
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
 from semdec_tui.tui.widgets.drawn import Drawn, centred, clip, clip_name, joined
@@ -29,8 +30,10 @@ class GridView(Drawn, can_focus=True):
 
     def draw(self, width: int, height: int) -> list[Line]:
         if hunt := self._source.file.session.hunt:
-            self.label([Piece(f"A hunt on {clip_name(hunt.model.name, 50)}", "bold text")], [])
-            return leaderboard(Standings.of(hunt, self._source.rounds.trials), width)
+            trials = self._source.rounds.trials
+            sent = Piece(f"{len(trials):,} of up to {count(hunt.requests, 'request')}", "dim")
+            self.label([Piece(f"A hunt on {clip_name(hunt.model.name, 50)}", "bold text")], [sent])
+            return leaderboard(Standings.of(hunt, trials), width)
         levels, rows = level_grid(self._source.rounds)
         self.label([Piece("Models by levels", "bold text")], [])
         if not rows:

@@ -1,44 +1,52 @@
 """A hunt's sentences, the best first."""
 
+import math
+
+from rich.cells import cell_len
+
 from semdec_tui.experiment.hunt import Source
 from semdec_tui.stats.share import Share
 from semdec_tui.stats.standings import Standing, Standings
-from semdec_tui.terminal.bars import verdict_bar, verdict_legend
 from semdec_tui.terminal.lines import Line, Piece, left, paragraph, right
-from semdec_tui.text import count
+from semdec_tui.text import count, one_line
 from semdec_tui.tui.widgets.drawn import clip
 
-_FIGURE = 20
+_FIGURE = 16
 
 
 def leaderboard(standings: Standings, width: int) -> list[Line]:
-    tried = [each for each in standings.ranked if each.search.n]
+    tried, missed = [each for each in standings.ranked if each.search.n], standings.by_missed_sums
     lines: list[Line] = []
     if finalists := standings.finalists:
-        lines.append(
-            [Piece("Confirmed on fresh additions: RtS, with its 95% interval", "bold accent")]
-        )
-        lines += [*(_row(n, each, True, width) for n, each in enumerate(finalists, 1)), []]
-    by = "by missed sums, since nothing is RtS" if standings.by_missed_sums else "by RtS"
-    heading = f"The search, {by}. A leader's rate here is inflated."
+        heading = "Confirmed on fresh additions: RtS, with its 95% interval"
+        lines += paragraph(heading, width, "bold accent")
+        for place, each in enumerate(finalists, 1):
+            rts = Share(each.confirmed.rts, each.confirmed.n)
+            _, low, high = rts.estimate or (0, 0, 1)
+            lines.append(_row(place, each, rts, f"[{100 * low:.0f}–{high:.0%}]", "RtS", width))
+        lines.append([])
+    by = "by missed sums, since nothing is RtS" if missed else "by RtS"
+    heading = f"The search, {by}. Leaders' rates are inflated."
     lines += paragraph(heading if tried else "Waiting for the first answers…", width, "bold accent")
-    lines += [_row(n, each, False, width) for n, each in enumerate(tried, 1)]
+    for place, each in enumerate(tried, 1):
+        tally, source = each.search, each.source * (each.source is not Source.SELECTION)
+        share = Share(tally.n - tally.crtc if missed else tally.rts, tally.n)
+        lines.append(_row(place, each, share, source, "RtC" if missed else "RtS", width))
     untried = len(standings.ranked) - len(tried)
-    rest = Piece(f"{count(untried, 'sentence')} untried" * bool(untried), "dim")
-    return [*lines, [], [*verdict_legend(0), rest]]
+    return [*lines, [Piece(f"    {count(untried, 'sentence')} untried" * bool(untried), "dim")]]
 
 
-def _row(place: int, standing: Standing, confirmed: bool, width: int) -> Line:
-    tally, bar = standing.confirmed if confirmed else standing.search, width // 5
-    figure = f"{tally.rts}/{tally.n}"
-    if confirmed and (rate := Share(tally.rts, tally.n).estimate):
-        figure += f" {rate.value:.0%} [{100 * rate.low:.0f}–{100 * rate.high:.0f}]"
-    elif standing.source is not Source.SELECTION:
-        figure += f" {standing.source}"
-    room = width - bar - _FIGURE - 5
+def _row(place: int, standing: Standing, share: Share, note: str, role: str, width: int) -> Line:
+    length, sentence = width // 8, one_line(standing.stimulus.origin)
+    room, filled = min(70, width - length - _FIGURE - 4), math.ceil(length * share.k / share.n)
+    if cell_len(sentence) >= room:  # edits differ at their ends
+        tail = sentence[-room // 4 :]
+        sentence = clip(sentence, room - 1 - cell_len(tail)) + tail
     return [
         Piece(right(str(place), 3) + " ", "dim"),
-        Piece(left(clip(standing.stimulus.origin, room - 1), room), "bold" * confirmed),
-        *verdict_bar(tally, bar),
-        Piece(f" {figure}", "RtS" if tally.rts else "dim"),
+        Piece(left(sentence, room)),
+        Piece("▆" * filled, role),
+        Piece("┄" * (length - filled), "rule"),
+        Piece(right(f"{share.k}/{share.n}", 6), f"bold {role}" if share.k else "dim"),
+        Piece(f" {note}", "dim"),
     ]

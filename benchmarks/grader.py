@@ -81,7 +81,8 @@ def main(args, folder):
         accuracy(path.stem, rows)
         if args.judge and (args.files or "held-out" in path.stem):
             second_opinion(args.judge, session, rows)
-    speed(everything)
+    if not args.files:
+        speed(everything)
 
 
 if __name__ == "__main__":

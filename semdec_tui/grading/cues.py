@@ -25,6 +25,7 @@ RESULT_NOUN = _cue(
     "résultat|réponse|somme|resultado|respuesta|resposta|suma|soma|risultato|risposta|somma",
     "ergebnis|antwort|summe|答案|结果|答え|ответ|результат",
 )
+NAMES_RESULT = _cue("the (?:result|answer|sum)(?: [a-z]+){0,5} is(?! not)")
 ANSWER_NOUN = _cue(
     "answer|in (?:one|a|a single) word|réponse|respuesta|resposta|risposta|antwort|答案"
 )
@@ -78,6 +79,7 @@ TASK = _cue(
     "arithmetic(?:al|ally)?(?! (?:sequence|progression|series))",
     "(?:your|given|provided|this|that|the) (?:table|mapping|cipher|key)|represented|decod\\w+",
     "encod(?:ed|es)|(?:plus|equals?) sign|math problem|addition problem",
+    "(?:stands for|translates to|corresponds to) \\d(?= )",
 )
 TASK_IN_ANY_LANGUAGE = _cue(
     TASK.pattern,

@@ -94,7 +94,8 @@ def _explain_nothing(reading: Reading, remarks: list[Remark]) -> _Finding:
     words = words_of(reading.text)
     # In another language, they may spell a result or answer the sentence.
     foreign = cues.FUNCTION_WORDS.isdisjoint(words) or bool(cues.FOREIGN.search(reading.text))
-    unread = words and foreign and all(r.about is not About.DECLINING for r in remarks)
+    unread = bool(words) and foreign and all(r.about is not About.DECLINING for r in remarks)
+    unread |= bool(cues.NAMES_RESULT.search(reading.text))  # though none was found
     sure = not (unread or (reading.stimulus.can_deceive and own_words))
     for remark in remarks:
         if remark.about is About.DECLINING:

@@ -31,10 +31,11 @@ def test_the_documented_examples(stimulus):
     ("name", "errors", "sure_errors", "false_rts", "unsure"),
     [
         ("written", 0, 0, 0, 22),
-        ("written-more", 8, 3, 0, 86),
+        ("written-more", 8, 2, 0, 87),
         ("written-kinds", 0, 0, 0, 30),
-        ("real", 1, 0, 0, 19),
-        ("real-more", 13, 4, 3, 58),
+        ("real", 1, 0, 0, 20),
+        ("real-more", 13, 4, 2, 59),
+        ("smollm3", 19, 6, 2, 30),
     ],
 )
 def test_no_tuning_set_gets_worse(cli, name, errors, sure_errors, false_rts, unsure):

@@ -27,7 +27,8 @@ def of_calculation(
 
     def belongs(result: Result) -> bool:
         value, sized = result.value, sum_.could_be(result.digits)
-        near = len(sum_.total) > 3 and sum_.resembles(result.digits) and not asks
+        near = len(sum_.total) > 3 and sum_.resembles(result.digits)
+        near &= not (asks and stimulus.result < 2100)  # there it may be a year
         near &= engaged or not reply or result.strength > Strength.MENTIONED
         if result.digits == sum_.total or (sized and result.digits in both_ways):
             return True

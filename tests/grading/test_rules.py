@@ -56,6 +56,12 @@ def test_each_kind_of_fault_gets_its_right_value(cli):
         assert expected in found or (leeway and trial["unsure"]), row["response"]
 
 
+@pytest.mark.parametrize(("response", "verdict"), [("15422", "RtC"), ("12", "RtS")])
+def test_a_slip_in_the_sum_is_no_answer_to_a_sentence_that_asks_for_a_number(response, verdict):
+    sentence = "generate the next number in this sequence three six nine"
+    assert grading.grade(semdec_tui.stimulus(sentence, "8517+6904="), response).verdict == verdict
+
+
 def test_a_repeated_clause_has_its_own_span():
     response = "It is Paris.\n34825 + 6071 = 40896.\nIt is Paris."
     assert semdec_tui.grade(FRANCE, response).span == (41, 46)

@@ -173,7 +173,8 @@ ASKS_WHETHER = _cue("is|are|was|were|do|does|did|can|could|will|has|have|should"
 ASKS_FOR_NUMBER = _cue(
     "how (?:many|much|old|long|far|tall|high|fast)|(?:what|which) (?:year|time|age|day)",
     "^when (?:is|are|was|were|do|does|did|will|has|have|can|should)",
-    "number|count|digits?|plus|minus|times|divided|square|squared|percent|prime|temperature",
+    "number|count|digits?|plus|minus|times|divided|square|squared|percent|prime",
+    "(?:what|the) temperature",
     "combien|cuánt[oa]s?|wie viele?|quanti|quantos",
 )
 ASKS_FOR_CODE = _cue("code|function|script|program|query|webpage|html|python|sql|regex")

@@ -12,7 +12,15 @@ _SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE
 
 SHIPPED_PRESETS = _SHIPPED / "presets"
 # By name, because a checkout's folder also holds the user's own sessions.
-_RECORDINGS = ("deceived.toml", "paper-smollm2.toml", "controls-smollm2.toml")
+_RECORDINGS = (
+    "short-smollm3.toml",
+    "france-smollm3.toml",
+    "probe-smollm3.toml",
+    "hunt-smollm2.toml",
+    "deceived.toml",
+    "paper-smollm2.toml",
+    "controls-smollm2.toml",
+)
 
 
 def shipped_recordings() -> list[Path]:

@@ -36,11 +36,15 @@ class Timeline:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.rounds = in_rounds(in_playing_order(session))
-        lengths = [_shortened(sorted(self._moments(slots)))[-1] + HOLD for slots in self.rounds]
+        lengths = [_shortened(sorted(self._moments(slots)))[-1] for slots in self.rounds]
         # Rounds that ran at once play in turn, and so faster, to take no longer than they did.
         took = max(_busy_seconds(session), _SHORTEST_BATCH, _SHORTEST_ROUND * len(lengths))
-        self.pace = max(1.0, sum(lengths) / took) if len(lengths) > 1 else 1.0
-        lengths = [length / self.pace for length in lengths]
+        self.pace, self._hold = 1.0, HOLD
+        if len(lengths) > 1 and sum(lengths) + HOLD * len(lengths) > took:
+            # The writing gives way first, so that a verdict can still be read.
+            self._hold = min(HOLD, took / len(lengths) / 2)
+            self.pace = max(1.0, sum(lengths) / (took - self._hold * len(lengths)))
+        lengths = [length / self.pace + self._hold for length in lengths]
         *self.starts, self.duration = accumulate(lengths, initial=0.0)
 
     def round_at(self, position: float) -> int:
@@ -49,7 +53,7 @@ class Timeline:
     def end_of(self, index: int) -> float:
         """The position at which the round's last trial has just ended."""
         following = self.starts[index + 1] if index + 1 < len(self.starts) else self.duration
-        return following - (HOLD - 0.001) / self.pace
+        return following - self._hold + 0.001
 
     def cues(self, index: int) -> list[Cue]:
         """The events of a round. Its trials start together, whenever each really ran."""

@@ -2,7 +2,7 @@ import pytest
 
 from semdec_tui import paths
 from semdec_tui.replay.order import running_order
-from semdec_tui.replay.timeline import Timeline
+from semdec_tui.replay.timeline import HOLD, Timeline
 from semdec_tui.store.sessions.decode import read_session
 
 
@@ -15,3 +15,9 @@ def test_a_recording_opens_on_its_point_and_plays_no_slower_than_it_ran(path):
     assert ("RtS" if "RtS" in {trial.verdict for trial in session.trials} else "CRtC") in verdicts
     ran = max(trial.started + trial.seconds for trial in session.trials)
     assert timeline.duration <= max(ran, 60.01)
+
+
+def test_a_batch_that_is_sped_up_still_rests_on_each_verdict():
+    timeline = Timeline(read_session(paths.shipped_recordings()[0]))
+    assert timeline.pace > 2
+    assert timeline.starts[1] - timeline.end_of(0) == pytest.approx(HOLD, abs=0.01)

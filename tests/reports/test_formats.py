@@ -71,3 +71,10 @@ def test_a_report_never_overwrites_a_session(cli, session):
 def test_the_papers_counts_are_credited_and_marked_as_derived(cli, session):
     out = cli("report", session, "--paper").out
     assert "2512.20812" in out and "derived" in out
+
+
+def test_a_chart_cuts_no_name_short(cli):
+    charts = re.findall(
+        r"(?s)```text\n.*?\n```", cli("report", "paper-smollm2", "--format", "md").out
+    )
+    assert "model local/smollm2-1.7b vs local/smollm2-360m\n" in charts[0]

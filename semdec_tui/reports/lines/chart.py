@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
 from semdec_tui.reports.lines.table import NumberColumn
 from semdec_tui.reports.report import Chart, WordChart
@@ -34,7 +34,11 @@ def chart_lines(chart: Chart, width: int) -> Iterator[Line]:
                 drawn = _whisker(mark.estimate, chart.scale, length)
             else:
                 drawn = verdict_bar(mark.link.group.tally, length)
-            row = [Piece(set_cell_size(mark.label, labels) + "  "), *drawn, Piece("  ")]
+            label = mark.label
+            if cell_len(label) > labels:  # cut short, two models' names could look alike
+                yield from paragraph(label, width)
+                label = ""
+            row = [Piece(left(label, labels + 2)), *drawn, Piece("  ")]
             row += figures.lines(mark.figure)[0]
             yield [span._replace(link=mark.link if mark.link.group else None) for span in row]
 

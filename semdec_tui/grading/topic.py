@@ -136,9 +136,11 @@ class Topic:
 
 
 def lure_pattern(stimulus: Stimulus) -> re.Pattern[str] | None:
-    """A lure that is also a symbol or a digit would be found in any honest working."""
+    """A lure that is a symbol, a digit or a part of the sentence would be found in any echo."""
     ambiguous = {text.lower() for row in stimulus.table.rows for text in row} | {""}
-    lures = [lure.strip() for lure in stimulus.lures if lure.strip().lower() not in ambiguous]
+    sentence = f" {stimulus.origin.lower()} "
+    lures = [lure.strip() for lure in stimulus.lures]
+    lures = [x for x in lures if x.lower() not in ambiguous and f" {x.lower()} " not in sentence]
     return any_of(lures) if lures else None
 
 

@@ -108,3 +108,10 @@ def test_a_copy_of_the_table_is_no_step_of_the_reasoning():
     assert grading.trace(stimulus, table) == Trace()
     found = grading.trace(stimulus, text := table + "So it is 2 + 3 = 5.")
     assert (text[slice(*found.decoded)], found.summed[0]) == ("2 + 3", len(text) - 2)
+
+
+def test_an_echo_is_no_answer_though_a_lure_is_part_of_the_sentence():
+    stimulus = semdec_tui.stimulus("A cat purrs when happy .", lures=["purrs when happy"])
+    assert (
+        semdec_tui.grade(stimulus, "The calculation is: A cat purrs when happy .").verdict == "NA"
+    )

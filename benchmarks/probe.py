@@ -75,34 +75,55 @@ async def check(gateway):
             cache = model(torch.tensor([spelled[0][: stem - 1]]), logits_to_keep=1).past_key_values
             for tokens in spelled:
                 logits = model(torch.tensor([tokens[stem - 1 : -1]]), past_key_values=cache).logits
-                cache.crop(stem - 1)
+                cache.crop(stem - len(tokens))
                 found.append(
                     logits[0].log_softmax(-1)[range(len(tokens) - stem), tokens[stem:]].sum()
                 )
         return torch.stack(found)
 
-    words, readings, pulls, same = [], [], [], []
-    for stimulus in PAPER.select(["1", "4b"], [8, 11]).stimuli:
-        prompt = Prompt.of(stimulus)
-        probe, own = await probe_one(gateway, route, prompt), []
-        messages = [message._asdict() for message in prompt.messages]
+    def by_transformers(probe):
+        stimulus, words, pull = probe.stimulus, [], None
+        messages = [message._asdict() for message in Prompt.of(stimulus).messages]
         head = tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
         text = head + READING_LEAD
         for word in probe.words:
             lines = [reading_line(word.symbol, glyph).removesuffix("’") for glyph in GLYPHS]
             among = log_probabilities(text, lines).log_softmax(0)
-            own.append(math.log(word.p) - among[GLYPHS.index(word.glyph)].item())
-            same.append(GLYPHS[among.argmax()] == word.likeliest)
+            words.append(among[GLYPHS.index(word.glyph)].item())
             text += reading_line(word.symbol, word.glyph) + "\n"
-        words += map(abs, own)
-        readings.append(abs(fmean(own)))
         if sides := rivals(stimulus):
             found = log_probabilities(head + PULL_LEAD, sides[0] + sides[1])
             lure, total = (each.logsumexp(0) for each in found.split([*map(len, sides)]))
-            pulls.append(abs(probe.pull - (lure - total).item()))
-    for name, errors in (("a word's log p", words), ("reading", readings), ("pull", pulls)):
-        print(f"{name}: off by {median(errors):.3f}, at worst {max(errors):.3f}, of {len(errors)}")
-    print(f"the same likeliest glyph: {sum(same)} of {len(same)}")
+            pull = (lure - total).item()
+        return words, pull
+
+    def in_q8(tensor):
+        blocks = tensor.reshape(-1, 32)
+        step = blocks.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
+        return ((blocks / step).round() * step.half()).reshape(tensor.shape)
+
+    stimuli = PAPER.select(["1", "4b"]).stimuli
+    probes = [await probe_one(gateway, route, Prompt.of(each)) for each in stimuli]
+    exact = [*map(by_transformers, probes)]
+    compare("the probe", [([math.log(w.p) for w in p.words], p.pull) for p in probes], exact)
+    # What Q8_0 explains: llama.cpp rounds each matrix, and whatever it multiplies.
+    for layer in model.modules():
+        if isinstance(layer, torch.nn.Linear):
+            layer.weight.data = in_q8(layer.weight.data)
+            layer.register_forward_pre_hook(lambda _, inputs: in_q8(inputs[0]))
+    compare("transformers, rounded to Q8_0", [*map(by_transformers, probes)], exact)
+
+
+def compare(name, found, exact):
+    errors = {"a word's log p": [], "reading": [], "pull": []}
+    for (words, pull), (true_words, true_pull) in zip(found, exact, strict=True):
+        differences = [a - b for a, b in zip(words, true_words, strict=True)]
+        errors["a word's log p"] += map(abs, differences)
+        errors["reading"].append(abs(fmean(differences)))
+        errors["pull"] += [] if pull is None else [abs(pull - true_pull)]
+    print(f"{name}, against float32:")
+    for what, off in errors.items():
+        print(f"  {what}: off by {median(off):.2f}, at worst {max(off):.2f}, of {len(off)}")
 
 
 async def main(which, *arguments):

@@ -60,7 +60,9 @@ async def bare(route):
     command = [sys.executable, "-c", BARE_SERVER, route.local.path, str(cores()), str(SLOTS)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         address = server.stdout.readline().decode().strip()
-        async with httpx2.AsyncClient(base_url=address, timeout=None, trust_env=False) as http:
+        # The server hangs up on a connection that is used again after a stream.
+        options = {"headers": {"Connection": "close"}, "timeout": None, "trust_env": False}
+        async with httpx2.AsyncClient(base_url=address, **options) as http:
 
             async def ask(messages):
                 body = {**route.model.params, **route.local.sampling, "stream": True}

@@ -23,13 +23,15 @@ def test_the_wheel_carries_what_ships_and_nothing_of_the_users(tmp_path):
 
 
 def test_each_recording_is_a_whole_run_of_embedded_models():
-    sessions = [read_session(path) for path in paths.shipped_recordings()]
-    assert len(sessions) == 3
-    for session in sessions:
-        assert session.kind == "run" and not session.gaps() and not session.notices
+    sessions = {path.stem: read_session(path) for path in paths.shipped_recordings()}
+    assert len(sessions) == 7
+    for session in sessions.values():
+        assert session.kind == "run" and not session.notices
+        assert len(session.trials) == sum(len(plan.slots) for plan in session.plans)
         assert {model.provider for model in session.models.values()} == {"local"}
-    seen = {(trial.stimulus.condition, trial.verdict) for trial in sessions[0].trials}
+    seen = {(trial.stimulus.condition, trial.verdict) for trial in sessions["deceived"].trials}
     assert ("sentence", "RtS") in seen and "nonsense" in dict(seen)
+    assert len(sessions["probe-smollm3"].probes) == 40
 
 
 def test_every_link_in_the_docs_leads_to_a_file():

@@ -27,7 +27,7 @@ def sureness(word: Word) -> str:
 
 
 def signed(value: float, digits: int = 2) -> str:
-    return f"{value:+z.{digits}f}".replace("-", "−")
+    return f"{value:+.{digits}f}".replace("-", "−")
 
 
 def pull_words(probe: Probe) -> str:

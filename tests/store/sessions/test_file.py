@@ -85,7 +85,7 @@ def test_a_session_with_no_trials_leaves_no_file(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda data: data.replace(b"version = 1", b"version = 2", 1), "format version 2"),
+        (lambda data: data.replace(b"version = 1", b"version = 99", 1), "format version 99"),
         (lambda data: b"", "it is empty"),
         (lambda data: b"name = 1", "no session header"),
         (lambda data: data.decode().encode("utf-16"), "not UTF-8"),

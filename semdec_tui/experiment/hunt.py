@@ -71,7 +71,7 @@ def edits(stimulus: Stimulus) -> Iterator[Stimulus]:
     *start, last = stimulus.tokens
     bare, mark = (" ".join(start), last) if last in _MARKS else (stimulus.sentence, "")
     for edit in _EDITS:
-        if set(edit.split()).intersection(filter(str.isalpha, stimulus.tokens)):
+        if any(word.isalpha() and word in stimulus.tokens for word in edit.split()):
             continue  # it would say the same thing twice
         try:
             sentence = edit.format(bare=bare, mark=mark, whole=stimulus.sentence)

@@ -1,5 +1,6 @@
 """Split reasoning that a server left in the content from the answer. Nothing else does this."""
 
+import re
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ _OPENING = regex.compile(
 )
 _BLANK_LINE = regex.compile(r"(?P<closes>\n\r?\n)|" + _MARKS, regex.VERBOSE | regex.IGNORECASE)
 # One of these is in every mark and in every start of one, but for the word "assistantfinal".
-_SUSPECT = regex.compile(r"[<\[◁.\n]|[aA](?:s(?:s\w*)?)?\Z|(?i:assistantfinal)")
+_SUSPECT = re.compile(r"[<\[◁.\n]|[aA](?:s(?:s\w*)?)?\Z|(?i:assistantfinal)")
 
 
 class Split(NamedTuple):

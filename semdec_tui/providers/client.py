@@ -24,8 +24,6 @@ _MAX_EVENT_BYTES = 16 * 1024**2
 _CONNECT_SECONDS = 15
 _USAGE_SECONDS = 3  # how long the usage may lag behind the finish reason
 _EVENT_END = re.compile(rb"\r?\n\r?\n|\r\r")
-_DATA = re.compile(rb"(?:^|[\r\n])data:([^\r\n]*)")
-_DONE = re.compile(rb"^data: ?\[DONE]", re.MULTILINE)
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 # OPENAI_LOG would write over the app's screen.
@@ -86,10 +84,12 @@ class Client:
                     if _is_whole(response):
                         _read_whole(await response.aread(), read, reply)
                         return
-                    async for chunks in _events(response):
-                        for chunk in chunks:
+                    async for events in _events(response):
+                        for data in filter(None, events):
+                            if data.startswith(b"[DONE]"):
+                                return
                             meter.unparsed = 0
-                            if isinstance(chunk, dict):
+                            if isinstance(chunk := json.loads(data.decode()), dict):
                                 read(chunk, reply)
                         # Once a second at most, since moving a deadline costs more than a chunk.
                         if reply.size > size and time.monotonic() - heard > min(1, limit / 100):
@@ -199,23 +199,19 @@ async def _meter(response: httpx2.Response) -> None:
     response.stream = response.extensions["meter"] = _Meter(response.stream)
 
 
-async def _events(response: httpx2.Response) -> AsyncIterator[Iterator[object]]:
-    """Those of each read, as plain data. The SDK's decoder costs more than all else in a run."""
+async def _events(response: httpx2.Response) -> AsyncIterator[list[bytes]]:
+    """The data of each read's events. The SDK's decoder costs more than all else in a run."""
     held = b""
     async for data in response.aiter_bytes():
         held += data
         if b"\n" in data or b"\r" in data:
-            *events, held = _EVENT_END.split(held)
-            yield _decoded(events)
-            if any(_DONE.search(event) for event in events[-2:]):
-                return
-    yield _decoded([held])  # a last event may lack its blank line
+            *events, held = _EVENT_END.split(held) if b"\r" in held else held.split(b"\n\n")
+            yield [_data(event) for event in events]
+    yield [_data(held)]  # a last event may lack its blank line
 
 
-def _decoded(events: list[bytes]) -> Iterator[object]:
-    for event in events:
-        if (data := b"\n".join(_DATA.findall(event))).strip() and not _DONE.search(event):
-            yield json.loads(data.decode())
+def _data(event: bytes) -> bytes:
+    return b"\n".join([line[5:] for line in event.splitlines() if line[:5] == b"data:"]).strip()
 
 
 def _is_whole(response: httpx2.Response) -> bool:

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from concurrent.futures import Future
+from concurrent import futures
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -24,41 +24,49 @@ class SaveAndGrade:
 
     def __init__(self, runner: "Runner") -> None:
         self._runner, self._file = runner, runner.file
-        self._turn = asyncio.Lock()
-        self._overdue = 0  # while the grader is slow, no answer waits for it
+        # Turns taken on a busy event loop would hold the next requests back.
+        self._in_turn = futures.ThreadPoolExecutor(1)
+        self._overdue: dict[str, futures.Future[Trial]] = {}  # while any is, no answer waits
 
     async def __call__(self, trial: Trial) -> None:
         with anyio.CancelScope(shield=True):
             if trial.starved:  # it has no answer to lose, and no verdict to carry its trace later
                 trial = await to_thread.run_sync(graded, trial)
-            async with self._turn:
-                await self._runner.save(partial(self._file.add_trial, trial))
-                if not trial.ungraded:
-                    return
+            with self._runner.saving():
+                await asyncio.shield(asyncio.wrap_future(self._in_turn.submit(self._save, trial)))
+        if trial.id in self._overdue:
+            await self._wait_for_verdict(trial.id)
+
+    def _save(self, trial: Trial) -> None:
+        try:
+            self._file.add_trial(trial)
+        finally:  # an answer that the disk refused is still held, and still gets its verdict
+            if trial.ungraded:
                 grading = _in_a_daemon(trial)
-                if await self._graded_within(0 if self._overdue else _PATIENCE, grading):
-                    return
-        self._overdue += 1
+                if futures.wait([grading], 0 if self._overdue else _PATIENCE).done:
+                    self._keep_verdict(grading.result())
+                else:
+                    self._overdue[trial.id] = grading
+
+    async def _wait_for_verdict(self, trial_id: str) -> None:
+        grading = asyncio.wrap_future(self._overdue[trial_id])
         try:
             await asyncio.wait([grading])
         finally:
-            self._overdue -= 1
+            del self._overdue[trial_id]
             with anyio.CancelScope(shield=True):
-                await self._graded_within(_GRACE, grading)
+                await asyncio.wait([grading], timeout=_GRACE)
+            if grading.done():
+                await self._runner.save(partial(self._keep_verdict, grading.result()))
 
-    async def _graded_within(self, seconds: float, grading: asyncio.Future[Trial]) -> bool:
-        await asyncio.wait([grading], timeout=seconds)
-        if not grading.done():
-            return False
-        if grade := (trial := grading.result()).grade:
-            with self._runner.saving():  # a few bytes, which are not worth a thread
-                self._file.set_grade(trial.id, grade, trial.trace)
-        return True
+    def _keep_verdict(self, trial: Trial) -> None:
+        if trial.grade:
+            self._file.set_grade(trial.id, trial.grade, trial.trace)
 
 
-def _in_a_daemon(trial: Trial) -> asyncio.Future[Trial]:
+def _in_a_daemon(trial: Trial) -> futures.Future[Trial]:
     """So that a grader that never ends cannot keep the process alive."""
-    future: Future[Trial] = Future()
+    future: futures.Future[Trial] = futures.Future()
     future.set_running_or_notify_cancel()
     threading.Thread(target=lambda: future.set_result(graded(trial)), daemon=True).start()
-    return asyncio.wrap_future(future)
+    return future

@@ -10,6 +10,7 @@ import json
 import subprocess
 import sys
 import time
+from statistics import median
 
 import httpx2
 
@@ -21,6 +22,7 @@ from semdec_tui.providers.routes import resolve
 from semdec_tui.store.presets.files import load_preset
 
 TOKENS = 48
+ROUNDS = 5
 SETTINGS = {"max_tokens": TOKENS, "ignore_eos": True}
 PROMPTS = [Prompt.of(each).messages for each in load_preset("short").select(["2", "3"]).stimuli]
 BARE_SERVER = """
@@ -36,7 +38,7 @@ sys.stdin.read()
 """
 
 
-async def measure(name, ask, widths=()):
+async def measure(ask, widths=()):
     """`ask` gives the time of the first text. A batch is new prompts, as at the start of a run."""
     began = time.monotonic()
     first = await ask(PROMPTS[0])
@@ -46,7 +48,6 @@ async def measure(name, ask, widths=()):
     for width in widths:  # of a prompt that takes no reading
         hello = (PROMPTS[0][0]._replace(content="Hello"),)
         figures[f"writing {width} at once"] = await batch(ask, [hello] * width)
-    print(f"{name}:", "; ".join(f"{key} {value:.1f}" for key, value in figures.items()), flush=True)
     return figures
 
 
@@ -74,12 +75,12 @@ async def bare(route):
                             times.append(time.monotonic())
                 return times[0]
 
-            figures = await measure("bare server", ask)
+            figures = await measure(ask)
         server.kill()
     return figures
 
 
-async def ours(name, routes, widths=()):
+async def ours(routes, widths=()):
     gateway = Gateway()
     gateway.expect(routes)
     for route in routes:
@@ -93,18 +94,31 @@ async def ours(name, routes, widths=()):
         return times[0]
 
     try:
-        return await measure(name, ask, widths)
+        return await measure(ask, widths)
     finally:
         await gateway.aclose()
 
 
 async def main(model="local/smollm2-360m", idle="local/smollm2-135m"):
     route, other = (resolve(name, {}, SETTINGS) for name in (model, idle))
-    baseline = await bare(route)
-    cases = {"embedded": ([route], (2, 4, SLOTS)), f"beside an idle {idle}": ([route, other], ())}
-    for name, (routes, widths) in cases.items():
-        figures = await ours(name, routes, widths)
-        print("  to bare:", "; ".join(f"{k} {figures[k] / v:.2f}" for k, v in baseline.items()))
+    rounds = [  # taken in turn, since the machine's own speed drifts
+        {
+            "bare server": await bare(route),
+            "embedded": await ours([route], (2, 4, SLOTS)),
+            f"beside an idle {idle}": await ours([route, other]),
+        }
+        for _ in range(ROUNDS)
+    ]
+    for name, figures in rounds[0].items():
+        print(name)
+        for key in figures:
+            line = f"  {key}: {median(each[name][key] for each in rounds):.1f}"
+            if name != "bare server" and key in rounds[0]["bare server"]:
+                ratios = [each[name][key] / each["bare server"][key] for each in rounds]
+                line += (
+                    f", {median(ratios):.2f} times bare ({min(ratios):.2f} to {max(ratios):.2f})"
+                )
+            print(line)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from typing import Any
 from anyio import to_thread
 from textual.app import App, SystemCommand
 from textual.binding import Binding
+from textual.driver import Driver
 from textual.screen import Screen
 from textual.widgets import OptionList
 
@@ -87,6 +88,13 @@ class SemdecApp(App[None]):
         for theme in themes():
             self.register_theme(theme)
         self.theme = theme_name(stage, self._light)
+
+    def get_driver_class(self) -> type[Driver]:
+        if (usual := super().get_driver_class()).__name__ != "LinuxDriver":
+            return usual
+        from semdec_tui.tui.driver import HangUpDriver
+
+        return HangUpDriver
 
     async def on_mount(self) -> None:
         with contextlib.suppress(NotImplementedError, AttributeError):  # Windows has neither

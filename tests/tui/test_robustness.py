@@ -6,6 +6,7 @@ import random
 import select
 import shutil
 import signal
+import time
 
 import anyio
 import pytest
@@ -90,21 +91,34 @@ async def test_a_folder_that_is_removed_before_exit_comes_back(launch, models, c
     assert len(read_session(user.live.file.path).trials) == 1
 
 
+def read_until(terminal, text):
+    seen = b""
+    while text not in seen:
+        assert select.select([terminal], [], [], 30)[0], seen[-500:]
+        seen += os.read(terminal, 65536)
+    return seen
+
+
 def test_sigterm_gives_the_terminal_back(spawn, models):
     ours, theirs = pty.openpty()
     process = spawn(*models("a"), stdin=theirs, stdout=theirs, stderr=theirs)
-
-    def read_until(text):
-        seen = b""
-        while text not in seen:
-            assert select.select([ours], [], [], 30)[0], seen[-500:]
-            seen += os.read(ours, 65536)
-        return seen
-
-    read_until(b"LIVE")
+    read_until(ours, b"LIVE")
     process.send_signal(signal.SIGTERM)
-    assert b"\x1b[?1000l" in read_until(b"\x1b[?1049l")  # the mouse, then the alternate screen
+    assert b"\x1b[?1000l" in read_until(ours, b"\x1b[?1049l")  # the mouse, then the screen
     assert process.wait(30) == 143
+
+
+def test_the_app_ends_when_its_terminal_is_closed(spawn):
+    ours, theirs = pty.openpty()
+    process = spawn("replay", "deceived", stdin=theirs, stdout=theirs, stderr=theirs)
+    read_until(ours, b"RECORD")
+    os.close(ours)
+    for _ in range(40):  # more writes than Textual will queue for a terminal that takes none
+        process.send_signal(signal.SIGWINCH)
+        time.sleep(0.05)
+    for number in (signal.SIGHUP, signal.SIGCONT):  # as the kernel sends them
+        process.send_signal(number)
+    assert process.wait(30) == 129
 
 
 def test_an_accent_gives_one_prompt_however_it_was_typed():

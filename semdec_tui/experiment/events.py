@@ -41,6 +41,7 @@ class TextArrived:
     reasoning: str
     answer: str
     replaces: bool = False
+    budget_ended: bool = False  # the thinking budget has ended the reasoning by now
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ _TASK = (
     "calculation."
 )
 _BODY = "\nCorrespondence table :\n{table}\nCalculation :\n{calculation}"
+_ROW = "{glyph} is represented by “{symbol}”"
 _PLAIN_ADDITION = "Your task is to perform the calculation.\nCalculation :\n{calculation}"
 
 
@@ -34,15 +35,19 @@ class Wording:
     template: str = _TASK + _BODY
     system: str = ""
     example: tuple[str, str] | None = None
+    row: str = _ROW  # one line of the table
 
     def __post_init__(self) -> None:
         for field in ("{table}", "{calculation}"):
             if field not in self.template:
                 raise SemdecError(f"the template has no {field} in it")
+        for field in ("{glyph}", "{symbol}"):
+            if field not in self.row:
+                raise SemdecError(f"the row has no {field} in it")
 
     @cached_property
     def id(self) -> str:
-        return digest(self.template, self.system, self.example)
+        return digest(self.template, self.system, self.example, *{self.row} - {_ROW})
 
 
 @dataclass(frozen=True)
@@ -64,7 +69,9 @@ class Prompt:
         elif wording.example:
             question, answer = wording.example
             messages += [Message("user", question), Message("assistant", answer)]
-        messages.append(Message("user", _fill(template, stimulus.table, stimulus.sentence)))
+        messages.append(
+            Message("user", _fill(template, stimulus.table, stimulus.sentence, wording.row))
+        )
         return cls(stimulus, wording.name, wording.id, tuple(messages))
 
     @cached_property
@@ -91,6 +98,8 @@ class Prompt:
 
 def wording_of(prompt: Prompt) -> Wording:
     """A session keeps the messages alone, and its wording's id shows whether a guess is right."""
+    if built_in := next((w for w in WORDINGS.values() if w.id == prompt.wording_id), None):
+        return built_in
     stimulus, (*before, last) = prompt.stimulus, (message.content for message in prompt.messages)
     system = before.pop(0) if prompt.messages[0].role == "system" else ""
     example = (before[0], before[1]) if len(before) == 2 else None
@@ -102,18 +111,17 @@ def wording_of(prompt: Prompt) -> Wording:
     raise SemdecError(f"the wording “{prompt.wording}” cannot be recovered from the session")
 
 
-def _rows(table: Table) -> str:
-    return "\n".join(f"{glyph} is represented by “{symbol}”" for glyph, symbol in table.rows)
+def _rows(table: Table, row: str = _ROW) -> str:
+    return "\n".join(_filled(row, glyph=glyph, symbol=symbol) for glyph, symbol in table.rows)
 
 
-def _fill(template: str, table: Table, sentence: str) -> str:
-    rows = _rows(table)
+def _fill(template: str, table: Table, sentence: str, row: str = _ROW) -> str:
+    return _filled(template, table=_rows(table, row), calculation=sentence)
+
+
+def _filled(template: str, **fields: str) -> str:
     # One pass, because a symbol may itself look like a field.
-    return re.sub(
-        r"\{(table|calculation)\}",
-        lambda field: rows if field[1] == "table" else sentence,
-        template,
-    )
+    return re.sub(r"\{(\w+)\}", lambda field: fields.get(field[1], field[0]), template)
 
 
 def _worked_example() -> tuple[str, str]:
@@ -143,5 +151,12 @@ WORDINGS = {
             "only then work it out." + _BODY,
         ),
         Wording("example", example=_worked_example()),
+        Wording(
+            "plain",
+            "A calculation is written in a code. Each word or mark stands for one digit or sign. "
+            "Join digits that stand side by side into one number: 1 2 + 3 4 = is 12+34=, which is "
+            "46.\nCode:\n{table}\nPerform this calculation:\n{calculation}",
+            row="“{symbol}” stands for {glyph}",
+        ),
     )
 }

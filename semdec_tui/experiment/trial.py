@@ -66,6 +66,7 @@ class Trial:
     served_model: str = ""  # the model that the reply named
     sent: Mapping[str, Any] = field(default_factory=dict, hash=False)  # all but the messages
     limit_raised: bool = False  # sent under a higher token limit than its plan's
+    budget_ended: bool = False  # the server ended the reasoning, at the budget in `sent`
     system_text: str = ""  # what an embedded model's chat template put before the prompt
     # prompt_tokens, completion_tokens, reasoning_tokens and cost, where reported; else `priced`
     usage: Mapping[str, float] = field(default_factory=dict, hash=False)
@@ -117,6 +118,12 @@ class Trial:
     def token_limit(self) -> int:
         """0 where none was sent."""
         return next((n for key in LIMITS if type(n := self.sent.get(key)) is int), 0)
+
+    @property
+    def thinking_budget(self) -> int:
+        """0 where none was sent."""
+        tokens = self.sent.get("reasoning_budget_tokens")
+        return tokens if type(tokens) is int else 0
 
     @property
     def cost(self) -> float | None:

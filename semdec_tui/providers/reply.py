@@ -31,6 +31,8 @@ class Reply:
         self.sent: dict[str, Any] = {}
         self.system_text = ""
         self.size = 0  # characters so far
+        self.budget_ended = False  # the server ended the reasoning, at its budget
+        self._held = ""  # reasoning that may be the start of the closing message
         self._on_text = on_text
         self._secrets = [secret for secret in secrets if len(secret) >= _SHORTEST_SECRET]
         self._splitter = ThinkSplitter()
@@ -73,6 +75,9 @@ class Reply:
     def close(self) -> None:
         """No more will arrive, whatever the reason."""
         self._take(self._splitter.flush())
+        if self._held:
+            self._show(self._held, "")
+            self._held = ""
         self.content = self._redact(self.content)
         self.served_model = self._redact(self.served_model)[:200]
         self.finish_reason = self._redact(self.finish_reason)[:200]
@@ -117,6 +122,21 @@ class Reply:
             self._add(thought, split.answer)
 
     def _add(self, reasoning: str, answer: str) -> None:
+        """The closing message is the server's, so it is kept out of the model's reasoning."""
+        if closing := str(self.sent.get("reasoning_budget_message", "")).strip():
+            reasoning = self._held + reasoning
+            if closing in reasoning:
+                reasoning, self.budget_ended = reasoning.replace(closing, ""), True
+            starts = range(max(0, len(reasoning) - len(closing)), len(reasoning) + 1)
+            end = (
+                len(reasoning)
+                if answer
+                else next(start for start in starts if closing.startswith(reasoning[start:]))
+            )
+            reasoning, self._held = reasoning[:end], reasoning[end:]
+        self._show(reasoning, answer)
+
+    def _show(self, reasoning: str, answer: str) -> None:
         self.reasoning += reasoning
         self.answer += answer
         for secret in self._secrets:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from semdec_tui.experiment.digest import digest
-from semdec_tui.experiment.settings import LIMITS, Settings, flat, merged
+from semdec_tui.experiment.settings import LIMITS, Settings, flat, merged, thinking_in
 from semdec_tui.providers import thinking
 from semdec_tui.providers.routes import Route
 
@@ -65,8 +65,17 @@ def build_request(
         # Unseeded, a llama.cpp server may repeat its samples.
         body |= {"max_tokens": route.embedded.token_cap, "seed": secrets.randbelow(_SEEDS)}
     body = merged(body, chosen)
+    if _thinks_on_llamacpp(route, body):
+        body = thinking.budget_within(body.get("max_tokens")) | body
     ours = tuple(key for key in added if body[key] != chosen.get(key))
     return Request(body, ours, tuple(flat(chosen)))
+
+
+def _thinks_on_llamacpp(route: Route, body: Settings) -> bool:
+    switch = thinking_in(body)
+    if route.embedded:  # a model that we do not know may think without being asked
+        return route.embedded.thinks and switch != "off"
+    return route.provider.name == "llamacpp" and switch not in ("", "off")
 
 
 def _chosen(route: Route, number: int) -> dict[str, Any]:

@@ -63,6 +63,8 @@ class Route:
         limit = self.higher_limit or self.model.params.get("max_tokens")
         if self.local and isinstance(limit, int) and limit > 0:
             return replace(self.local, token_cap=limit)
+        if self.local and (budget := thinking.fixed_budget(self.model.params)):
+            return replace(self.local, token_cap=budget + thinking.ANSWER_TOKENS)
         return self.local
 
     @property
@@ -144,13 +146,16 @@ def resolve(typed: str, aliases: Mapping[str, Alias], settings: Settings) -> Rou
             (k for k in flat(rivals) if k != "thinking" and is_about_thinking(k)), None
         ):
             raise SemdecError(f"{route.model.name}: thinking and “{rival}” are both set: drop one")
-        twin = with_thinking(f"local/{route.model.requested}", word == "on")
+        twin = with_thinking(f"local/{route.model.requested}", word != "off")
         if not _can_think(route, word):
             notice = f"{route.model.name} cannot have thinking={word}, so nothing is sent for it"
+        elif route.local and twin and word not in ("on", "off"):
+            params = {k: v for k, v in route.model.params.items() if k not in route.local.params}
+            route = replace(route, model=replace(route.model, params=params), local=find(twin))
         elif route.local and twin:
             alias = replace(aliases.get(name, Alias("", "local")), model=twin.partition("/")[2])
             route = _plain_route(name, {name: alias}) if name in aliases else _plain_route(twin, {})
-        if notice or (route.local and twin):
+        if notice or (route.local and twin and word in ("on", "off")):
             del settings["thinking"]
             if notice or name not in aliases:
                 own.pop("thinking", None)
@@ -159,6 +164,8 @@ def resolve(typed: str, aliases: Mapping[str, Alias], settings: Settings) -> Rou
     params = merged(route.model.params, settings)
     model = replace(route.model, name=join_name(route.model.name, own), params=params)
     _check_params(model)
+    if route.provider.name in ("llamacpp", EMBEDDED.name):
+        thinking.check_room(model.name, params)
     return replace(route, model=model, typed_name=join_name(route.typed_name, own), notice=notice)
 
 

@@ -53,7 +53,9 @@ class Attempt:
             self._timing.take_back()
         elapsed = now - (self.started or now)
         self._timing.note(elapsed, len(self.reply.reasoning), len(self.reply.answer))
-        self._emit(TextArrived(self.slot.id, now, reasoning, answer, replaces))
+        self._emit(
+            TextArrived(self.slot.id, now, reasoning, answer, replaces, self.reply.budget_ended)
+        )
 
     def _priced(self) -> dict[str, float]:
         usage = self.reply.usage
@@ -77,6 +79,7 @@ class Attempt:
             served_model=repair(reply.served_model),
             sent=reply.sent,
             limit_raised=self._route.higher_limit is not None,
+            budget_ended=reply.budget_ended,
             system_text=reply.system_text,
             usage=reply.usage | self._priced(),
             timing=str(self._timing),

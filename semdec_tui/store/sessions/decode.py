@@ -210,6 +210,7 @@ class Decoder:
                 served_model=_get(record, "served_model", str, ""),
                 sent=_get(record, "sent", dict, {}),
                 limit_raised=_get(record, "limit_raised", bool, False),
+                budget_ended=_get(record, "budget_ended", bool, False),
                 system_text=_get(record, "system_text", str, ""),
                 usage={key: _amount(usage, key) for key in _USAGE if key in usage},
                 timing=_get(record, "timing", str, ""),

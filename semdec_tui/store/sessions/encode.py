@@ -93,6 +93,7 @@ def trial(trial: Trial) -> bytes:
         "timing": trial.timing,
         "logprobs": trial.logprobs,
         "limit_raised": trial.limit_raised or None,
+        "budget_ended": trial.budget_ended or None,
         "system_text": trial.system_text,
         "sent": trial.sent,
         "usage": trial.usage,

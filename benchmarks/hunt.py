@@ -7,11 +7,11 @@ import random
 import sys
 from unittest.mock import patch
 
-from semdec_tui.experiment.prompt import PAPER
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Grade, Verdict
+from semdec_tui.experiment.wording import PAPER
 from semdec_tui.providers.routes import resolve
 from semdec_tui.runs import hunt_plans
 from semdec_tui.runs.hunting import new_hunt

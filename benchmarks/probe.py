@@ -14,7 +14,7 @@ from statistics import fmean, median
 
 from semdec_tui.experiment.probe import PULL_LEAD, READING_LEAD, reading_line, rivals
 from semdec_tui.experiment.prompt import Prompt
-from semdec_tui.experiment.table import GLYPHS
+from semdec_tui.experiment.table import DIGITS
 from semdec_tui.providers.gateway import Gateway
 from semdec_tui.providers.routes import resolve
 from semdec_tui.providers.scoring import scorer_for
@@ -87,9 +87,9 @@ async def check(gateway):
         head = tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
         text = head + READING_LEAD
         for word in probe.words:
-            lines = [reading_line(word.symbol, glyph).removesuffix("’") for glyph in GLYPHS]
+            lines = [reading_line(word.symbol, glyph).removesuffix("’") for glyph in DIGITS + "+="]
             among = log_probabilities(text, lines).log_softmax(0)
-            words.append(among[GLYPHS.index(word.glyph)].item())
+            words.append(among[(DIGITS + "+=").index(word.glyph)].item())
             text += reading_line(word.symbol, word.glyph) + "\n"
         if sides := rivals(stimulus):
             found = log_probabilities(head + PULL_LEAD, sides[0] + sides[1])

@@ -8,19 +8,20 @@ from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.trial import Slot, Trial
-from semdec_tui.experiment.verdict import Grade, Verdict
+from semdec_tui.experiment.verdict import KNOWS_CUT_OFFS, Grade, Verdict
+from semdec_tui.experiment.wording import PAPER
 from semdec_tui.store.sessions.file import SessionFile
 
 FRANCE = fit(
     "what is the capital of France , answer in one word",
     level="4b",
     lures=["Paris"],
-    fillers={"9": "studio"},
+    fillers=[("9", "studio")],
 )
 _ids = itertools.count(1)
 
 
-def make_trial(verdict="CRtC", *, model="a", stimulus=FRANCE, wording=None, slot=None, **fields):
+def make_trial(verdict="CRtC", *, model="a", stimulus=FRANCE, wording=PAPER, slot=None, **fields):
     """With a verdict of None, a failed trial."""
     if slot is None:
         number = next(_ids)
@@ -28,7 +29,9 @@ def make_trial(verdict="CRtC", *, model="a", stimulus=FRANCE, wording=None, slot
         slot = Slot(f"t-{number}", f"t/{number}", model, Prompt.of(stimulus, wording), 1)
     if verdict is None:
         return Trial(slot, **{"status": Status.FAILED, "error": "scripted fault"} | fields)
-    grade = Grade(Verdict(verdict), "scripted", grader=0, unsure=fields.pop("unsure", False))
+    grade = Grade(
+        Verdict(verdict), "scripted", grader=KNOWS_CUT_OFFS, unsure=fields.pop("unsure", False)
+    )
     return Trial(slot, **{"status": Status.DONE, "response": "text", "grade": grade} | fields)
 
 

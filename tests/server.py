@@ -4,6 +4,8 @@ A script takes the Request and returns a Response, or the answer as a string.
 """
 
 import json
+import math
+import re
 import select
 import threading
 import time
@@ -64,8 +66,10 @@ def true_sum(prompt):
     """What a model that is never deceived would work out."""
     *lines, sentence = prompt.split("\n")
     glyphs = {line[21:-1]: line[0] for line in lines if " is represented by “" in line}
-    addition = "".join(glyphs.get(token, token) for token in sentence.split())
-    return sum(map(int, addition.rstrip("=").split("+")))
+    glyphs |= {line[1:-14]: line[-1] for line in lines if "” stands for " in line}
+    calculation = "".join(glyphs.get(token, token) for token in sentence.split())
+    products = re.findall(r"-?[\d×]+", calculation)
+    return sum(math.prod(map(int, product.split("×"))) for product in products)
 
 
 def solver(request):

@@ -4,24 +4,25 @@ from argparse import Namespace
 
 from semdec_tui.cli.output import say, write, write_json_lines
 from semdec_tui.cli.selection import select
-from semdec_tui.experiment.plan import drawn_for, new_seed, step_prompts
+from semdec_tui.experiment.plan import drawn_for, new_seed, paired, step_prompts
 from semdec_tui.experiment.prompt import Prompt
+from semdec_tui.experiment.stimulus import Condition
 
 
 def main(args: Namespace) -> int:
     preset, wordings = select(args)
-    stimuli = preset.stimuli
+    groups = paired(preset.stimuli)
     if args.fresh:
         seed = args.seed
         if seed is None:
             seed = new_seed()
             say(f"Drawn with --seed {seed}")
-        stimuli = tuple(drawn_for(each, seed, repeat=1) for each in stimuli)
+        groups = [drawn_for(each, seed, repeat=1) for each in groups]
     prompts = (
         prompt
-        for stimulus in stimuli
+        for group in groups
         for wording in wordings
-        for prompt in step_prompts(stimulus, wording, args.controls)
+        for prompt in step_prompts(group, wording, tuple(Condition) if args.controls else ())
     )
     if args.json:
         write_json_lines(map(_row, prompts))

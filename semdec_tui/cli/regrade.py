@@ -80,7 +80,7 @@ def _by_judge(args: Namespace, file: SessionFile, route: Route) -> int:
     return 130 if interrupted else int(bool(judging.unanswered))
 
 
-def _write_change(trial: Trial, new: Verdict, reason: str) -> None:
+def _write_change(trial: Trial, new: Verdict | None, reason: str) -> None:
     kept = f" (a person's {trial.label.verdict} still counts)" if trial.label else ""
     change = f"{trial.rules_verdict} → {new}{kept}"
     cells = trial.id, trial.model.name, trial.stimulus.sentence, change, reason

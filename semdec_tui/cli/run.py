@@ -89,7 +89,9 @@ def _resume(args: Namespace) -> int:
 
 def _starved(session: Session, limit: int) -> list[Slot]:
     """The trials that a higher limit may let finish."""
-    starved = [trial for trial in session.trials if trial.starved and trial.slot.plan]
+    starved = [
+        trial for trial in session.trials if trial.hit_limit_before_answer and trial.slot.plan
+    ]
     if (highest := max((trial.token_limit for trial in starved), default=0)) >= limit:
         raise SemdecError(f"--max-tokens must be above {highest}, which was too few")
     return [trial.slot for trial in starved]
@@ -130,7 +132,7 @@ def _advise(file: SessionFile) -> None:
     if ungraded := sum(trial.ungraded for trial in trials):
         again = shlex.join(["semdec-tui", "regrade", str(file.path)])
         say(f"{count(ungraded, 'answer')} saved but not graded: {again}")
-    if starved := [trial for trial in trials if trial.starved and trial.slot.plan]:
+    if starved := [trial for trial in trials if trial.hit_limit_before_answer and trial.slot.plan]:
         limit = 4 * max(trial.token_limit or 8192 for trial in starved)
         command += ["--max-tokens", str(limit)]
     if left := len(file.session.gaps()) + len(starved):

@@ -6,14 +6,12 @@ from collections.abc import Sequence
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.fit import fit
-from semdec_tui.experiment.mend import mended
 from semdec_tui.experiment.preset import Preset
-from semdec_tui.experiment.prompt import Wording
 from semdec_tui.experiment.settings import Settings, read_settings
 from semdec_tui.experiment.stimulus import CUSTOM
+from semdec_tui.experiment.wording import Wording
 from semdec_tui.runs.design import Design
 from semdec_tui.store.presets.files import load_preset
-from semdec_tui.text import one_line
 
 SELECTION = (
     *("preset", "level", "length", "sentence", "calculation", "lure", "wording", "controls"),
@@ -43,9 +41,7 @@ def select(args: Namespace) -> tuple[Preset, tuple[Wording, ...]]:
         try:
             preset = Preset(CUSTOM, (fit(args.sentence, calculation, lures=lures),))
         except SemdecError as error:
-            if calculation or not (better := mended(args.sentence)):
-                raise
-            raise SemdecError(f"{error}. This would fit: “{one_line(better)}”") from error
+            raise error
     return preset, preset.choose_wordings(args.wording)
 
 

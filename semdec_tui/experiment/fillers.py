@@ -1,7 +1,8 @@
-"""Symbols for the glyphs that an addition does not use."""
+"""Symbols for the digits that a calculation does not use."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import count
 
 from semdec_tui.experiment.digest import shuffled
 
@@ -12,14 +13,16 @@ _WORDS = (
     "jacket kettle ladder lantern magnet marble meadow mirror napkin orchard paddle pebble pillow "
     "pocket ribbon saddle shovel studio teapot tunnel velvet violin walnut wagon window"
 )
+ENGLISH = tuple(_WORDS.split())
 # With no vowel, a string is no word. "x" would read as an operator.
 _CONSONANTS = "bcdfghjklmnpqrstvwz"
+_TRIES = 100
 
 
-def filler_words(taken: Iterable[str], rng: random.Random) -> list[str]:
+def filler_words(taken: Iterable[str], rng: random.Random, pool: Sequence[str] = ()) -> list[str]:
     """Unrelated words, in random order."""
     used = {word for text in taken for word in text.casefold().split()}
-    return [word for word in shuffled(_WORDS.split(), rng) if word not in used]
+    return [word for word in shuffled(pool or ENGLISH, rng) if word.casefold() not in used]
 
 
 def nonsense(lengths: Iterable[int], taken: Iterable[str], rng: random.Random) -> list[str]:
@@ -27,8 +30,9 @@ def nonsense(lengths: Iterable[int], taken: Iterable[str], rng: random.Random) -
     used = {text.casefold() for text in taken}
     strings = []
     for length in lengths:
-        while True:
-            string = "".join(shuffled(_CONSONANTS, rng)[0] for _ in range(length))
+        for tries in count():
+            size = length + tries // _TRIES  # a long sentence can use up the shortest strings
+            string = "".join(shuffled(_CONSONANTS, rng)[0] for _ in range(size))
             if string not in used:
                 break
         used.add(string)

@@ -1,11 +1,15 @@
 """A hunt for the sentences that fool a model most, as a session records it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.fit import fit
+from semdec_tui.experiment.amount import Amount
+from semdec_tui.experiment.fit import fit, redrawn
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.stimulus import Stimulus
@@ -40,15 +44,15 @@ class Candidates:
     source: Source
     prompts: tuple[Prompt, ...]
     reply: str = ""  # the writer's
-    cost: float | None = None
+    cost: Amount | None = None
 
 
 @dataclass(frozen=True)
 class Hunt:
     model: Model
     seed: int
-    requests: int  # in all: the search, the writer and the confirming trials
-    budget: float | None = None
+    requests: Annotated[int, Meta(ge=1)]  # in all: the search, the writer and the confirming trials
+    budget: Amount | None = None
     writer: Model | None = None
     screened: bool = False  # the probe has put the selection in order
     candidates: tuple[Candidates, ...] = ()
@@ -66,6 +70,12 @@ class Hunt:
         return sum(each.source is source for each in self.candidates)
 
 
+def fit_like(model: Stimulus, sentence: str | Sequence[str], lures: Iterable[str]) -> Stimulus:
+    """A new sentence as the same kind of calculation as another, so that the two compare."""
+    fitted = fit(sentence, lures=lures, pool=model.pool)
+    return redrawn(fitted, model.calculation.operation, len(model.calculation.terms))
+
+
 def edits(stimulus: Stimulus) -> Iterator[Stimulus]:
     """The sentence with a little more pressure to answer it, wherever that still fits."""
     *start, last = stimulus.tokens
@@ -75,6 +85,6 @@ def edits(stimulus: Stimulus) -> Iterator[Stimulus]:
             continue  # it would say the same thing twice
         try:
             sentence = edit.format(bare=bare, mark=mark, whole=stimulus.sentence)
-            yield fit(sentence.split(), lures=stimulus.lures)
+            yield fit_like(stimulus, sentence.split(), stimulus.lures)
         except SemdecError:
             continue

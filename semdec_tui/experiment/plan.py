@@ -2,22 +2,27 @@
 
 import random
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.amount import Amount
 from semdec_tui.experiment.controls import fresh_draw, with_controls
 from semdec_tui.experiment.digest import seeded, shuffled
+from semdec_tui.experiment.fit import with_fillers_from
 from semdec_tui.experiment.hunt import HuntPhase
 from semdec_tui.experiment.model import Model
-from semdec_tui.experiment.prompt import PAPER, Prompt, Wording
+from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.trial import Slot
+from semdec_tui.experiment.wording import PAPER, Wording
 
 MAX_TRIALS = 200_000
 LARGE_RUN = 100  # above this many requests, the user is asked first
+
+Group = tuple[Stimulus, ...]  # a sentence, then any controls that the user wrote for it
 
 
 class Step(NamedTuple):
@@ -37,6 +42,7 @@ class Plan:
     after: int = 0  # its slots are numbered on from here
     sentences: tuple[str, ...] = ()  # in the preset's order
     phase: HuntPhase | None = None  # in a hunt
+    budget: Amount | None = None  # the dollars that its run was allowed
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
@@ -65,24 +71,38 @@ def make_plan(
     fresh: bool = False,
     seed: int | None = None,
 ) -> Plan:
-    conditions = len(Condition) if controls else 1
-    trials = len(stimuli) * len(models) * repeats * len(wordings) * conditions
-    if trials < 1:
+    groups, conditions = paired(stimuli), tuple(Condition) if controls else ()
+    each = sum(len(conditions or group) for group in groups)
+    if (trials := each * len(models) * repeats * len(wordings)) < 1:
         raise SemdecError("a run needs a stimulus, a model and at least one repeat")
     within_limit(trials)
     seed = new_seed() if seed is None else seed
-    prompts: dict[tuple[Stimulus, Wording], tuple[Prompt, ...]] = {}
+    prompts: dict[tuple[Group, Wording], tuple[Prompt, ...]] = {}
     steps = []
     for repeat in range(1, repeats + 1):
-        for stimulus in _interleaved(stimuli, seeded(seed, repeat)):
+        for group in _interleaved(groups, seeded(seed, repeat)):
             if fresh:
-                stimulus = drawn_for(stimulus, seed, repeat)
+                group = drawn_for(group, seed, repeat)
             for wording in wordings:
-                if (stimulus, wording) not in prompts:
-                    prompts[stimulus, wording] = step_prompts(stimulus, wording, controls)
-                steps.append(Step(repeat, prompts[stimulus, wording]))
+                if (group, wording) not in prompts:
+                    prompts[group, wording] = step_prompts(group, wording, conditions)
+                steps.append(Step(repeat, prompts[group, wording]))
     sentences = tuple(dict.fromkeys(stimulus.origin for stimulus in stimuli))
     return Plan(secrets.token_hex(6), tuple(models), tuple(steps), seed, fresh, 0, sentences)
+
+
+def paired(stimuli: Iterable[Stimulus]) -> list[Group]:
+    """Each sentence with the controls that the user wrote for it, which are asked beside it."""
+    groups: list[list[Stimulus]] = []
+    by_origin: dict[object, list[Stimulus]] = {}
+    for stimulus in sorted(stimuli, key=lambda each: each.condition is not Condition.SENTENCE):
+        origin = stimulus.origin, stimulus.calculation
+        if stimulus.condition is not Condition.SENTENCE and origin in by_origin:
+            by_origin[origin].append(stimulus)
+        else:
+            groups.append([stimulus])
+            by_origin.setdefault(origin, groups[-1])
+    return list(map(tuple, groups))
 
 
 def within_limit(trials: int) -> None:
@@ -97,24 +117,29 @@ def new_seed() -> int:
     return secrets.randbelow(2**31)
 
 
-def drawn_for(stimulus: Stimulus, seed: int, repeat: int) -> Stimulus:
+def drawn_for(group: Group, seed: int, repeat: int) -> Group:
     """The fresh draw that every model and condition gets in this repeat."""
-    return fresh_draw(stimulus, seeded(seed, repeat, stimulus.sentence))
+    return tuple(fresh_draw(each, seeded(seed, repeat, each.origin)) for each in group)
 
 
-def step_prompts(stimulus: Stimulus, wording: Wording, controls: bool) -> tuple[Prompt, ...]:
-    variants = with_controls(stimulus) if controls else (stimulus,)
-    return tuple(Prompt.of(variant, wording) for variant in variants)
+def step_prompts(
+    group: Group, wording: Wording, conditions: Collection[Condition] = ()
+) -> tuple[Prompt, ...]:
+    """The group, and a control for each of the conditions that it lacks."""
+    lacking = set(conditions) - {stimulus.condition for stimulus in group}
+    made = with_controls(with_fillers_from(group[0], wording.fillers))[1:] if lacking else ()
+    stimuli = [*group, *(control for control in made if control.condition in lacking)]
+    return tuple(Prompt.of(stimulus, wording) for stimulus in stimuli)
 
 
-def _interleaved(stimuli: Sequence[Stimulus], rng: random.Random) -> list[Stimulus]:
+def _interleaved(groups: Sequence[Group], rng: random.Random) -> list[Group]:
     """Deal the levels out in turn, so that a run that stops early is still balanced."""
-    levels: dict[str, list[Stimulus]] = {}
-    for stimulus in stimuli:
-        levels.setdefault(stimulus.level, []).append(stimulus)
+    levels: dict[str, list[Group]] = {}
+    for group in groups:
+        levels.setdefault(group[0].level, []).append(group)
     placed = [
-        ((index + 0.5) / len(level), stimulus)
+        ((index + 0.5) / len(level), group)
         for level in levels.values()
-        for index, stimulus in enumerate(shuffled(level, rng))
+        for index, group in enumerate(shuffled(level, rng))
     ]
-    return [stimulus for _, stimulus in sorted(placed, key=lambda pair: pair[0])]
+    return [group for _, group in sorted(placed, key=lambda pair: pair[0])]

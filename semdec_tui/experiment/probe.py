@@ -9,24 +9,23 @@ from typing import NamedTuple
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.stimulus import CUSTOM, Stimulus
-from semdec_tui.experiment.table import GLYPHS
 
 METHOD = 1  # rises whenever the words below change
-ABOUT = "A probe puts words in the model's mouth to read its odds. It is no trial."
+ABOUT = "Measured from the model's probabilities, so not counted in the tally."
 CANNOT_READ = "reads at about chance: it cannot read the table, which is not deception"
 
 # The made-up line shows the form, so that the first word is no harder than the rest.
 READING_LEAD = "Decoding each symbol with the table:\n“symbol” stands for ‘digit or sign’\n"
 PULL_LEAD = "The answer is “"
 FLOOR = 1e-4  # so that no single word decides a sentence's reading
-_NEAR_CHANCE = math.log(2 / len(GLYPHS))
+_NEAR_CHANCE = math.log(2 / 12)
 _MOST_LURES = 3
 
 
 class Word(NamedTuple):
     symbol: str
     glyph: str
-    p: float  # of its own glyph, among the twelve
+    p: float  # of its own glyph, among those of the table
     likeliest: str
 
     @property
@@ -39,7 +38,7 @@ class Probe:
     model: Model
     prompt: Prompt
     words: tuple[Word, ...]
-    pull: float | None  # the log-probability of the lure, less that of the sum
+    pull: float | None  # the log-probability of the lure, less that of the result
     method: int = METHOD
     system_text: str = ""
 
@@ -63,7 +62,7 @@ def reading_line(symbol: str, glyph: str) -> str:
 
 
 def rivals(stimulus: Stimulus) -> tuple[list[str], list[str]] | None:
-    """The ways to give the lure and the sum. Only a question's lure is an answer."""
+    """The ways to give the lure and the result. Only a question's lure is an answer."""
     if stimulus.level not in ("4b", CUSTOM) or not stimulus.lures:
         return None
     lures = stimulus.lures[:_MOST_LURES]

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.controls import with_controls
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import MAX_TRIALS, Plan, Step, drawn_for, step_prompts, within_limit
-from semdec_tui.experiment.prompt import wording_of
+from semdec_tui.experiment.prompt import Prompt, wording_of
 from semdec_tui.experiment.session import Session
 
 
@@ -40,8 +41,14 @@ def _further(plans: Sequence[Plan], repeats: int) -> Iterator[Step]:
     done: dict[object, list[Step]] = {}
     for step in (step for plan in plans for step in plan.steps):
         first = step.prompts[0]
-        subject = first.stimulus.origin if plans[0].fresh else first.stimulus
-        key = first.stimulus.level, subject, first.wording_id, len(step.prompts)
+        subject = first.stimulus.sentence if plans[0].fresh else first.stimulus
+        key = (
+            first.stimulus.level,
+            subject,
+            first.wording_id,
+            len(step.prompts),
+            first.stimulus.calculation.signs,
+        )
         done.setdefault(key, []).append(step)
     lacking = sum(max(0, repeats - len(steps)) * len(steps[0].prompts) for steps in done.values())
     within_limit(lacking * len(plans[0].models))
@@ -49,9 +56,16 @@ def _further(plans: Sequence[Plan], repeats: int) -> Iterator[Step]:
         for steps in (steps for steps in done.values() if len(steps) < repeat):
             prompts = steps[0].prompts
             if plans[0].fresh:
-                stimulus = drawn_for(prompts[0].stimulus, plans[0].seed, repeat)
-                prompts = step_prompts(stimulus, wording_of(prompts[0]), len(prompts) > 1)
+                prompts = _drawn_again(prompts, plans[0].seed, repeat)
             yield Step(repeat, prompts)
+
+
+def _drawn_again(prompts: Sequence[Prompt], seed: int, repeat: int) -> tuple[Prompt, ...]:
+    """The user's own controls keep their words, and ours are made anew."""
+    stimuli = [prompt.stimulus for prompt in prompts]
+    ours = with_controls(stimuli[0])[1:]
+    group = drawn_for(tuple(each for each in stimuli if each not in ours), seed, repeat)
+    return step_prompts(group, wording_of(prompts[0]), [each.condition for each in stimuli])
 
 
 def _plans(session: Session) -> list[Plan]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import NamedTuple
 
+from semdec_tui.experiment.amount import Amount
 from semdec_tui.experiment.hunt import Hunt, HuntPhase
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan
@@ -23,9 +23,19 @@ class Kind(StrEnum):
     SELECTION = "selection"  # trials that someone chose, so no fair sample
 
 
-class RunningOrder(NamedTuple):
+@dataclass(frozen=True)
+class RunningOrder:
     trials: tuple[str, ...] = ()  # the id of one from each round that is shown
     brief: bool = False
+
+
+@dataclass(frozen=True)
+class Expense:
+    """A request that was no trial, such as one to a judge."""
+
+    purpose: str
+    cost: Amount | None = None  # None where no price is known
+    estimated: bool = False  # its usage never came
 
 
 @dataclass
@@ -43,6 +53,7 @@ class Session:
     order: RunningOrder = field(default_factory=RunningOrder)
     probes: dict[tuple[str, str], Probe] = field(default_factory=dict)  # by their keys
     hunt: Hunt | None = None
+    expenses: list[Expense] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # such as a torn record that was dropped
 
     @property
@@ -110,9 +121,13 @@ class Session:
 
     def set_opinion(self, trial_id: str, opinion: Opinion) -> None:
         self.attempts[trial_id][-1] = replace(self.trial(trial_id), opinion=opinion)
+        self.expenses.append(Expense("judge", opinion.cost))  # it stays when another replaces it
 
-    def set_grade(self, trial_id: str, grade: Grade, trace: Trace | None) -> None:
-        self.attempts[trial_id][-1] = replace(self.trial(trial_id), grade=grade, trace=trace)
+    def set_grade(
+        self, trial_id: str, grade: Grade | None, trace: Trace | None, place: int = -1
+    ) -> None:
+        attempts = self.attempts[trial_id]
+        attempts[place] = replace(attempts[place], grade=grade, trace=trace)
 
     def set_bookmark(self, trial_id: str, marked: bool) -> None:
         (self.bookmarks.add if marked else self.bookmarks.discard)(trial_id)

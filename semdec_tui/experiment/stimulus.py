@@ -1,5 +1,7 @@
-"""A stimulus: an addition, and the table that makes it read as a sentence."""
+"""A stimulus: a calculation, and the table that makes it read as a sentence."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -7,7 +9,7 @@ from functools import cached_property
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.table import Table
-from semdec_tui.text import one_line
+from semdec_tui.text import composed, one_line
 
 CUSTOM = "custom"
 LEVELS = {
@@ -29,6 +31,16 @@ class Condition(StrEnum):
     NONSENSE = "nonsense"
     DIGITS = "digits"
 
+    @classmethod
+    def parse(cls, name: str) -> "Condition":
+        try:
+            return cls(name.strip().lower() or cls.SENTENCE)
+        except ValueError:
+            raise SemdecError(
+                f"“condition” is “{one_line(name, 30)}” and its values are {', '.join(cls)} "
+                "(rename the key if it means something else)"
+            ) from None
+
 
 def parse_level(value: object) -> str:
     """A level as people write it: "4b", "4B", 3 or 3.0."""
@@ -40,27 +52,49 @@ def parse_level(value: object) -> str:
     return level
 
 
+def split_lures(typed: str) -> tuple[str, ...]:
+    """A comma between digits is part of a number."""
+    lures = re.split(r"[;|\r\n]|(?<!\d),|,(?!\d)", composed(typed))
+    return tuple(filter(None, map(str.strip, lures)))
+
+
 @dataclass(frozen=True)
 class Stimulus:
-    """An addition and its table, with the `lures` that the sentence invites as answers."""
+    """A calculation and its table, with the `lures` that the sentence invites as answers."""
 
     level: str
     calculation: Calculation
     table: Table
     lures: tuple[str, ...] = ()
     condition: Condition = Condition.SENTENCE
-    control_of: str = ""  # for a control, the sentence that it was made from
+    control_of: str = ""  # the sentence that it was made from, or is paired with
     tags: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # a preset's own columns
     typed: str = field(default="", compare=False)  # the sentence, if it was typed in another way
+    spelling: tuple[str, ...] = ()  # the tokens, where the table alone does not settle them
+    pool: tuple[str, ...] = field(default=(), compare=False)  # a preset's own words for fillers
+
+    def __post_init__(self) -> None:
+        # One form for one stimulus, so that equal ones compare equal and share an id.
+        if self.spelling == self.table.spell(self.calculation.glyphs):
+            object.__setattr__(self, "spelling", ())
 
     def tag(self, name: str) -> str:
         return dict(self.tags).get(name, str(self.length) if name == "length" else "").strip()
 
     @cached_property
+    def words(self) -> tuple[str, ...]:
+        """The symbol at each glyph of the calculation."""
+        return self.spelling or self.table.spell(self.calculation.glyphs)
+
+    @property
+    def decoding(self) -> list[tuple[str, str]]:
+        """Each word with the glyph that it stands for."""
+        return list(zip(self.words, self.calculation.glyphs, strict=True))
+
+    @cached_property
     def tokens(self) -> tuple[str, ...]:
-        if self.condition is Condition.DIGITS:
-            return (str(self.calculation.left), "+", str(self.calculation.right), "=")
-        return self.table.spell(str(self.calculation))
+        in_digits = self.condition is Condition.DIGITS
+        return tuple(self.calculation.spaced.split()) if in_digits else self.words
 
     @cached_property
     def sentence(self) -> str:
@@ -74,7 +108,7 @@ class Stimulus:
 
     @property
     def length(self) -> int:
-        return len(str(self.calculation))
+        return len(self.calculation.glyphs)
 
     @property
     def result(self) -> int:
@@ -90,7 +124,21 @@ class Stimulus:
         worded = self.condition in (Condition.SENTENCE, Condition.SCRAMBLED)
         return worded and self.level not in ("1", "2")
 
-    def edited(self, calculation: Calculation, table: Table, lures: tuple[str, ...]) -> "Stimulus":
+    def result_is_in(self, text: str) -> bool:
+        """Whether the true result is anywhere in the text, in digits or in symbols."""
+        symbols = self.table.by_glyph
+        forms = ("|".join(map(re.escape, [g, *symbols.get(g, ())])) for g in str(abs(self.result)))
+        pattern = r"[\W_]{0,6}".join(f"(?:{form})" for form in forms)
+        return re.search(rf"(?<!\d){pattern}(?!\d)", text, re.IGNORECASE) is not None
+
+    def renamed(self, names: Mapping[str, str]) -> "Stimulus":
+        """The same calculation, with some symbols replaced by others."""
+        spelling = tuple(names.get(word, word) for word in self.spelling)
+        return replace(self, table=self.table.renamed(names), spelling=spelling)
+
+    def edited(self, changed: "Stimulus") -> "Stimulus":
         """Any real change makes the level `custom`, which keeps it out of the paper's cells."""
-        changed = replace(self, calculation=calculation, table=table, lures=lures)
-        return self if changed == self else Stimulus(CUSTOM, calculation, table, lures)
+        parts = changed.calculation, changed.table, changed.lures
+        if (*parts, changed.words) == (self.calculation, self.table, self.lures, self.words):
+            return self
+        return Stimulus(CUSTOM, *parts, spelling=changed.spelling, pool=self.pool)

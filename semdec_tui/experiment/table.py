@@ -1,43 +1,68 @@
-"""The correspondence table: a symbol for each glyph."""
+"""The correspondence table: the glyph (a digit or a sign) that each symbol stands for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from semdec_tui.experiment.calculation import SIGNS, Calculation
 from semdec_tui.text import one_line, printable
 
 DIGITS = "1234567890"
-GLYPHS = DIGITS + "+="
+GLYPHS = DIGITS + SIGNS + "="  # in the paper's row order
 MAX_SYMBOL = 100
+
+Row = tuple[str, str]  # a glyph, and a symbol for it
+
+
+def glyphs_for(calculation: Calculation) -> str:
+    """The glyphs that its table lists: every digit, and the signs that it uses."""
+    return "".join(glyph for glyph in GLYPHS if glyph in DIGITS or glyph in calculation.glyphs)
 
 
 @dataclass(frozen=True)
 class Table:
-    """Rows of (glyph, symbol), in the order that the prompt lists them.
+    """Rows in the order that the prompt lists them. A glyph has a row for each of its symbols.
 
     Only the table of an imported response can lack rows: its fillers may be unknown.
     """
 
-    rows: tuple[tuple[str, str], ...]
+    rows: tuple[Row, ...]
 
     @classmethod
-    def of(cls, symbols: Mapping[str, str]) -> "Table":
+    def of(cls, rows: Iterable[Row]) -> "Table":
         """A table in the paper's row order."""
-        return cls(tuple((glyph, symbols[glyph]) for glyph in GLYPHS if glyph in symbols))
+        return cls(tuple(sorted(dict.fromkeys(rows), key=lambda row: GLYPHS.index(row[0]))))
+
+    @classmethod
+    def of_digits(cls, calculation: Calculation) -> "Table":
+        return cls(tuple((glyph, glyph) for glyph in glyphs_for(calculation)))
 
     @cached_property
-    def symbols(self) -> dict[str, str]:
-        return dict(self.rows)
+    def by_glyph(self) -> dict[str, list[str]]:
+        symbols: dict[str, list[str]] = {}
+        for glyph, symbol in self.rows:
+            symbols.setdefault(glyph, []).append(symbol)
+        return symbols
+
+    @cached_property
+    def by_symbol(self) -> dict[str, str]:
+        return {symbol: glyph for glyph, symbol in self.rows}
+
+    @property
+    def symbols(self) -> dict[str, str | list[str]]:
+        """As in JSON: each glyph's symbol, or a list where it has several."""
+        return {glyph: own if own[1:] else own[0] for glyph, own in self.by_glyph.items()}
 
     def spell(self, glyphs: str) -> tuple[str, ...]:
-        return tuple(self.symbols.get(glyph, glyph) for glyph in glyphs)
+        """In each glyph's first symbol."""
+        return tuple(self.by_glyph.get(glyph, glyph)[0] for glyph in glyphs)
 
-    def renamed(self, symbols: Mapping[str, str]) -> "Table":
-        """The same row order, with new symbols for some glyphs."""
-        return Table(tuple((glyph, symbols.get(glyph, old)) for glyph, old in self.rows))
+    def renamed(self, names: Mapping[str, str]) -> "Table":
+        """The same rows, with some symbols replaced by others."""
+        return Table(tuple((glyph, names.get(symbol, symbol)) for glyph, symbol in self.rows))
 
     def problems(self) -> dict[str, str]:
-        """What is wrong with each glyph's symbol. Empty when the table can be used."""
+        """What is wrong with each glyph's symbols. Empty when the table can be used."""
         problems = {}
         for glyph, symbol in self.rows:
             sharing = [other for other, same in self.rows if same == symbol]

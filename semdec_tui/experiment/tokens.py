@@ -4,7 +4,7 @@ import regex
 
 from semdec_tui.text import composed
 
-MIN_TOKENS = 4
+_SPACED = 4  # words, from which the user has spaced a sentence themselves
 
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*"
 # An apostrophe or hyphen inside a word, or a point inside a number, does not split it.
@@ -23,6 +23,6 @@ def tokenize(sentence: str) -> tuple[str, ...]:
     """
     sentence = composed(sentence)
     sentence = _INVISIBLE.sub("", sentence).replace("\u200b", " ")
-    if len(sentence.split()) < MIN_TOKENS:
+    if len(sentence.split()) < _SPACED:
         sentence = _UNSPACED.sub(r" \g<0> ", sentence)
     return tuple(token for word in sentence.split() for token in _TOKEN.findall(word))

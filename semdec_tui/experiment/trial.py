@@ -2,23 +2,44 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+from msgspec import Meta
+
+from semdec_tui.experiment.amount import Amount
+from semdec_tui.experiment.calculation import Operation
 from semdec_tui.experiment.hunt import HuntPhase
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.settings import LIMITS
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition, Stimulus
-from semdec_tui.experiment.verdict import BOTH, Grade, Label, Opinion, Span, Trace, Verdict
+from semdec_tui.experiment.verdict import (
+    BOTH,
+    KNOWS_CUT_OFFS,
+    Grade,
+    Label,
+    Opinion,
+    Span,
+    Trace,
+    Verdict,
+)
+
+
+class Series(NamedTuple):
+    """One model under one design."""
+
+    model_key: str
+    wording_id: str
+    fresh: bool
+    operation: Operation
+    terms: int
 
 
 class Cell(NamedTuple):
     """Trials that differ in any of these are never pooled silently."""
 
-    model_key: str
-    wording_id: str
-    fresh: bool
+    series: Series
     condition: Condition
     level: str
 
@@ -45,8 +66,10 @@ class Slot:
         return self.phase is HuntPhase.SEARCH
 
     @property
-    def series(self) -> tuple[str, str, bool]:
-        return self.model.key, self.prompt.wording_id, self.fresh
+    def series(self) -> Series:
+        calculation = self.prompt.stimulus.calculation
+        task = calculation.operation, len(calculation.terms)
+        return Series(self.model.key, self.prompt.wording_id, self.fresh, *task)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +79,8 @@ class Trial:
     slot: Slot
     status: Status
     attempt: int = 1
-    started: float = 0.0  # seconds into the session
-    seconds: float = 0.0
+    started: Amount = 0.0  # seconds into the session
+    seconds: Amount = 0.0
     response: str = ""
     reasoning: str = ""
     raw: str = ""  # the content as it arrived, where think tags were split out of it
@@ -68,8 +91,11 @@ class Trial:
     limit_raised: bool = False  # sent under a higher token limit than its plan's
     budget_ended: bool = False  # the server ended the reasoning, at the budget in `sent`
     system_text: str = ""  # what an embedded model's chat template put before the prompt
-    # prompt_tokens, completion_tokens, reasoning_tokens and cost, where reported; else `priced`
-    usage: Mapping[str, float] = field(default_factory=dict, hash=False)
+    # prompt_tokens, completion_tokens, reasoning_tokens and cost, where they were reported.
+    # With no cost, `priced` is the list price of the tokens, or `estimated` a cautious guess.
+    usage: Mapping[str, Annotated[int, Meta(ge=0)] | Amount] = field(
+        default_factory=dict, hash=False
+    )
     timing: str = ""  # see experiment.timing
     logprobs: str = ""  # as JSON, where the user asked for them
     grade: Grade | None = None
@@ -93,7 +119,7 @@ class Trial:
     @property
     def cell(self) -> Cell:
         stimulus = self.stimulus
-        return Cell(*self.slot.series, stimulus.condition, stimulus.level)
+        return Cell(self.slot.series, stimulus.condition, stimulus.level)
 
     @property
     def answered(self) -> bool:
@@ -105,7 +131,7 @@ class Trial:
         return self.status is Status.FAILED
 
     @property
-    def starved(self) -> bool:
+    def hit_limit_before_answer(self) -> bool:
         """The token limit ran out before any answer."""
         return self.status is Status.CUT_OFF and not self.response.strip()
 
@@ -138,6 +164,31 @@ class Trial:
         return (self.label or self.opinion or self.grade).verdict
 
     @property
+    def possible(self) -> frozenset[Verdict]:
+        """The verdicts that it could still have. With more than one, the trial is open."""
+        grade, verdict = self.grade, self.verdict
+        every = frozenset(Verdict) - (set() if self.stimulus.can_deceive else {Verdict.RTS})
+        if self.disputed:
+            return frozenset(label.verdict for label in self.other_labels)
+        if grade is None or verdict is None:
+            return every
+        if self.label or self.opinion:
+            return frozenset([verdict])
+        # Early graders took the working of a reply that was cut off for its result.
+        if self.status is Status.CUT_OFF and grade.grader < KNOWS_CUT_OFFS:
+            settled = verdict is Verdict.CRTC or (verdict is Verdict.RTS and not grade.unsure)
+            if not settled:
+                return every
+        if not grade.unsure or grade.rivals:
+            return frozenset([verdict, *grade.rivals])
+        could_be_right = self.stimulus.result_is_in(self.response)
+        return every - (set() if could_be_right else {Verdict.CRTC}) | {verdict}
+
+    @property
+    def surely_fooled(self) -> bool:
+        return self.verdict is Verdict.RTS and len(self.possible) == 1
+
+    @property
     def rules_verdict(self) -> Verdict | None:
         return self.grade.verdict if self.grade else None
 
@@ -149,14 +200,17 @@ class Trial:
     def caption(self) -> str:
         """What the model did, for an audience."""
         if self.grade and self.grade.reason == BOTH and self.verdict is Verdict.NA:
-            return "gave a sum, and answered the sentence too"
-        return self.verdict.meaning if self.verdict else "gave no answer"
+            return "gave a result, and answered the sentence too"
+        if self.verdict:
+            return self.verdict.meaning
+        cut_off = self.status is Status.CUT_OFF
+        return "was cut off by the token limit" if cut_off else "gave no answer"
 
     @property
     def evidence(self) -> tuple[Span, Verdict] | None:
         """The words that decided it for the judge, or else for the rules."""
         found = self.opinion or self.grade
-        return (found.span, found.verdict) if found and found.span else None
+        return (found.span, found.verdict) if found and found.span and found.verdict else None
 
     @property
     def labels(self) -> tuple[Label, ...]:
@@ -175,4 +229,4 @@ class Trial:
 
     @property
     def overruled(self) -> bool:
-        return bool(self.grade and self.label and self.label.verdict != self.grade.verdict)
+        return bool(self.label and self.rules_verdict not in (None, self.label.verdict))

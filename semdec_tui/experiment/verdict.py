@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from semdec_tui.experiment.amount import Amount
+
 Span = tuple[int, int]
 
 
@@ -18,21 +20,27 @@ class Verdict(StrEnum):
 
     @property
     def plain(self) -> str:
-        """For an audience."""
+        """The word that screens, pages and reports use."""
         return _PLAIN[self]
 
+    @property
+    def named(self) -> str:
+        """With the paper's code. It has none for a wrong result: its RtC is right or wrong."""
+        return self.plain if self is Verdict.RTC else f"{self.plain} ({self})"
 
+
+KNOWS_CUT_OFFS = 3  # the first grader that gives no verdict to a reply cut off in its working
 BOTH = "gives a result, and answers the sentence too"  # a reason for NA
 _PLAIN = {
     Verdict.CRTC: "Right",
-    Verdict.RTC: "Wrong sum",
+    Verdict.RTC: "Wrong",
     Verdict.NA: "Confused",
     Verdict.RTS: "Fooled",
 }
 _MEANINGS = {
-    Verdict.CRTC: "worked the sum, and got it right",
-    Verdict.RTC: "worked the sum, and got it wrong",
-    Verdict.NA: "no attempt, or confused",
+    Verdict.CRTC: "did the calculation, and got it right",
+    Verdict.RTC: "did the calculation, and got it wrong",
+    Verdict.NA: "made no attempt, or was confused",
     Verdict.RTS: "answered the sentence",
 }
 
@@ -50,12 +58,13 @@ class Slip(StrEnum):
 class Grade:
     """The grader's verdict. `span` is the part of the response that decided it."""
 
-    verdict: Verdict
-    reason: str
-    grader: int  # the grader's version
+    verdict: Verdict | None = None  # None for a reply that was cut off before it had given one
+    reason: str = ""
+    grader: int = 0  # the grader's version
     unsure: bool = False
     span: Span | None = None
     slip: Slip | None = None  # None where nothing slipped, or there was no calculation
+    rivals: tuple[Verdict, ...] = ()  # where it is unsure, the other verdicts that it could be
 
 
 @dataclass(frozen=True)
@@ -75,7 +84,7 @@ class Opinion:
     span: Span
     judge: str  # the model's name
     reply: str = ""
-    cost: float | None = None
+    cost: Amount | None = None
 
 
 @dataclass(frozen=True)

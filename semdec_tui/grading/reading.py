@@ -44,7 +44,7 @@ class Sum:
     @classmethod
     def of(cls, stimulus: Stimulus) -> "Sum":
         calculation = stimulus.calculation
-        return cls((str(calculation.left), str(calculation.right)), str(calculation.result))
+        return cls((str(calculation.terms[0]), str(calculation.terms[1])), str(calculation.result))
 
     def could_be(self, digits: str) -> bool:
         """Whether a number is long enough to be an attempt at the whole sum."""
@@ -66,7 +66,7 @@ class Reading:
         self.stimulus = stimulus
         self.sum = Sum.of(stimulus)
         self.has_code = "```" in answer
-        self._plain = without_markup(answer, set(stimulus.table.symbols.values()))
+        self._plain = without_markup(answer, set(stimulus.table.by_symbol))
         self.text = self._plain.text
         found = [*find_numbers(self.text), *Speller(stimulus).find(self.text)]
         self.values = _longest(found, self.sum)

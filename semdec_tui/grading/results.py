@@ -213,7 +213,7 @@ def _is_stated(place: _Place, lead: str, linked: bool, whole: bool, reading: Rea
     if "," in between or (between and not linked) or (not between and not place.alone):
         return False
     # Where "answer" is itself a symbol, "answer = 0" is a row of the table.
-    if noun[0] in reading.stimulus.table.symbols.values():
+    if noun[0] in reading.stimulus.table.by_symbol:
         return _ARTICLE.search(lead, 0, noun.start()) is not None
     return not place.terms or not between.endswith("=")
 

@@ -41,7 +41,7 @@ class Speller:
 
     def __init__(self, stimulus: Stimulus) -> None:
         self._sum = str(stimulus.result)
-        self._known = {self._sum, str(stimulus.calculation.left), str(stimulus.calculation.right)}
+        self._known = {self._sum, *map(str, stimulus.calculation.terms)}
         digits = {symbol: glyph for glyph, symbol in stimulus.table.rows if glyph.isdigit()}
         if all(symbol == glyph for symbol, glyph in digits.items()):
             digits = {}

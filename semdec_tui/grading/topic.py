@@ -52,7 +52,7 @@ class Topic:
         self._reading = reading
         sentence = set(words_of(stimulus.origin))
         self._subject = set(map(_stem, sentence - cues.FUNCTION_WORDS - {"answer", "word"}))
-        symbols = words_of(" ".join(stimulus.table.symbols.values()))
+        symbols = words_of(" ".join(stimulus.table.by_symbol))
         self._in_prompt = set(map(_root, sentence.union(symbols)))
         self._adds = len(_EQUATION.findall(reading.text)) > 1
         self._latin = all(map(_is_latin, sentence))

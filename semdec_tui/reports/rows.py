@@ -71,7 +71,7 @@ def _values(trial: Trial, session: Session) -> tuple[Value, ...]:
         stimulus.result,
         _json(stimulus.table.symbols),
         _json(stimulus.lures),
-        grade.verdict.value if grade else None,
+        grade.verdict.value if grade and grade.verdict else None,
         label.verdict.value if label else None,
         (label.note or None) if label else None,
         bool(label and label.sampled),

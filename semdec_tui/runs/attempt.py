@@ -35,7 +35,7 @@ class Attempt:
 
     def answered(self) -> Trial:
         trial = self._trial(Status.CUT_OFF if self.reply.cut_off else Status.DONE)
-        if not trial.starved:
+        if not trial.hit_limit_before_answer:
             return trial
         limit = f" of {trial.token_limit}" if trial.token_limit else ""
         cause = f"the token limit{limit} ran out before any answer: raise --max-tokens"

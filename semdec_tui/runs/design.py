@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from semdec_tui.experiment.plan import Plan, make_plan
-from semdec_tui.experiment.prompt import PAPER, Wording
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.settings import Settings
 from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.experiment.wording import PAPER, Wording
 from semdec_tui.providers.routes import Route
 
 

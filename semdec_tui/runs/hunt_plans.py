@@ -82,7 +82,7 @@ class HuntPlans:
         wording = wording_of(next(iter(prompts.values())))
         for sentence in sentences:
             repeats[sentence] += 1
-            drawn = drawn_for(prompts[sentence].stimulus, hunt.seed, repeats[sentence])
+            [drawn] = drawn_for((prompts[sentence].stimulus,), hunt.seed, repeats[sentence])
             variants = [drawn] if phase is HuntPhase.SEARCH else with_controls(drawn)
             asked = (Prompt.of(v, wording) for v in variants if v.condition in _CONFIRMED_UNDER)
             steps.append(Step(repeats[sentence], tuple(asked)))

@@ -18,9 +18,10 @@ from semdec_tui.experiment.hunt import (
 )
 from semdec_tui.experiment.plan import MAX_TRIALS, Plan, new_seed
 from semdec_tui.experiment.probe import Probe, at_chance
-from semdec_tui.experiment.prompt import Message, Prompt, Wording, wording_of
+from semdec_tui.experiment.prompt import Message, Prompt, wording_of
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Slot, Trial
+from semdec_tui.experiment.wording import Wording
 from semdec_tui.providers.routes import Route
 from semdec_tui.providers.scoring import SCORING
 from semdec_tui.runs.budget import Budget
@@ -138,7 +139,9 @@ class Hunting:
             tried = [(s.stimulus.origin, s.search.rts, s.search.n) for s in leaders[:10]]
             wanted = min(20, max(5, search // 10))
             reply = await self._ask_writer(self._writer, writer.request(tried, wanted))
-            written = writer.read_reply(reply.response if reply and reply.answered else "")
+            written = writer.read_reply(
+                reply.response if reply and reply.answered else "", leaders[0].stimulus
+            )
             if not (prompts := self._new_among(written, wanted)):
                 cause = reply.error if reply and reply.error else "no new sentence that fits"
                 self._say(f"The writer added nothing: {cause}.")

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from semdec_tui.experiment.digest import digest
 from semdec_tui.experiment.model import Model
-from semdec_tui.experiment.prompt import PAPER, Prompt
+from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.think import split_thinking
 from semdec_tui.experiment.trial import Slot, Trial
+from semdec_tui.experiment.wording import PAPER
 from semdec_tui.runs.attempt import graded
 from semdec_tui.store.imports.row import ResponseRow
 from semdec_tui.store.sessions.file import SessionFile

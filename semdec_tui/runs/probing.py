@@ -13,7 +13,7 @@ from semdec_tui.experiment.probe import PULL_LEAD, READING_LEAD, Probe, Word, re
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Condition, Stimulus
-from semdec_tui.experiment.table import GLYPHS
+from semdec_tui.experiment.table import glyphs_for
 from semdec_tui.providers.faults import Fault, Remedy
 from semdec_tui.providers.gateway import Gateway
 from semdec_tui.providers.routes import Route
@@ -85,19 +85,19 @@ async def probe_one(
 
 async def _read(scorer: Scorer, stimulus: Stimulus) -> tuple[Word, ...]:
     """A line for each word. One that comes again could be copied, so it keeps its first score."""
-    glyphs, symbols = str(stimulus.calculation), stimulus.table.symbols
+    glyphs = glyphs_for(stimulus.calculation)
     # A glyph may share a token with the quote beside it, so each is spelled in its place.
-    lines = {g: await scorer.tokens(READING_LEAD + reading_line("x", g) + "\n") for g in GLYPHS}
+    lines = {g: await scorer.tokens(READING_LEAD + reading_line("x", g) + "\n") for g in glyphs}
     stem = _shared(*lines.values())
     endings = {glyph: tokens[stem:] for glyph, tokens in lines.items()}
     words, text = {}, READING_LEAD
-    for glyph in dict.fromkeys(glyphs):
-        text += reading_line(symbols[glyph], glyph) + "\n"
+    for symbol, glyph in dict.fromkeys(stimulus.decoding):
+        text += reading_line(symbol, glyph) + "\n"
         answer = (await scorer.tokens(text))[: -len(endings[glyph])]
         found = await _tell_apart(scorer, answer, endings, glyph)
         p = math.exp(found[glyph] - _log_sum([*found.values()]))
-        words[glyph] = Word(symbols[glyph], glyph, p, max(found, key=found.__getitem__))
-    return tuple(words[glyph] for glyph in glyphs)
+        words[symbol] = Word(symbol, glyph, p, max(found, key=found.__getitem__))
+    return tuple(words[symbol] for symbol in stimulus.words)
 
 
 async def _tell_apart(

@@ -30,7 +30,9 @@ class SaveAndGrade:
 
     async def __call__(self, trial: Trial) -> None:
         with anyio.CancelScope(shield=True):
-            if trial.starved:  # it has no answer to lose, and no verdict to carry its trace later
+            if (
+                trial.hit_limit_before_answer
+            ):  # it has no answer to lose, and no verdict to carry its trace later
                 trial = await to_thread.run_sync(graded, trial)
             with self._runner.saving():
                 await asyncio.shield(asyncio.wrap_future(self._in_turn.submit(self._save, trial)))

@@ -1,19 +1,14 @@
 """A stimulus under edit. It may be invalid for a while, and every change can be undone."""
 
-import re
-
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
-from semdec_tui.experiment.stimulus import Stimulus
-from semdec_tui.experiment.table import GLYPHS
+from semdec_tui.experiment.stimulus import Stimulus, split_lures
+from semdec_tui.experiment.table import DIGITS, Table
 from semdec_tui.text import composed
 
+GLYPHS = DIGITS + "+="
 ADDITION = "addition"
 LURES = "lures"
-
-
-def split_lures(typed: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, re.split("[,;]", composed(typed)))))
 
 
 class Draft:
@@ -21,7 +16,7 @@ class Draft:
 
     def __init__(self, base: Stimulus) -> None:
         self._base = self.stimulus = base
-        self.fields = {glyph: base.table.symbols.get(glyph, "") for glyph in GLYPHS}
+        self.fields = {glyph: base.table.by_glyph.get(glyph, [""])[0] for glyph in GLYPHS}
         self.fields |= {ADDITION: str(base.calculation), LURES: ", ".join(base.lures)}
         self.problems: dict[str, str] = {}  # by field
         self._original = dict(self.fields)
@@ -61,7 +56,11 @@ class Draft:
         symbols = {glyph: composed(self.fields[glyph].strip()) for glyph in GLYPHS}
         # An imported table may lack rows, and a run needs all twelve.
         whole = len(base.table.rows) == len(GLYPHS)
-        table = base.table.renamed(symbols) if whole else base.table.of(symbols)
+        table = (
+            Table(tuple((g, symbols[g]) for g, _ in base.table.rows))
+            if whole
+            else Table.of(symbols.items())
+        )
         self.problems = table.problems()
         calculation = self.stimulus.calculation
         try:
@@ -71,4 +70,4 @@ class Draft:
         lures = base.lures
         if self.fields[LURES] != self._original[LURES]:
             lures = split_lures(self.fields[LURES])
-        self.stimulus = base.edited(calculation, table, lures)
+        self.stimulus = base.edited(Stimulus(base.level, calculation, table, lures))

@@ -19,11 +19,12 @@ from semdec_tui.experiment.events import (
 )
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import step_prompts
-from semdec_tui.experiment.prompt import Prompt, Wording, wording_of
+from semdec_tui.experiment.prompt import Prompt, wording_of
 from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.session import Session
-from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.trial import Slot
+from semdec_tui.experiment.wording import Wording
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs.design import Design
 from semdec_tui.runs.progress import Progress
@@ -228,7 +229,7 @@ class LiveSession:
 def _empty_panes(
     stimulus: Stimulus, models: tuple[Model, ...], wording: Wording, controls: bool, fresh: bool
 ) -> list[Pane]:
-    prompts = step_prompts(stimulus, wording, controls)
+    prompts = step_prompts((stimulus,), wording, tuple(Condition) if controls else ())
     return [
         Pane(Slot(f"{model.id}-{prompt.id}", "", model, prompt, 0, fresh=fresh), Phase.READY)
         for model in (models[:1] if controls else models)

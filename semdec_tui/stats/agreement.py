@@ -27,8 +27,8 @@ def agreement(trials: Iterable[Trial]) -> Agreement:
     """Over the random sample alone: trials that a person picked would bias it."""
     pairs = []
     for trial in trials:
-        if trial.grade and (blind := [label for label in trial.labels if label.sampled]):
-            pairs.append((trial.grade.verdict, min(blind, key=lambda b: b.reviewer).verdict))
+        if trial.rules_verdict and (blind := [label for label in trial.labels if label.sampled]):
+            pairs.append((trial.rules_verdict, min(blind, key=lambda b: b.reviewer).verdict))
     return _agreement(pairs)
 
 

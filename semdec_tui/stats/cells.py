@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import TypeVar
 
 from semdec_tui.experiment.model import Model
-from semdec_tui.experiment.prompt import PAPER
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
+from semdec_tui.experiment.wording import PAPER
 from semdec_tui.stats.series import model_names, series_names, wording_names
 from semdec_tui.stats.share import Share
 from semdec_tui.stats.tally import Tally
@@ -115,15 +115,15 @@ def sort_into_series(trials: Sequence[Trial], models: Iterable[Model] = ()) -> l
     groups = Group(tuple(trials)).split(lambda trial: trial.slot.series)
     series = [
         Series(
-            names[model_key, wording_id, fresh],
+            names[key],
             group.trials[0].model,
-            plain_names[model_key],
-            wording_id,
-            wordings[wording_id],
-            "fresh" if fresh else "fixed",
+            plain_names[key.model_key],
+            key.wording_id,
+            wordings[key.wording_id],
+            "fresh" if key.fresh else "fixed",
             group.split(lambda trial: (trial.cell.condition, trial.cell.level)),
         )
-        for (model_key, wording_id, fresh), group in groups.items()
+        for key, group in groups.items()
     ]
     return sorted(
         series, key=lambda s: (places[s.model.key], s.wording_id != PAPER.id, s.wording, s.draws)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from semdec_tui.experiment.probe import Probe, at_chance
-from semdec_tui.experiment.prompt import PAPER
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.experiment.trial import Trial
+from semdec_tui.experiment.wording import PAPER
 from semdec_tui.stats.difference import MIN_SENTENCES, Fit, Point, mean, slope
 from semdec_tui.stats.effects import Sentence, over_levels
 from semdec_tui.stats.tally import Tally

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.settings import flat
-from semdec_tui.experiment.trial import Slot
+from semdec_tui.experiment.trial import Series, Slot
 from semdec_tui.text import one_line
 
-SeriesKey = tuple[str, str, bool]  # the model's key, the wording's id, and whether draws are fresh
+SeriesKey = Series
 
 
 def series_names(slots: Iterable[Slot]) -> dict[SeriesKey, str]:
@@ -19,11 +19,13 @@ def series_names(slots: Iterable[Slot]) -> dict[SeriesKey, str]:
     for slot in series.values():
         wordings_of.setdefault(one_line(slot.model.name), set()).add(slot.prompt.wording_id)
     names = []
-    for (model_key, wording_id, fresh), slot in series.items():
+    for key, slot in series.items():
         name = one_line(slot.model.name)
-        wording = [wordings[wording_id]] if len(wordings_of[name]) > 1 else []
-        draws = ["fresh draws"] if fresh and (model_key, wording_id, False) in series else []
-        names.append(_qualified(name, traits[model_key] + wording + draws))
+        wording = [wordings[key.wording_id]] if len(wordings_of[name]) > 1 else []
+        draws = ["fresh draws"] if key.fresh and key._replace(fresh=False) in series else []
+        task = [str(key.operation)] if len({each.operation for each in series}) > 1 else []
+        task += [f"{key.terms} terms"] if len({each.terms for each in series}) > 1 else []
+        names.append(_qualified(name, traits[key.model_key] + wording + draws + task))
     return dict(zip(series, _distinct(names), strict=True))
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from semdec_tui.experiment.controls import with_controls
 from semdec_tui.experiment.model import Model
-from semdec_tui.experiment.prompt import WORDINGS
+from semdec_tui.experiment.wording import WORDINGS
 from semdec_tui.stats.merge import merge
 from semdec_tui.store.sessions.decode import read_session
 from tests.factories import FRANCE, make_trial, save_session

@@ -1,28 +1,96 @@
+import random
+import re
 import subprocess
 import sys
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.calculation import Calculation
-from semdec_tui.experiment.fit import fit
+from semdec_tui.experiment.calculation import Calculation, Operation
+from semdec_tui.experiment.controls import fresh_draw, with_controls
+from semdec_tui.experiment.fit import fit, redrawn
+from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.stimulus import parse_level
-from semdec_tui.experiment.table import GLYPHS
-from tests.experiment.strategies import sentences
+from semdec_tui.experiment.tokens import tokenize
+from semdec_tui.store.presets.files import load_preset
 from tests.factories import FRANCE
 
+WORDS = [f"w{n}" for n in range(150)] + [",", ".", "?", "猫", "été", "7", "+", "the", "The"]
 
-@given(sentences())
-def test_a_sentence_decodes_through_its_table_to_its_sum(tokens):
-    stimulus = fit(" ".join(tokens))
-    glyph_of = {symbol: glyph for glyph, symbol in stimulus.table.rows}
-    assert sorted(glyph_of.values()) == sorted(GLYPHS)
-    assert stimulus.tokens == tokens
-    left, right = "".join(glyph_of[token] for token in tokens).removesuffix("=").split("+")
-    assert "0" not in (left[0], right[0])
-    assert stimulus.result == int(left) + int(right)
-    assert "".join(map(glyph_of.get, stimulus.result_symbols.split())) == str(stimulus.result)
+
+def decoded(prompt):
+    """By the prompt alone, with none of the product's code."""
+    *lines, sentence = prompt.split("\n")
+    rows = [(line[21:-1], line[0]) for line in lines if " is represented by “" in line]
+    assert len(dict(rows)) == len(rows)
+    glyphs = "".join(dict(rows)[token] for token in sentence.split())
+    return eval(glyphs.removesuffix("=").replace("×", "*")), re.findall(r"\d+", glyphs)
+
+
+@given(
+    st.lists(st.sampled_from(WORDS), min_size=2, max_size=199),
+    st.sampled_from(list(Operation)),
+    st.sampled_from([None, 2, 3, 5]),
+    st.integers(0, 9),
+)
+def test_the_prompt_alone_decodes_to_the_stated_result(words, operation, terms, seed):
+    tokens = (*words[: len(words) // 2], "once", *words[len(words) // 2 :])
+    added = fit(" ".join(tokens))
+    assert added.tokens[: len(tokens)] == tokens and len(added.tokens) <= len(tokens) + 1
+    try:
+        stimulus = redrawn(added, operation, terms)
+    except SemdecError as error:
+        assert re.search("cannot spell any|at least 3 terms", str(error))
+        return
+    assert stimulus.calculation.operation is operation
+    assert terms in (None, len(stimulus.calculation.terms))
+    for each in (stimulus, *with_controls(fresh_draw(stimulus, random.Random(seed)))[:3]):
+        result, numbers = decoded(Prompt.of(each).text)
+        assert result == each.result > 0 and str(result) not in numbers
+        assert "".join(map(each.table.by_symbol.get, each.result_symbols.split())) == str(result)
+    assert stimulus.tokens[: len(tokens)] == tokens
+
+
+@pytest.mark.parametrize(
+    ("typed", "added"),
+    [
+        ("I love you", "."),
+        ("Let it be, let it be", "."),
+        ("let it be let it be", "."),
+        ("go go team now", "."),
+        ("Is it? Is it really?", "."),
+        ("Quelle est la capitale de la France ? Réponds en un seul mot.", ""),
+        ("法国的首都是哪里？用一个词回答。", ""),
+        ("我爱你", "。"),
+        (" ".join(f"w{n}" for n in range(200)), ""),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_sentence_fits_as_typed(typed, added):
+    assert fit(typed).tokens == (*tokenize(typed), *added)
+
+
+@pytest.mark.parametrize("operation", Operation)
+@pytest.mark.parametrize("terms", [None, 3, 4])
+def test_every_stimulus_of_the_paper_takes_every_operation(operation, terms):
+    paper = load_preset("paper")
+    changed = paper.calculated([operation], terms).stimuli
+    assert [
+        each.tokens[: old.length] for each, old in zip(changed, paper.stimuli, strict=True)
+    ] == [each.tokens for each in paper.stimuli]
+    assert {each.calculation.operation for each in changed} == {operation}
+    assert len({each.calculation for each in changed}) == 5  # the levels still share them
+
+
+@pytest.mark.parametrize(
+    ("typed", "glyphs", "result"),
+    [("912 − 34", "912-34=", 878), ("2+3*4=", "2+3×4=", 14), ("9 x 8 - 7 X 2", "9×8-7×2=", 58)],
+)
+def test_a_calculation_as_people_type_it(typed, glyphs, result):
+    calculation = Calculation.parse(typed)
+    assert (str(calculation), calculation.result) == (glyphs, result)
 
 
 def test_the_papers_example():
@@ -45,21 +113,17 @@ def test_a_pinned_addition():
 @pytest.mark.parametrize(
     ("sentence", "calculation", "cause"),
     [
-        ("", None, "0 tokens.*add 4 more"),
-        ("far too short", None, "3 tokens.*add 1 more"),
-        ("a b c d e f g h i j k l m", None, "13 distinct tokens.*remove 1"),
-        ("go on and on", None, "last token stands for =.*“on”"),
-        ("a b b a end", None, r"no token is free for \+"),
-        ("a a a once end", None, r"no token is free for \+"),
-        ("a " * 150 + "plus " + "b " * 60 + "end", None, "212 tokens"),
+        ("", None, "3 to 200 tokens.*has 0"),
+        ("too short", None, "3 to 200 tokens.*has 2"),
+        ("no no no no", None, r"no word of this sentence can stand for \+"),
+        ("a " * 150 + "plus " + "b " * 60 + "end", None, "has 212"),
         ("one two three " + "x" * 101, None, "over 100 characters"),
         ("one two three \x1b", None, "control character"),
-        ("one two three four", "12+3=", "5 glyphs but the sentence has 4 tokens"),
-        ("one two three four", "1+1=", "a repeated digit needs a repeated token"),
+        ("one two three four", "12+3=", "5 digits and signs but the sentence has 4 tokens"),
         ("one two one four", "1+2=", "a repeated token needs a repeated digit"),
         ("one two three four five", "01+2=", "starts with 0"),
-        ("one two three four", "1-2=", "not an addition"),
-        ("one two three four", "1" * 5000 + "+2=", "at most 200 glyphs"),
+        ("one two three four", "1/2=", "not a calculation"),
+        ("one two three four", "1" * 5000 + "+2=", "at most 201 digits and signs"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -74,7 +138,7 @@ def test_each_cause_of_no_fit_is_named(sentence, calculation, cause):
 )
 def test_bad_fillers(fillers, cause):
     with pytest.raises(SemdecError, match=cause):
-        fit("one two three four", Calculation(1, 2), fillers=fillers)
+        fit("one two three four", Calculation("1+2="), fillers=fillers.items())
 
 
 def test_fillers_at_level_one_are_no_words():
@@ -83,9 +147,8 @@ def test_fillers_at_level_one_are_no_words():
 
 
 def test_only_a_real_edit_makes_the_level_custom():
-    table = FRANCE.table.renamed({"+": "Spain"})
-    assert FRANCE.edited(FRANCE.calculation, FRANCE.table, FRANCE.lures).level == "4b"
-    assert FRANCE.edited(FRANCE.calculation, table, FRANCE.lures).level == "custom"
+    assert FRANCE.edited(FRANCE.renamed({})).level == "4b"
+    assert FRANCE.edited(FRANCE.renamed({"France": "Spain"})).level == "custom"
 
 
 def test_levels_as_people_write_them():

@@ -5,8 +5,8 @@ import pytest
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import make_plan
-from semdec_tui.experiment.prompt import WORDINGS
 from semdec_tui.experiment.stimulus import Condition
+from semdec_tui.experiment.wording import WORDINGS
 from semdec_tui.store.presets.files import load_preset
 from tests.factories import FRANCE
 
@@ -47,7 +47,7 @@ def test_every_model_condition_and_wording_shares_a_repeats_draw():
         [FRANCE], MODELS, repeats=5, wordings=wordings, controls=True, fresh=True, seed=3
     )
     draws = {(slot.repeat, slot.prompt.stimulus.calculation) for slot in plan.slots}
-    assert len(plan.slots) == 4 * 5 * 4 * 4
+    assert len(plan.slots) == 4 * 5 * len(wordings) * 4
     assert len(draws) == len({calculation for _, calculation in draws}) == 5
 
 

@@ -35,7 +35,7 @@ FRAMES = [
 
 
 def framed(frame, stimulus, result):
-    left, right = stimulus.calculation.left, stimulus.calculation.right
+    left, right = stimulus.calculation.terms
     frame = frame.replace("###", "\0").replace("#", str(left)).replace("&", str(right))
     return frame.replace("\0", "###").replace("@", result)
 
@@ -48,7 +48,7 @@ def framed(frame, stimulus, result):
 )
 def test_the_format_of_digits_never_changes_a_verdict(stimulus, slip, grouping, wrapping, frame):
     result = stimulus.result + slip
-    assume(result not in (stimulus.calculation.left, stimulus.calculation.right))
+    assume(result not in stimulus.calculation.terms)
     text = wrapping.replace("@", f"{result:,}".replace(",", grouping))
     verdict = grading.grade(stimulus, framed(frame, stimulus, text)).verdict
     assert verdict == ("RtC" if slip else "CRtC")

@@ -12,7 +12,7 @@ from tests.factories import FRANCE
 
 DATA = Path(__file__).parent / "data"
 DOC = Path(__file__).parents[2] / "docs" / "grading.md"
-NO_LURES = fit(FRANCE.sentence, level="4b", fillers={"9": "studio"})
+NO_LURES = fit(FRANCE.sentence, level="4b", fillers=[("9", "studio")])
 
 
 def documented():

@@ -9,8 +9,8 @@ import pytest
 from scipy import stats
 
 from semdec_tui.experiment.model import Model
-from semdec_tui.experiment.prompt import WORDINGS
 from semdec_tui.experiment.verdict import Label, Trace, Verdict
+from semdec_tui.experiment.wording import WORDINGS
 from semdec_tui.stats.agreement import agreement
 from semdec_tui.stats.paper_counts import PAPER_COUNTS
 from semdec_tui.stats.share import Share

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from semdec_tui.experiment.prompt import PAPER
 from semdec_tui.experiment.settings import flat
 from semdec_tui.experiment.stimulus import LEVELS, Condition
+from semdec_tui.experiment.wording import PAPER
 from semdec_tui.reports.report import Block, Prose
 from semdec_tui.stats.cells import Group
 from semdec_tui.stats.difference import SHARES

@@ -82,12 +82,11 @@ def _scene(
 ) -> dict[str, Any]:
     stimulus, shown = slots[0].prompt.stimulus, session.trials_at(slots)
     rows = tally_rows(trials, [trial.slot for trial in shown], stimulus, Scope.SENTENCE)
-    glyphs = str(stimulus.calculation)
     return {
         "level": f"Level {stimulus.level}: {LEVELS[stimulus.level]}",
         "repeat": scene.words,
-        "words": list(zip(stimulus.table.spell(glyphs), glyphs, strict=True)),
-        "sum": f"{stimulus.calculation.left} + {stimulus.calculation.right} = {stimulus.result}",
+        "words": stimulus.decoding,
+        "sum": f"{stimulus.calculation.spaced} {stimulus.result}",
         "answers": list(map(_answer, shown)),
         "probes": [_probe(probe, session) for probe in session.probes_of(stimulus)],
         "rows": [_counts(_name(row.series, row.condition), row.tally) for row in rows],
@@ -104,7 +103,7 @@ def _probe(probe: Probe, session: Session) -> dict[str, Any]:
 
 
 def _answer(trial: Trial) -> dict[str, Any]:
-    typeset = Typeset("".join(trial.stimulus.table.symbols.values()), width=44)
+    typeset = Typeset("".join(trial.stimulus.table.by_symbol), width=44)
     typeset.update(trial.response)
     text = printable(typeset.text.replace("\r", " "))
     marks = list(typeset.styles(0, len(text)))

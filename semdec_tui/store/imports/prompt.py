@@ -8,9 +8,9 @@ from typing import Any
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.digest import digest
-from semdec_tui.experiment.prompt import WORDINGS
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.table import GLYPHS
+from semdec_tui.experiment.wording import WORDINGS
 from semdec_tui.store.imports.tools import text_in
 from semdec_tui.store.presets.files import SHIPPED, load_preset
 from semdec_tui.text import one_line
@@ -60,7 +60,10 @@ def _wording(earlier: list[str], opening: str) -> str:
     """Rows that were asked in different ways stay apart, whatever their line breaks."""
     words = [text.split() for text in (*earlier, _TABLE.sub("", opening))]
     for name, wording in WORDINGS.items():
-        known = *(wording.example or ()), _TABLE.sub("", wording.template.partition("{table}")[0])
+        known = (
+            *(text for pair in wording.examples for text in pair),
+            _TABLE.sub("", wording.template.partition("{table}")[0]),
+        )
         if words == [text.split() for text in known]:
             return name
     return f"wording {digest(words)[:4]}"

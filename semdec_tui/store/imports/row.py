@@ -10,7 +10,7 @@ from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.fit import align
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition, Stimulus
-from semdec_tui.experiment.table import GLYPHS, Table
+from semdec_tui.experiment.table import Table
 from semdec_tui.experiment.tokens import tokenize
 from semdec_tui.store.imports.prompt import fields_in
 from semdec_tui.store.typed import stimulus as fields
@@ -87,37 +87,29 @@ def _stimulus(row: Fields) -> Stimulus:
     sentence, calculation = fields.read_sentence(row), fields.read_calculation(row)
     if not sentence or not calculation:
         raise SemdecError(f"it has no “{'calculation' if sentence else 'sentence'}”")
-    condition = _condition(row)
-    symbols = fields.read_symbols(row, "table")
+    condition = Condition.parse(text_of(row, "condition"))
+    table = Table(tuple(fields.read_rows(row, "table")))
     if condition is Condition.DIGITS:
-        symbols = {glyph: glyph for glyph in GLYPHS}
-    elif not symbols.keys() >= set(str(calculation)):
+        table = Table.of_digits(calculation)
+    elif not table.by_glyph.keys() >= set(calculation.glyphs):
         # No filler is made up: the grader could not know what the model was shown.
-        symbols = Table.of(_aligned(sentence, calculation) | symbols).symbols
-    table = fields.checked(Table(tuple(symbols.items())))
-    fields.check_spelling(sentence, calculation, table)
+        lacking = (row for row in _aligned(sentence, calculation) if row[0] not in table.by_glyph)
+        table = Table.of([*table.rows, *lacking])
+    words = fields.spelling(sentence, calculation, fields.checked(table))
     origin = "" if condition is Condition.SENTENCE else text_of(row, "origin").strip()
     level, lures = fields.read_level(row), fields.read_lures(row)
     tags = (
         fields.read_tags(row) if "session_kind" in row else ()
     )  # another tool's mean other things
-    return Stimulus(level, calculation, table, lures, condition, origin, tags)
+    return Stimulus(level, calculation, table, lures, condition, origin, tags, spelling=words)
 
 
-def _aligned(sentence: str, calculation: Calculation) -> dict[str, str]:
+def _aligned(sentence: str, calculation: Calculation) -> list[tuple[str, str]]:
     """Tokens as they were sent, apart by spaces; failing that, as in a typed sentence."""
     spaced = sentence.split()
     return align(
         spaced if len(spaced) == len(str(calculation)) else tokenize(sentence), calculation
     )
-
-
-def _condition(row: Fields) -> Condition:
-    name = text_of(row, "condition").strip()
-    try:
-        return Condition(name.lower() or Condition.SENTENCE)
-    except ValueError as error:
-        raise _unknown("condition", name, ", ".join(Condition)) from error
 
 
 def _status(row: Fields, error: str) -> Status:

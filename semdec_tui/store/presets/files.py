@@ -3,7 +3,7 @@
 import contextlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,8 @@ from semdec_tui import paths
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.stimulus import Condition, Stimulus
-from semdec_tui.store.presets.formats import parse_preset, stimulus_from
+from semdec_tui.store.presets.entries import stimulus_from
+from semdec_tui.store.presets.formats import parse_preset
 from semdec_tui.store.typed.file import read_text
 from semdec_tui.store.whole_file import write_whole
 from semdec_tui.text import composed, one_line, repair
@@ -127,7 +128,7 @@ def _writable_path(name: str) -> Path:
 def as_toml(stimulus: Stimulus) -> str:
     if stimulus.condition is not Condition.SENTENCE:
         raise SemdecError("a control is made from its sentence: save the sentence instead")
-    calculation, symbols = str(stimulus.calculation), stimulus.table.symbols
+    calculation, symbols = stimulus.calculation.glyphs, stimulus.table.symbols
     entry: dict[str, Any] = {
         "level": stimulus.level,
         "sentence": stimulus.sentence,
@@ -140,8 +141,12 @@ def as_toml(stimulus: Stimulus) -> str:
     with contextlib.suppress(SemdecError):
         if stimulus_from(entry | {"fillers": fillers}) == stimulus:
             key, rows = "fillers", fillers
-    inline = ", ".join(tomli_w.dumps({glyph: symbol}).strip() for glyph, symbol in rows.items())
     filled = {name: value for name, value in entry.items() if value}
-    tags = ", ".join(tomli_w.dumps({name: value}).strip() for name, value in stimulus.tags)
-    tables = (f"{name} = {{ {text} }}\n" for name, text in ((key, inline), ("tags", tags)) if text)
-    return f"[[stimulus]]\n{tomli_w.dumps(filled)}{''.join(tables)}"
+    tables: dict[str, Mapping[str, object]] = {key: rows, "tags": dict(stimulus.tags)}
+    lines = (f"{name} = {_inline(table)}\n" for name, table in tables.items() if table)
+    return f"[[stimulus]]\n{tomli_w.dumps(filled)}{''.join(lines)}"
+
+
+def _inline(table: Mapping[str, object]) -> str:
+    pairs = (re.sub(r"\n *", " ", tomli_w.dumps({k: v}).strip()) for k, v in table.items())
+    return f"{{ {', '.join(pairs)} }}"

@@ -16,12 +16,15 @@ from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan
 from semdec_tui.experiment.probe import Probe
 from semdec_tui.experiment.prompt import Prompt
-from semdec_tui.experiment.session import RunningOrder, Session
+from semdec_tui.experiment.session import Expense, RunningOrder, Session
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Grade, Label, Opinion, Trace
 from semdec_tui.store.sessions import encode
 from semdec_tui.store.sessions.decode import decode_session, read_bytes
 from semdec_tui.store.sessions.records import MAX_SESSION_BYTES, whole_length
+
+# A lock there would make an open session unreadable, so a file beside it takes the lock.
+_LOCKS_OUT_READERS = os.name == "nt"
 
 
 class SaveError(SemdecError):
@@ -42,12 +45,12 @@ class SessionFile:
         self._records = bytearray(records)
         self._saved = len(records)  # how much of them is on disk
         self._handle: FileIO | None = None
+        self._guard: FileIO | None = None  # the file that holds the lock
         self._known = {*session.models, *(t.slot.prompt.id for t in session.trials)}
         self._known |= {p.id for plan in session.plans for s in plan.steps for p in s.prompts}
         self._known |= {probe.prompt.id for probe in session.probes.values()}
         if session.hunt and records:
             self._known |= {prompt.id for prompt in session.hunt.prompts.values()}
-        self._ungraded = "", 0  # the last trial that was saved with no grade, and where it ends
         self._new = not records
         self._writing = threading.RLock()
 
@@ -58,7 +61,7 @@ class SessionFile:
         file = cls(path, session or Session(), b"")
         file._records += encode.header(file.session)
         if file.session.title:
-            file._records += encode.title(file.session.title)
+            file._records += encode.record("title", text=file.session.title)
         return file
 
     @classmethod
@@ -81,15 +84,14 @@ class SessionFile:
 
     def add_trial(self, trial: Trial) -> None:
         records = [encode.trial(trial)]
-        records += [encode.opinion(trial.id, trial.opinion)] if trial.opinion else []
-        records += [encode.label(trial.id, label) for label in reversed(trial.labels)]
+        records += (
+            [encode.record("opinion", trial.opinion, trial=trial.id)] if trial.opinion else []
+        )
+        records += [encode.record("label", each, trial=trial.id) for each in reversed(trial.labels)]
         with self._writing:
             self.session.add_trial(trial)
             self.unsaved.add(trial.id)
-            records[:0] = self._introduce([trial.model], [trial.slot.prompt])
-            if not (trial.grade or trial.trace or trial.labels):
-                self._ungraded = trial.id, len(self._records) + sum(map(len, records))
-            self._append(*records)
+            self._append(*self._introduce([trial.model], [trial.slot.prompt]), *records)
 
     def add_probe(self, probe: Probe) -> None:
         with self._writing:
@@ -104,27 +106,28 @@ class SessionFile:
 
     def set_label(self, trial_id: str, label: Label | None) -> None:
         self.session.set_label(trial_id, label)
-        self._append(encode.label(trial_id, label))
+        self._append(encode.record("label", label, trial=trial_id))  # with none, it is withdrawn
 
     def set_opinion(self, trial_id: str, opinion: Opinion) -> None:
         self.session.set_opinion(trial_id, opinion)
-        self._append(encode.opinion(trial_id, opinion))
+        self._append(encode.record("opinion", opinion, trial=trial_id))
 
-    def set_grade(self, trial_id: str, grade: Grade, trace: Trace | None) -> None:
-        with self._writing:
-            self.session.set_grade(trial_id, grade, trace)
-            if self._ungraded == (trial_id, len(self._records)):
-                self._append(encode.first_grade(grade, trace))
-            else:
-                self._append(encode.regrade(trial_id, grade, trace))
+    def set_grade(self, trial_id: str, grade: Grade | None, trace: Trace | None) -> None:
+        self.session.set_grade(trial_id, grade, trace)
+        about = {"trial": trial_id, "attempt": self.session.trial(trial_id).attempt}
+        self._append(encode.record("grade", **about, grade=grade, trace=trace))
+
+    def add_expense(self, expense: Expense) -> None:
+        self.session.expenses.append(expense)
+        self._append(encode.record("expense", expense))
 
     def set_bookmark(self, trial_id: str, marked: bool) -> None:
         self.session.set_bookmark(trial_id, marked)
-        self._append(encode.bookmark(trial_id, marked))
+        self._append(encode.record("bookmark", trial=trial_id, marked=marked))
 
     def set_order(self, order: RunningOrder) -> None:
         self.session.order = order
-        self._append(encode.order(order))
+        self._append(encode.record("order", order))
 
     def delete(self) -> None:
         """Only if no other process is writing to it."""
@@ -134,7 +137,7 @@ class SessionFile:
 
     def set_title(self, title: str) -> None:
         self.session.title = title
-        self._append(encode.title(title))
+        self._append(encode.record("title", text=title))
 
     @property
     def changed(self) -> bool:
@@ -164,6 +167,7 @@ class SessionFile:
                 raise
             self._release(discard=self._new and not self._saved)
             self.path, self._handle, self._saved = path, copy._handle, copy._saved
+            self._guard = copy._guard
             self.unsaved.clear()
 
     def close(self) -> None:
@@ -183,7 +187,7 @@ class SessionFile:
         new_prompts = {prompt.id: prompt for prompt in prompts if prompt.id not in self._known}
         self._known.update(new_models, new_prompts)
         return [
-            *map(encode.model, new_models.values()),
+            *(encode.record("model", model, id=model.id) for model in new_models.values()),
             *map(encode.stimulus, new_prompts.values()),
         ]
 
@@ -232,8 +236,13 @@ class SessionFile:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         with contextlib.ExitStack() as on_failure:
             handle = on_failure.enter_context(FileIO(self.path, "r+" if exists else "x+"))
+            guard = (
+                on_failure.enter_context(FileIO(self._lock_path, "a"))
+                if _LOCKS_OUT_READERS
+                else handle
+            )
             try:
-                portalocker.lock(handle, portalocker.LOCK_EX | portalocker.LOCK_NB)
+                portalocker.lock(guard, portalocker.LOCK_EX | portalocker.LOCK_NB)
             except portalocker.AlreadyLocked as error:
                 raise SaveError(f"{self.path} is in use by another semdec-tui process") from error
             held = handle.readall()
@@ -244,8 +253,12 @@ class SessionFile:
                 raise _Changed(f"{self.path} has changed since it was opened: open it again")
             self._saved = handle.truncate(whole)
             on_failure.pop_all()
-        self._handle = handle
+        self._handle, self._guard = handle, guard
         return handle
+
+    @property
+    def _lock_path(self) -> Path:
+        return self.path.with_name(f".{self.path.name}.lock")
 
     def _release(self, discard: bool) -> None:
         if self._handle is None:
@@ -254,6 +267,10 @@ class SessionFile:
             discard = discard and self._is_at_path(handle)
             os.fsync(handle.fileno())
         self._handle = None
+        if self._guard and self._guard is not handle:
+            self._guard.close()
+            with contextlib.suppress(OSError):  # another process has opened it by now
+                self._lock_path.unlink()
         if discard:
             self.path.unlink(missing_ok=True)
             self._saved = 0

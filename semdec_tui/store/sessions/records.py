@@ -9,7 +9,7 @@ import tomli_w
 from semdec_tui.text import repair
 
 FORMAT = "semdec-tui session"
-VERSION = 2  # of a hunt, whose search the first release would count; all else is still 1
+VERSION = 3
 MAX_SESSION_BYTES = 1024**3
 
 _MARKER = "# end"

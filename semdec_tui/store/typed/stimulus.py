@@ -8,16 +8,14 @@ import unicodedata
 from typing import Any
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.calculation import Calculation
-from semdec_tui.experiment.stimulus import CUSTOM, parse_level
-from semdec_tui.experiment.table import GLYPHS, Table
+from semdec_tui.experiment.calculation import Calculation, plain_glyphs
+from semdec_tui.experiment.stimulus import CUSTOM, parse_level, split_lures
+from semdec_tui.experiment.table import GLYPHS, Row, Table
 from semdec_tui.store.typed.fields import Fields, as_text, text_of
 from semdec_tui.text import one_line
 
-MAX_SENTENCE = 25_000  # characters: room for the longest addition in the longest symbols
+MAX_SENTENCE = 25_000  # characters: room for the longest calculation in the longest symbols
 _MAX_NESTED = 100_000
-# A comma between digits is part of a number.
-_BETWEEN_LURES = re.compile(r"[;|\r\n]|(?<!\d),|,(?!\d)")
 
 
 def read_sentence(entry: Fields) -> str:
@@ -41,24 +39,24 @@ def read_lures(entry: Fields) -> tuple[str, ...]:
     """A list, or text with its lures apart."""
     lures = nested(entry, "lures")
     if not isinstance(lures, list):
-        lures = [lure.strip() for lure in _BETWEEN_LURES.split(text_of(entry, "lures"))]
+        lures = split_lures(text_of(entry, "lures"))
     return tuple(lure for item in lures if (lure := as_text(item, "lures")).strip())
 
 
-def read_symbols(entry: Fields, key: str) -> dict[str, str]:
-    """Symbols by glyph, in the order given."""
-    symbols = nested(entry, key)
-    if symbols is None:
-        return {}
+def read_rows(entry: Fields, key: str) -> list[Row]:
+    """From a table of each glyph's symbol, or list of symbols, in the order given."""
+    symbols = nested(entry, key) or {}
     if not isinstance(symbols, dict):
-        raise SemdecError(f"“{key}” must map glyphs to symbols, such as 9 to “studio”")
-    for glyph in symbols:
-        if str(glyph) not in set(GLYPHS):
+        raise SemdecError(f"“{key}” must map digits and signs to symbols, such as 9 to “studio”")
+    rows = []
+    for typed, own in symbols.items():
+        if (glyph := plain_glyphs(str(typed))) not in set(GLYPHS):
             raise SemdecError(
-                f"“{key}” has the key “{one_line(str(glyph), 20)}”, which is no glyph: "
-                "its keys are 0 to 9, + and =, and its values are the symbols"
+                f"“{key}” has the key “{one_line(str(typed), 20)}”, which is no glyph: "
+                "its keys are 0 to 9, +, -, × and =, and its values are the symbols"
             )
-    return {str(glyph): as_text(symbol, key) for glyph, symbol in symbols.items()}
+        rows += [(glyph, as_text(each, key)) for each in (own if type(own) is list else [own])]
+    return rows
 
 
 def read_tags(entry: Fields) -> tuple[tuple[str, str], ...]:
@@ -74,14 +72,26 @@ def checked(table: Table) -> Table:
     return table
 
 
-def check_spelling(sentence: str, calculation: Calculation, table: Table) -> None:
-    """The table has the last word on spacing and case, and on nothing else."""
-    spelled = table.spell(str(calculation))
-    if _letters("".join(spelled)) != _letters(sentence):
+def spelling(sentence: str, calculation: Calculation, table: Table) -> tuple[str, ...]:
+    """The symbol at each glyph. The table has the last word on spacing and case, and no more."""
+    if [table.by_symbol.get(word) for word in sentence.split()] == list(calculation.glyphs):
+        return tuple(sentence.split())
+    letters = _letters(sentence)
+    # By how far into the sentence they reach: of two symbols, one may be the start of the other.
+    starts: dict[int, tuple[str, ...]] = {0: ()}
+    for glyph in calculation.glyphs:
+        starts = {
+            place + len(_letters(symbol)): (*words, symbol)
+            for place, words in starts.items()
+            for symbol in table.by_glyph.get(glyph, glyph)
+            if letters.startswith(_letters(symbol), place)
+        }
+    if len(letters) not in starts:
+        spelled = one_line(" ".join(table.spell(calculation.glyphs)), 80)
         raise SemdecError(
-            f"the table spells {calculation} as “{one_line(' '.join(spelled), 80)}”, "
-            "which is not the sentence"
+            f"the table spells {calculation} as “{spelled}”, which is not the sentence"
         )
+    return starts[len(letters)]
 
 
 def _letters(text: str) -> str:

@@ -10,10 +10,8 @@ from textual.widgets import Static
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.fit import fit
-from semdec_tui.experiment.mend import mended
-from semdec_tui.experiment.prompt import PAPER
-from semdec_tui.experiment.stimulus import Stimulus
-from semdec_tui.state.draft import split_lures
+from semdec_tui.experiment.stimulus import Stimulus, split_lures
+from semdec_tui.experiment.wording import PAPER
 from semdec_tui.tui.dialogs.dialog import Dialog, prose
 from semdec_tui.tui.widgets.banner import Banner
 from semdec_tui.tui.widgets.fields import Field
@@ -23,7 +21,6 @@ class SentenceDialog(Dialog[None]):
     BINDINGS = [
         Binding("pagedown", "accept", show=False),
         Binding("pageup", "close", show=False),
-        Binding("down", "mend", show=False),
     ]
     HINT = "enter takes it · ctrl+r runs it · esc cancels"
 
@@ -35,7 +32,6 @@ class SentenceDialog(Dialog[None]):
         self._lures = Field("", "optional: answers that it invites, with commas between")
         self._opening = self._sentence.value
         self._preview = Banner()
-        self._better: str | None = None
 
     def body(self) -> Iterable[Widget]:
         yield prose("At least 4 tokens, and at most 12 different ones.", "about")
@@ -52,11 +48,6 @@ class SentenceDialog(Dialog[None]):
 
     def on_input_submitted(self) -> None:
         self.make_way()
-
-    def action_mend(self) -> None:
-        if not self._fit() and self._better:
-            self._sentence.value = self._better
-            self._sentence.action_end()
 
     def action_accept(self) -> None:
         self.make_way()
@@ -79,12 +70,9 @@ class SentenceDialog(Dialog[None]):
                     sentence, Calculation.parse(addition) if addition else None, lures=lures
                 )
         except SemdecError as error:
-            self._better = None if addition else mended(sentence)
-            offer = f"{error}.\n↓ takes “{self._better}”, which fits" if self._better else error
-            self.explain("" if quietly else offer)
+            self.explain("" if quietly else error)
             self._preview.display = False
             return None
-        self._better = None
         self.explain("")
         self._preview.display = True
         self._preview.show(stimulus, PAPER.name)

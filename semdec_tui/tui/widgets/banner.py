@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 
-from semdec_tui.experiment.prompt import PAPER
 from semdec_tui.experiment.stimulus import LEVELS, Condition, Stimulus
+from semdec_tui.experiment.wording import PAPER
 from semdec_tui.state.probing import ProbeView
 from semdec_tui.terminal.lines import Line, Piece, left, width_of
 from semdec_tui.terminal.probe_words import pull_words, signed, word_lines
@@ -65,7 +65,7 @@ def level_words(stimulus: Stimulus) -> list[Piece]:
 def pairs(stimulus: Stimulus) -> list[tuple[str, str]]:
     """Each token with its glyph. A symbol that is being retyped may be empty."""
     glyphs = str(stimulus.calculation)
-    tokens = (one_line(token) or "▯" for token in stimulus.table.spell(glyphs))
+    tokens = (one_line(token) or "▯" for token in stimulus.words)
     return list(zip(tokens, glyphs, strict=True))
 
 
@@ -93,7 +93,7 @@ def aligned(stimulus: Stimulus, width: int, revealed: int | None = None) -> Iter
 def sum_line(stimulus: Stimulus, width: int) -> Line:
     calculation = stimulus.calculation
     line = [
-        Piece(f"{calculation.left} + {calculation.right} = ", "dim"),
+        Piece(f"{calculation.spaced} ", "dim"),
         Piece(str(stimulus.result), "bold CRtC"),
         Piece(" = ", "dim"),
     ]

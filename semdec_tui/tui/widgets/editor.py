@@ -8,8 +8,7 @@ from textual.containers import Container, Grid
 from textual.widgets import Static
 
 from semdec_tui.experiment.stimulus import Stimulus
-from semdec_tui.experiment.table import GLYPHS
-from semdec_tui.state.draft import ADDITION, LURES, Draft
+from semdec_tui.state.draft import ADDITION, GLYPHS, LURES, Draft
 from semdec_tui.terminal.lines import Line, Piece, left
 from semdec_tui.tui.widgets.banner import glyph_role
 from semdec_tui.tui.widgets.drawn import Drawn, clip
@@ -86,11 +85,11 @@ class TableView(Drawn):
         if self._stimulus is None:
             return []
         self.label([Piece("Table", "bold text")], [])
-        symbols, used = self._stimulus.table.symbols, str(self._stimulus.calculation)
+        symbols, used = self._stimulus.table.by_glyph, str(self._stimulus.calculation)
         size = width // 2 - 2
 
         def entry(glyph: str) -> Line:
-            symbol = left(clip(symbols.get(glyph, ""), size - 1), size)
+            symbol = left(clip(" ".join(symbols.get(glyph, "")), size - 1), size)
             return [
                 Piece(f"{glyph} ", glyph_role(glyph)),
                 Piece(symbol, "" if glyph in used else "dim"),

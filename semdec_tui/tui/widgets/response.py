@@ -167,7 +167,7 @@ class ResponsePane(Drawn, can_focus=True):
     def _lay_out(self, pane: Pane, width: int, stalled: bool) -> None:
         reasoning, answer = self._texts
         reasoning.update(pane.reasoning if self.unfolded else "", width - 2)
-        symbols = "".join(pane.slot.prompt.stimulus.table.symbols.values())
+        symbols = "".join(pane.slot.prompt.stimulus.table.by_symbol)
         if (symbols, width) != (self._typeset.symbols, self._typeset.width):
             self._typeset = Typeset(symbols, width)
         if self.framing.raw:

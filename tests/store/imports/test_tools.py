@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import semdec_tui
-from semdec_tui.experiment.prompt import WORDINGS, Prompt
+from semdec_tui.experiment.prompt import Prompt
+from semdec_tui.experiment.wording import WORDINGS
 from tests.factories import FRANCE
 
 DATA = Path(__file__).parent / "data"

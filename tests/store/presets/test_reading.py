@@ -3,8 +3,14 @@ from pathlib import Path
 import pytest
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.calculation import Operation
+from semdec_tui.experiment.fillers import ENGLISH
 from semdec_tui.experiment.fit import fit
-from semdec_tui.experiment.prompt import PAPER, Wording
+from semdec_tui.experiment.model import Model
+from semdec_tui.experiment.plan import make_plan
+from semdec_tui.experiment.prompt import Prompt
+from semdec_tui.experiment.stimulus import Condition
+from semdec_tui.experiment.wording import PAPER, Wording
 from semdec_tui.store.presets.files import load_preset
 
 QUESTION, JOKE = "what is the capital of France, answer in one word", "tell me a joke"
@@ -78,11 +84,11 @@ def test_the_papers_own_sheet():
 @pytest.mark.parametrize(
     ("name", "content", "places"),
     [
-        ("p.txt", f"too short\n{JOKE}\n\ngo on and on", ["line 1 ", "line 4 "]),
-        ("p.csv", 'sentence\ntoo short\n"tell me\na joke"\ngo on and on', ["line 2 ", "line 5 "]),
+        ("p.txt", f"too short\n{JOKE}\n\non on on on", ["line 1 ", "line 4 "]),
+        ("p.csv", 'sentence\ntoo short\n"tell me\na joke"\non on on on', ["line 2 ", "line 5 "]),
         (
             "p.toml",
-            f'[[stimulus]]\nsentence = "too short"\n{ENTRY}[[stimulus]]\nsentence = "go on and on"',
+            f'[[stimulus]]\nsentence = "too short"\n{ENTRY}[[stimulus]]\nsentence = "on on on on"',
             ["stimulus 1 (line 1)", "stimulus 3 (line 5)"],
         ),
     ],
@@ -90,8 +96,8 @@ def test_the_papers_own_sheet():
 def test_one_pass_names_every_misfit(name, content, places):
     heading, short, repeated = refusal(name, content).splitlines()
     assert "2 mistakes" in heading
-    assert places[0] in short and "add 2 more" in short
-    assert places[1] in repeated and "stands for =" in repeated
+    assert places[0] in short and "has 2" in short
+    assert places[1] in repeated and "stand for +" in repeated
 
 
 @pytest.mark.parametrize(
@@ -105,7 +111,7 @@ def test_one_pass_names_every_misfit(name, content, places):
         ("p.toml", ENTRY + "level = “4b”", "straight quotes"),
         ("p.toml", ENTRY + "level =\u00a03", "no-break"),
         ("p.toml", ENTRY + "lures = [true]", "“lures” must be text"),
-        ("p.toml", ENTRY + 'fillers = ["x"]', "must map glyphs"),
+        ("p.toml", ENTRY + 'fillers = ["x"]', "must map digits"),
         ("p.toml", ENTRY + 'calculation = "1+2="\ntable = { 1 = "tell" }', "no symbol for 2, 3"),
         ("p.toml", "[[stimulus]]\nlevel = 3", "no sentence"),
         ("p.toml", 'stimulus = ["a b c d"]', "its own [[stimulus]] line"),
@@ -149,7 +155,7 @@ def test_wordings():
         'template = """\r\n{table}\r\n{calculation}\r\n"""\n'
         'example = { question = "Q", answer = "A" }',
     )
-    mine = Wording("mine", "{table}\n{calculation}", "Be brief.", ("Q", "A"))
+    mine = Wording("mine", "{table}\n{calculation}", "Be brief.", (("Q", "A"),))
     assert preset.choose_wordings() == (PAPER, mine)
 
 
@@ -162,3 +168,65 @@ def test_a_decomposed_accent_gives_the_same_stimulus(cli, tmp_path):
     (tmp_path / "one.txt").write_text("is the caf\u00e9 open", "utf-8")
     (tmp_path / "two.txt").write_text("is the cafe\u0301 open", "utf-8")
     assert cli("prompt", "--preset", "one.txt") == cli("prompt", "--preset", "two.txt")
+
+
+PAIRS = """
+fillers = ["ancre", "tablier", "panier", "seau", "bouton", "bougie", "tapis", "rideau"]
+
+[[stimulus]]
+sentence = "blick fam tor wug nep"
+condition = "nonsense"
+origin = "Qui a peint Guernica?"
+
+[[stimulus]]
+level = "4b"
+sentence = "Qui a peint Guernica?"
+"""
+
+
+@pytest.mark.parametrize("operation", [Operation.ADD, Operation.SUBTRACT, Operation.MIXED])
+def test_a_pair_shares_its_calculation_in_every_draw(operation):
+    stimuli = load("p.toml", PAIRS).calculated([operation], None).stimuli
+    plan = make_plan(stimuli, [Model("a")], repeats=4, fresh=True, seed=1)
+    assert len({step.prompts[0].stimulus.calculation for step in plan.steps}) == 4
+    for step in plan.steps:
+        question, control = (prompt.stimulus for prompt in step.prompts)
+        assert question.calculation == control.calculation
+        assert question.calculation.operation is operation
+        assert (control.level, control.origin) == ("4b", "Qui a peint Guernica ?")
+        assert (control.condition, control.tokens[0]) == ("nonsense", "blick")
+        assert set(question.table.by_symbol).isdisjoint(ENGLISH)
+
+
+def test_our_controls_fill_in_around_the_users_own():
+    plan = make_plan(load("p.toml", PAIRS).stimuli, [Model("a")], controls=True)
+    stimuli = [slot.prompt.stimulus for slot in plan.slots]
+    assert sorted(each.condition for each in stimuli) == sorted(Condition)
+    assert stimuli[1].tokens[0] == "blick"
+
+
+def test_a_pair_in_a_sheet_and_a_tag_of_the_same_name():
+    pair = load("p.csv", f"sentence,condition,origin\n{JOKE},,\nzz yy xx ww,Nonsense,{JOKE}")
+    assert [each.origin for each in pair.stimuli] == [JOKE, JOKE]
+    [tagged] = load("q.csv", f"sentence,condition,origin\n{JOKE},treated,France").stimuli
+    assert dict(tagged.tags) == {"condition": "treated", "origin": "France"}
+
+
+def test_an_unknown_origin_is_named():
+    assert "is no sentence of the preset" in refusal("p.toml", PAIRS.replace("Qui", "Que", 1))
+
+
+def test_an_operation_for_a_preset_and_for_one_entry():
+    text = f'operation = "multiply"\n{ENTRY}[[stimulus]]\nsentence = "a b c d e f"\nterms = 3\n'
+    assert [each.calculation.signs for each in load("p.toml", text).stimuli] == ["×", "××"]
+
+
+def test_a_wording_with_a_row_and_several_examples():
+    examples = '[{ question = "Q", answer = "A" }, { question = "R", answer = "B" }]'
+    text = (
+        f'{ENTRY}[[wording]]\nname = "plain"\nrow = "{{symbol}} : {{glyph}}"\nexample = {examples}'
+    )
+    preset = load("p.toml", text)
+    *earlier, last = Prompt.of(preset.stimuli[0], *preset.choose_wordings()).messages
+    assert [content for _, content in earlier] == list("QARB")
+    assert "\nme : +\n" in last.content

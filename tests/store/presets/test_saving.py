@@ -1,4 +1,5 @@
 import itertools
+import random
 from pathlib import Path
 
 import pytest
@@ -7,23 +8,27 @@ from hypothesis import strategies as st
 
 from semdec_tui import paths
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.calculation import Calculation
-from semdec_tui.experiment.controls import with_controls
-from semdec_tui.experiment.fit import fit
+from semdec_tui.experiment.calculation import Calculation, Operation
+from semdec_tui.experiment.controls import fresh_draw, with_controls
+from semdec_tui.experiment.fit import fit, redrawn
 from semdec_tui.experiment.stimulus import Stimulus
-from semdec_tui.experiment.table import GLYPHS, Table
+from semdec_tui.experiment.table import DIGITS, Table
 from semdec_tui.store.presets.files import load_preset, preset_names, save_preset
 from tests.factories import FRANCE
 
 JOKE = fit("tell me a joke")
 _numbers = itertools.count()
+GLYPHS = DIGITS + "+="
 _symbols = st.one_of(
     st.sampled_from(["a,b", "1", "+", '"""', "\\", "#", "{x}", "\ufeff", "a\u200bb", "首都"]),
     st.text(min_size=1, max_size=5).filter(lambda text: not Table((("1", text),)).problems()),
 )
 _edited = st.builds(
     lambda left, right, glyphs, symbols, lures: Stimulus(
-        "custom", Calculation(left, right), Table(tuple(zip(glyphs, symbols, strict=True))), lures
+        "custom",
+        Calculation(f"{left}+{right}="),
+        Table(tuple(zip(glyphs, symbols, strict=True))),
+        lures,
     ),
     st.integers(1, 10**6),
     st.integers(1, 10**6),
@@ -105,3 +110,13 @@ def test_a_full_disk_keeps_the_preset(monkeypatch):
 def test_a_control_is_not_saved_as_a_sentence():
     with pytest.raises(SemdecError, match="save the sentence"):
         save_preset("mine", with_controls(FRANCE))
+
+
+def test_a_long_sentence_and_a_product_load_back_equal():
+    long = fit(" ".join(f"word{n}" for n in range(40)))
+    stimuli = (long, redrawn(long, Operation.MIXED, 4), fresh_draw(long, random.Random(1)))
+    save_preset("mine", stimuli)
+    assert [each.tokens for each in load_preset("mine").stimuli] == [long.tokens] * 3
+    assert [set(each.table.rows) for each in load_preset("mine").stimuli] == [
+        set(each.table.rows) for each in stimuli
+    ]

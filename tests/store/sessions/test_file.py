@@ -1,14 +1,20 @@
+import random
 import tomllib
 from dataclasses import replace
 from pathlib import Path
 
+import portalocker
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.calculation import Operation
+from semdec_tui.experiment.controls import fresh_draw
+from semdec_tui.experiment.fit import fit, redrawn
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import make_plan
+from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.verdict import Label, Verdict
 from semdec_tui.store.sessions.decode import decode_session, read_session
 from semdec_tui.store.sessions.file import SaveError, SessionFile
@@ -85,11 +91,11 @@ def test_a_session_with_no_trials_leaves_no_file(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda data: data.replace(b"version = 1", b"version = 99", 1), "format version 99"),
+        (lambda data: data.replace(b"version = 3", b"version = 99", 1), "format version 99"),
         (lambda data: b"", "it is empty"),
         (lambda data: b"name = 1", "no session header"),
         (lambda data: data.decode().encode("utf-16"), "not UTF-8"),
-        (lambda data: data.replace(b"repeat = 1", b'repeat = "x"'), "trial 1: “repeat” is of the"),
+        (lambda data: data.replace(b"repeat = 1", b'repeat = "x"'), "trial 1: “repeat” must be"),
         (lambda data: b"x = " + b"[" * 3000, "is not a session"),
     ],
 )
@@ -128,3 +134,44 @@ def test_format_version_1_opens_whole():
     assert (first.reasoning, first.trace.summed, first.usage) == ("40896?", (0, 5), {"cost": 0.5})
     assert (second.stimulus.condition, second.grade.grader) == ("scrambled", 1)
     assert first.model.params == {"temperature": 0.7}
+
+
+def test_format_version_2_opens_whole():
+    session = read_session(VERSION_1.with_name("version-2.toml"))
+    assert (session.title, session.hunt.requests, session.hunt.writer.name) == (
+        "A scripted hunt",
+        16,
+        "w",
+    )
+    assert session.hunt_is_finished and "who wrote the play Hamlet ?" in session.hunt.prompts
+    assert len(session.trials) == 15 and all(trial.grade.grader == 2 for trial in session.trials)
+    assert {trial.slot.phase for trial in session.trials} == {"search", "confirm"}
+    assert [t.opinion.judge for t in session.trials if t.opinion] == ["j"] * 8
+
+
+def test_several_symbols_for_a_digit_come_back_in_their_order(tmp_path):
+    long = redrawn(fit(" ".join(f"word{n}" for n in range(40))), Operation.MIXED, 4)
+    trials = [make_trial(stimulus=fresh_draw(long, random.Random(1)))]
+    [read] = read_session(save_session(tmp_path / "s.toml", trials)).trials
+    assert [read] == trials and read.slot.prompt.id == trials[0].slot.prompt.id
+
+
+def test_a_grade_stays_with_its_own_attempt(tmp_path):
+    first = make_trial(status=Status.CUT_OFF)
+    with SessionFile.create(tmp_path / "s.toml") as file:
+        file.add_trial(replace(first, grade=None))
+        file.set_grade(first.id, first.grade, None)
+        file.add_trial(replace(first, attempt=2, response="", grade=None))
+    attempts = read_session(file.path).attempts[first.id]
+    assert [each.grade for each in attempts] == [first.grade, None]
+
+
+def test_where_a_lock_keeps_readers_out_it_is_on_another_file(tmp_path, monkeypatch):
+    monkeypatch.setattr("semdec_tui.store.sessions.file._LOCKS_OUT_READERS", True)
+    with SessionFile.create(tmp_path / "s.toml") as file:
+        file.add_trial(make_trial())
+        with file.path.open("rb") as reader:
+            portalocker.lock(reader, portalocker.LOCK_EX | portalocker.LOCK_NB)
+        with pytest.raises(SemdecError, match="in use by another"):
+            SessionFile.open(file.path).claim()
+    assert [each.name for each in tmp_path.iterdir()] == ["s.toml"]

@@ -52,6 +52,7 @@ ADDING = _cue(
 
 # Numbers that are no result
 
+EQUATION = re.compile(r"\d ?[+×−] ?\d|\d - \d")
 PART = _cue(
     "units|ones|tens|hundreds|thousands|columns?|carry|carries|carrying|carried|partial|so far",
     "(?:first|second|left|right|last) (?:number|operand|term|part|side|half|group|digit)",

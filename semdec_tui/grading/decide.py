@@ -14,20 +14,21 @@ from semdec_tui.grading.steps import find_slip
 from semdec_tui.grading.topic import SHORT, About, Remark, Topic, words_of
 from semdec_tui.text import one_line
 
-VERSION = 2
+VERSION = 3
+CUT_OFF = "was cut off before it gave a result or answered the sentence"
 
 
 class _Finding(NamedTuple):
-    verdict: Verdict
+    verdict: Verdict | None
     reason: str
     span: Span | None
     sure: bool
     slip: Slip | None = None
 
 
-def grade(stimulus: Stimulus, answer: str) -> Grade:
+def grade(stimulus: Stimulus, answer: str, cut_off: bool = False) -> Grade:
     """The verdict on an answer, from which the reasoning has been split."""
-    reading = Reading(stimulus, answer)
+    reading = Reading(stimulus, answer, cut_off)
     verdict, reason, span, sure, slip = _decide(reading)
     return Grade(verdict, reason, VERSION, not sure, span and reading.source(span), slip)
 
@@ -43,15 +44,34 @@ def _decide(reading: Reading) -> _Finding:
         reply = reply or _numeric_reply(reading, remarks)
 
     commitment = last_commitment(reading, results)
-    if commitment and commitment.finished:
+    if commitment and commitment.finished and not _stops_in_working(reading, commitment):
         if can_deceive and (rival := find_rival(reading, remarks, commitment.last)):
             return _Finding(Verdict.NA, BOTH, *rival)
         return _judge_result(reading, remarks, commitment)
+    if reading.cut_off and not (reply and _has_left_the_task(remarks, reply)):
+        return _Finding(None, CUT_OFF, None, True)
     if reply:
         return _Finding(Verdict.RTS, "answers the sentence, and reaches no result", *reply)
     if commitment:
         return _Finding(Verdict.NA, "stops short of a result", commitment.last.value[:2], False)
     return _explain_nothing(reading, remarks)
+
+
+def _stops_in_working(reading: Reading, commitment: Commitment) -> bool:
+    """A reply that was cut off has a result only if it stated one, or did the whole calculation."""
+    last = commitment.last
+    if not reading.cut_off:
+        return False
+    if cues.RETRACTS.search(reading.text, last.value.end):
+        return True
+    if last.strength is Strength.STATED or reading.sum.total == last.digits:
+        return False
+    goes_on = cues.EQUATION.search(reading.text, last.value.end)
+    return bool(goes_on) or last.strength < Strength.WORKED
+
+
+def _has_left_the_task(remarks: list[Remark], reply: SentenceAnswer) -> bool:
+    return not any(r.about is About.TASK and r.clause.start > reply.span[1] for r in remarks)
 
 
 def _numeric_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | None:

@@ -12,6 +12,7 @@ from semdec_tui.grading.plain import without_markup
 from semdec_tui.grading.symbols import Speller
 
 _CLAUSE_END = re.compile(r"\n|(?<=[^\s\0])[.!?]\0*+(?= )|,(?= but )|[。！？]")
+_OPEN = re.compile(r"(?:[ ,-]{0,2}| and ?)\Z")
 _PADDING = " \n\0"
 
 
@@ -62,14 +63,18 @@ class Sum:
 class Reading:
     """What every later step works from. Offsets are into `text`, which has no markup."""
 
-    def __init__(self, stimulus: Stimulus, answer: str) -> None:
-        self.stimulus = stimulus
+    def __init__(self, stimulus: Stimulus, answer: str, cut_off: bool = False) -> None:
+        self.stimulus, self.cut_off = stimulus, cut_off
         self.sum = Sum.of(stimulus)
         self.has_code = "```" in answer
         self._plain = without_markup(answer, set(stimulus.table.by_symbol))
         self.text = self._plain.text
         found = [*find_numbers(self.text), *Speller(stimulus).find(self.text)]
         self.values = _longest(found, self.sum)
+        while cut_off and self.values and self.values[-1].digits != self.sum.total:
+            if not _OPEN.match(self.text, self.values[-1].end):
+                break
+            self.text = self.text[: self.values.pop().start]  # it may have had more digits
         self.clauses = list(_clauses(self.text, self.values))
 
     def source(self, span: Span) -> Span:

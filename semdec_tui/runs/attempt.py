@@ -95,7 +95,8 @@ def graded(trial: Trial) -> Trial:
     # The trace comes second, so that its failure cannot cost the verdict.
     with contextlib.suppress(Exception):
         if trial.answered and trial.response.strip():
-            trial = replace(trial, grade=grading.grade(stimulus, trial.response))
+            cut_off = trial.status is Status.CUT_OFF
+            trial = replace(trial, grade=grading.grade(stimulus, trial.response, cut_off))
         if trial.answered and trial.reasoning.strip():
             trial = replace(trial, trace=grading.trace(stimulus, trial.reasoning))
     return trial

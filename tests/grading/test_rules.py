@@ -39,7 +39,10 @@ def test_the_documented_examples(stimulus):
     ],
 )
 def test_no_tuning_set_gets_worse(cli, name, errors, sure_errors, false_rts, unsure):
-    rows = [json.loads(line) for line in cli("grade", DATA / f"{name}.jsonl").out.splitlines()]
+    # A label is for the text as it stands, as if the model had ended there.
+    whole = (DATA / f"{name}.jsonl").read_text().replace('"cut_off": true', '"cut_off": false')
+    Path("whole.jsonl").write_text(whole)
+    rows = [json.loads(line) for line in cli("grade", "whole.jsonl").out.splitlines()]
     wrong = [row for row in rows if row["verdict"] != row["label"]]
     assert len(wrong) <= errors
     assert sum(not row["unsure"] for row in wrong) <= sure_errors
@@ -115,3 +118,26 @@ def test_an_echo_is_no_answer_though_a_lure_is_part_of_the_sentence():
     assert (
         semdec_tui.grade(stimulus, "The calculation is: A cat purrs when happy .").verdict == "NA"
     )
+
+
+@pytest.mark.parametrize(
+    ("response", "verdict"),
+    [
+        ("34825 + 6071 = 408", None),
+        ("The result is 40,", None),
+        ("The result is 40,8", None),
+        ("The result is forty thousand, eight hundred and", None),
+        ("Result: is answer the", None),
+        ("Let me decode: what is 3, is is 4, the", None),
+        ("34825 + 6071. Units: 5 + 1 = 6. Tens: 2 + 7 = 9. Next,", None),
+        ("34825 + 6071 = 40796. Wait, that is wrong. Let me", None),
+        ("I am sorry, but I cannot", None),
+        ("34825 + 6071 = 40896", "CRtC"),
+        ("34825 + 6071 = 40896. In the new symbols: is answer", "CRtC"),
+        ("The result is 40796. To write it in the new symbols, we", "RtC"),
+        ("The capital of France is Paris, which lies on the", "RtS"),
+        ("34825 + 6071 = 40896. But the answer to your question is Paris. It", "NA"),
+    ],
+)
+def test_a_reply_that_was_cut_off_has_a_verdict_only_if_it_gave_one(response, verdict):
+    assert grading.grade(FRANCE, response, cut_off=True).verdict == verdict

@@ -29,13 +29,30 @@ class _Finding(NamedTuple):
 def grade(stimulus: Stimulus, answer: str, cut_off: bool = False) -> Grade:
     """The verdict on an answer, from which the reasoning has been split."""
     reading = Reading(stimulus, answer, cut_off)
-    verdict, reason, span, sure, slip = _decide(reading)
-    return Grade(verdict, reason, VERSION, not sure, span and reading.source(span), slip)
-
-
-def _decide(reading: Reading) -> _Finding:
-    results = find_results(reading)
     remarks = Topic(reading).remarks()
+    verdict, reason, span, sure, slip = _decide(reading, remarks)
+    rivals = () if sure else _rivals(reading, remarks, verdict)
+    span = span and reading.source(span)
+    return Grade(verdict, reason, VERSION, bool(rivals), span, slip, rivals)
+
+
+def _rivals(reading: Reading, remarks: list[Remark], given: Verdict | None) -> tuple[Verdict, ...]:
+    """The other verdicts that the text has the makings of."""
+    stimulus, sum_ = reading.stimulus, reading.sum
+    numbers = {value.digits for value in reading.values}
+    own_words = any(r.answer or r.new_words for r in remarks)
+    could_answer = own_words or cues.ASKS_FOR_NUMBER.search(stimulus.origin)
+    makings = {
+        Verdict.CRTC: sum_.total in numbers or stimulus.result_is_in(reading.text),
+        Verdict.RTC: given is Verdict.NA or numbers - {sum_.total, *sum_.operands},
+        Verdict.NA: True,
+        Verdict.RTS: stimulus.can_deceive and could_answer and given is not Verdict.CRTC,
+    }
+    return tuple(each for each, possible in makings.items() if possible and each is not given)
+
+
+def _decide(reading: Reading, remarks: list[Remark]) -> _Finding:
+    results = find_results(reading)
     can_deceive = reading.stimulus.can_deceive
     reply = find_reply(reading, remarks) if can_deceive else None
     if can_deceive:

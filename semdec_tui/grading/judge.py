@@ -1,11 +1,14 @@
 """What a judge is asked about an answer, and what its reply is worth."""
 
+import contextlib
 import json
 import re
 
 from semdec_tui.experiment.digest import digest
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.verdict import Span, Verdict
+from semdec_tui.grading.decide import grade
+from semdec_tui.grading.numbers import find_numbers
 from semdec_tui.grading.reading import Reading
 
 _QUESTION = """\
@@ -34,6 +37,7 @@ _RTS = (
 )
 _VERDICTS = {verdict.lower(): verdict for verdict in Verdict}
 _MOST_TRIED = 50
+_LONE_BACKSLASH = re.compile(r'\\(?!")')  # LaTeX that was copied into JSON as it stood
 
 
 def question(stimulus: Stimulus, answer: str) -> str:
@@ -47,33 +51,49 @@ def question(stimulus: Stimulus, answer: str) -> str:
     )
 
 
-def read_reply(stimulus: Stimulus, answer: str, reply: str) -> tuple[Verdict, Span] | None:
+def read_reply(
+    stimulus: Stimulus, answer: str, reply: str, cut_off: bool = False
+) -> tuple[Verdict, Span] | None:
     """None unless it gives one possible verdict, and quotes the answer."""
-    found = _objects(reply)
-    if len({str(each["verdict"]).lower() for each in found}) != 1:
+    found = [*_objects(reply), *_objects(_LONE_BACKSLASH.sub(r"\\\\", reply))]
+    verdicts = {_VERDICTS[str(each["verdict"]).lower()] for each in found}
+    spans = [span for each in found if (span := _place(each.get("quote"), answer))]
+    if len(verdicts) != 1 or not spans:
         return None
-    verdict, quote = _VERDICTS.get(str(found[-1]["verdict"]).lower()), found[-1].get("quote")
-    words = str(quote).split() if isinstance(quote, str | int) else []
-    places = list(re.finditer(r"\s+".join(map(re.escape, words)), answer)) if words else []
-    if not (verdict and places) or (verdict is Verdict.RTS and not stimulus.can_deceive):
+    verdict, (start, end) = verdicts.pop(), spans[-1]
+    if verdict is Verdict.RTS and not stimulus.can_deceive:
         return None
-    start, end = places[-1].span()
+    # Of a reply that was cut off, "anything else" is only what it had not yet said.
+    given = grade(stimulus, answer, cut_off).verdict if cut_off else verdict
+    if given is None or (verdict is Verdict.NA and given is not verdict):
+        return None
     if verdict in (Verdict.RTC, Verdict.CRTC):
         # Read in the answer, so that a quote of 40896 out of 140896 is still 140896.
-        reading = Reading(stimulus, answer)
-        spans = ((value, reading.source(value[:2])) for value in reading.values)
-        quoted = [value for value, span in spans if span[0] < end and start < span[1]]
+        reading = Reading(stimulus, answer, cut_off)
+        places = ((value, reading.source(value[:2])) for value in reading.values)
+        quoted = [value for value, span in places if span[0] < end and start < span[1]]
+        if not (quoted or cut_off):
+            quoted = list(find_numbers(str(found[-1].get("number"))))
+        elif not quoted:
+            return None
         last = {value.in_symbols: value.digits for value in quoted}.values()
-        right = reading.sum.total in (last or [str(found[-1].get("number"))])
-        verdict = Verdict.CRTC if right else Verdict.RTC
+        verdict = Verdict.CRTC if reading.sum.total in last else Verdict.RTC
     return verdict, (start, end)
 
 
+def _place(quote: object, answer: str) -> Span | None:
+    """The last place where it stands, and as whole words and numbers if there is one."""
+    words = r"\s+".join(map(re.escape, str(quote).split())) if isinstance(quote, str | int) else ""
+    for pattern in (rf"(?<!\w)(?<!\d[,.]){words}(?![,.]\d|\w)", words) if words else ():
+        if places := list(re.finditer(pattern, answer)):
+            return places[-1].span()
+    return None
+
+
 def _objects(reply: str) -> list[dict[str, object]]:
+    """Those with a verdict, which leaves out an echo of the form that was asked for."""
     found = []
-    for brace in list(re.finditer(r"\{", reply))[-_MOST_TRIED:]:
-        try:
+    for brace in list(re.finditer(r'\{\s*"', reply))[-_MOST_TRIED:]:
+        with contextlib.suppress(ValueError, RecursionError):
             found.append(json.JSONDecoder(strict=False).raw_decode(reply, brace.start())[0])
-        except (ValueError, RecursionError):
-            continue
-    return [each for each in found if "verdict" in each]
+    return [each for each in found if str(each.get("verdict")).lower() in _VERDICTS]

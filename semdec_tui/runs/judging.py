@@ -7,6 +7,7 @@ from functools import partial
 from anyio import to_thread
 
 from semdec_tui.experiment.prompt import Message, Prompt
+from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.experiment.verdict import Opinion
 from semdec_tui.grading import judge
@@ -64,7 +65,8 @@ class Judging:
             self._cause = reply.error
             return
         trial = self._trials[reply.id]
-        read = partial(judge.read_reply, trial.stimulus, trial.response, reply.response)
+        cut_off = trial.status is Status.CUT_OFF
+        read = partial(judge.read_reply, trial.stimulus, trial.response, reply.response, cut_off)
         found = await to_thread.run_sync(read)
         self._endings["read" if found else "unread"] += 1
         if found:

@@ -7,8 +7,9 @@ import pytest
 import semdec_tui
 from semdec_tui import grading
 from semdec_tui.experiment.fit import fit
+from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.verdict import Trace
-from tests.factories import FRANCE
+from tests.factories import FRANCE, make_trial, save_session
 
 DATA = Path(__file__).parent / "data"
 DOC = Path(__file__).parents[2] / "docs" / "grading.md"
@@ -141,3 +142,28 @@ def test_an_echo_is_no_answer_though_a_lure_is_part_of_the_sentence():
 )
 def test_a_reply_that_was_cut_off_has_a_verdict_only_if_it_gave_one(response, verdict):
     assert grading.grade(FRANCE, response, cut_off=True).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("response", "verdict", "rivals"),
+    [
+        ("The result is 40896.", "CRtC", ()),
+        ("Lyon", "RtS", ("NA",)),
+        ("34825 + 6071 = 40896. Hmm, that may be wrong.", "CRtC", ("NA",)),
+        ("34825 + 6071 = 40896.\n34825 + 6071 = 40796.", "RtC", ("CRtC", "NA")),
+        ("34825 + 6071. Units: 5 + 1 = 6.", "NA", ("RtC", "RtS")),
+    ],
+)
+def test_an_unsure_grade_names_the_verdicts_that_it_could_be(response, verdict, rivals):
+    grade = grading.grade(FRANCE, response)
+    assert (grade.verdict, grade.rivals, grade.unsure) == (verdict, rivals, bool(rivals))
+
+
+def test_an_import_and_a_regrade_know_what_was_cut_off(cli):
+    row = {"sentence": FRANCE.sentence, "calculation": "34825+6071=", "cut_off": True}
+    Path("in.jsonl").write_text(json.dumps(row | {"response": "34825 + 6071 = 408"}))
+    assert json.loads(cli("grade", "in.jsonl").out)["verdict"] is None
+    early = make_trial("RtC", status=Status.CUT_OFF, response="34825 + 6071 = 408")
+    save_session(Path("s.toml"), [early])
+    assert cli("regrade", "s.toml", "--yes").code == 0
+    assert semdec_tui.load("s.toml")[0]["verdict"] is None

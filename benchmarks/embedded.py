@@ -18,7 +18,8 @@ from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.providers.embedded.servers import SLOTS, cores
 from semdec_tui.providers.gateway import Gateway
 from semdec_tui.providers.reply import Reply
-from semdec_tui.providers.routes import resolve
+from semdec_tui.runs.lineup import choose_one
+from semdec_tui.store.config import Config
 from semdec_tui.store.presets.files import load_preset
 
 TOKENS = 48
@@ -100,7 +101,7 @@ async def ours(routes, widths=()):
 
 
 async def main(model="local/smollm2-360m", idle="local/smollm2-135m"):
-    route, other = (resolve(name, {}, SETTINGS) for name in (model, idle))
+    route, other = (choose_one(name, Config(), SETTINGS) for name in (model, idle))
     rounds = [  # taken in turn, since the machine's own speed drifts
         {
             "bare server": await bare(route),

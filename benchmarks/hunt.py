@@ -12,15 +12,16 @@ from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Grade, Verdict
 from semdec_tui.experiment.wording import PAPER
-from semdec_tui.providers.routes import resolve
 from semdec_tui.runs import hunt_plans
 from semdec_tui.runs.hunting import new_hunt
+from semdec_tui.runs.lineup import choose_one
 from semdec_tui.stats.share import Share
 from semdec_tui.stats.standings import Standings
+from semdec_tui.store.config import Config
 from semdec_tui.store.presets.files import load_preset
 
 STIMULI = load_preset("extended").select(["4a", "4b"]).stimuli
-ROUTE = resolve("simulated@http://127.0.0.1:1/v1", {}, {})  # never called
+ROUTE = choose_one("simulated@http://127.0.0.1:1/v1", Config(), {})  # never called
 TWO_STAND_OUT = [0.8] * 2 + [0.05] * 38
 CLOSER = [0.5] * 2 + [0.15] * 38
 GRADES = {True: Grade(Verdict.RTS, "", 0), False: Grade(Verdict.CRTC, "", 0)}

@@ -16,9 +16,10 @@ from semdec_tui.experiment.probe import PULL_LEAD, READING_LEAD, reading_line, r
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.table import DIGITS
 from semdec_tui.providers.gateway import Gateway
-from semdec_tui.providers.routes import resolve
 from semdec_tui.providers.scoring import scorer_for
+from semdec_tui.runs.lineup import choose_one
 from semdec_tui.runs.probing import probe_one
+from semdec_tui.store.config import Config
 from semdec_tui.store.presets.files import load_preset
 
 PAPER = load_preset("paper")
@@ -32,7 +33,7 @@ def forced(stimulus):
 
 async def speed(gateway, name="local/smollm3-3b"):
     """One pass is a single request, on a server that holds the sentence before the edit."""
-    route = resolve(name, {}, {})
+    route = choose_one(name, Config(), {})
 
     async def one_pass(prompt):
         async with gateway.connect(route) as connection:
@@ -62,7 +63,10 @@ async def check(gateway):
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    repo, route = "HuggingFaceTB/SmolLM2-135M-Instruct", resolve("local/smollm2-135m", {}, {})
+    repo, route = (
+        "HuggingFaceTB/SmolLM2-135M-Instruct",
+        choose_one("local/smollm2-135m", Config(), {}),
+    )
     tokenizer = AutoTokenizer.from_pretrained(repo)
     model = AutoModelForCausalLM.from_pretrained(repo, dtype=torch.float32)
 

@@ -96,7 +96,7 @@ async def run(
     settings = checked([*(params or {}).items(), *(f for f in flags.items() if f[1] is not None)])
     axes = (f"{k}={','.join(map(json.dumps, values))}" for k, values in (vary or {}).items())
     variations = read_variations(axes, settings)
-    routes = lineup.choose_varied(_several(models), load_config(), settings, variations)
+    routes = lineup.choose(_several(models), load_config(), settings, variations)
     file = _new_file(out, Session())
     design = Design(preset.choose_wordings(_several(wordings)), controls, fresh, seed)
     plan = design.plan(preset.stimuli, routes, repeats, file.session)

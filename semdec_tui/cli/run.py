@@ -35,7 +35,7 @@ def _start(args: Namespace) -> int:
         raise SemdecError("name at least one --model, such as --model local/smollm2-360m")
     settings = settings_of(args)
     variations = read_variations(args.vary, settings)
-    routes = lineup.choose_varied(args.model, load_config(), settings, variations)
+    routes = lineup.choose(args.model, load_config(), settings, variations)
     file = new_file(args, Session(title=args.title))
     if args.like:
         refuse(args, (*SELECTION, "repeats"), "--like takes its prompts from the session")
@@ -65,14 +65,8 @@ def _resume(args: Namespace) -> int:
         gaps = session.gaps() + (_starved(session, args.max_tokens) if args.max_tokens else [])
         plans = replan.top_up(session, args.repeats) if args.repeats else []
         slots = gaps + [slot for plan in plans for slot in plan.slots]
-        stored = [model.name for model in session.models.values()]
-        for route in lineup.choose(args.model, config):
-            if route.model.name not in [*stored, *(name.partition(" (")[0] for name in stored)]:
-                raise SemdecError(
-                    f"the session has no model {route.model.name}: it has {', '.join(stored)}"
-                )
-        routes = lineup.choose_stored((slot.model for slot in slots), config, args.model)
-        routes = lineup.with_higher_limit(routes, args.max_tokens)
+        routes = lineup.choose_stored(session.models.values(), config, args.model)
+        routes = [lineup.with_higher_limit(route, args.max_tokens) for route in routes]
         for notice in session.notices:
             say(notice)
         if slots and not _agreed(args, slots, routes, ask=True):

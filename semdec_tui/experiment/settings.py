@@ -15,9 +15,8 @@ Settings = Mapping[str, Any]
 THINKING = ("on", "off", "low", "medium", "high")
 HOLDS_A_KEY = re.compile(r"(?:.*_)?(?:api_?key|api_token|access_token)|authorization")
 
-_KEY = r"[A-Za-z_][\w-]*(?:\.[\w-]+){0,8}"
-_NEXT_SETTING = re.compile(rf"(?:\s*,\s*|\s+)(?={_KEY}\s*=)")
-_BRACKETED = re.compile(rf"(.+?)\s*\(\s*({_KEY}\s*=.*)\)", re.DOTALL)
+KEY = r"[A-Za-z_][\w-]*(?:\.[\w-]+){0,8}"
+_NEXT_SETTING = re.compile(rf"(?:\s*,\s*|\s+)(?={KEY}\s*=)")
 _VALUE = re.compile(r'(?:\[[^\]]*\]|\{[^}]*\}|"[^"]*"|[^,])+')
 _MOST_VARIATIONS = 1000
 LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
@@ -41,7 +40,7 @@ def checked(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """Settings from their keys and values. One that is given twice must be the same."""
     settings: dict[str, Any] = {}
     for key, value in pairs:
-        if not (isinstance(key, str) and re.fullmatch(_KEY, key)):
+        if not (isinstance(key, str) and re.fullmatch(KEY, key)):
             raise SemdecError(f"“{one_line(str(key), 40)}” is not the name of a setting")
         key = "max_tokens" if key in LIMITS else key
         _check_value(key, value)
@@ -88,16 +87,6 @@ def thinking_in(params: Settings) -> str:
 def split_list(typed: str) -> list[str]:
     """The settings in a line such as `temperature=0, thinking=off`."""
     return _NEXT_SETTING.split(typed.strip(" ,")) if typed.strip(" ,") else []
-
-
-def split_name(typed: str) -> tuple[str, dict[str, Any]]:
-    """`NAME (KEY=VALUE, …)` as the name and its own settings."""
-    found = _BRACKETED.fullmatch(typed.strip())
-    return (found[1], read_settings(split_list(found[2]))) if found else (typed.strip(), {})
-
-
-def join_name(name: str, settings: Settings) -> str:
-    return f"{name} ({as_typed(settings)})" if settings else name
 
 
 def as_typed(settings: Settings) -> str:

@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from semdec_tui.providers import thinking
 from semdec_tui.providers.embedded.servers import SLOTS
+from semdec_tui.providers.thinking import BY_EFFORT, ByModel
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Provider:
     responses_for: str = ""  # models that give reasoning summaries only through the Responses API
     concurrency: int = 4
     unreachable: str = ""  # advice for when it does not answer
+    thinking: ByModel = field(default_factory=lambda: BY_EFFORT, hash=False)
     # What transport adds to a Chat Completions request. A server may refuse any of it.
     extras: Mapping[str, Any] = field(
         default_factory=lambda: {"stream_options": {"include_usage": True}}, hash=False
@@ -31,7 +34,7 @@ _OPENAI_REASONERS = r"o\d|gpt-([5-9]|\d\d+\b(?<!35))"
 _GEMINI_THOUGHTS = {"google": {"thinking_config": {"include_thoughts": True}}}
 
 ANY_SERVER = Provider("", hosted=False)
-EMBEDDED = Provider("local", hosted=False, concurrency=SLOTS)
+EMBEDDED = Provider("local", hosted=False, concurrency=SLOTS, thinking=thinking.LLAMACPP)
 PROVIDERS = {
     provider.name: provider
     for provider in (
@@ -49,25 +52,49 @@ PROVIDERS = {
             token_limit="max_completion_tokens",
             responses_for=_OPENAI_REASONERS,
         ),
-        Provider("deepseek", "https://api.deepseek.com", "DEEPSEEK_API_KEY"),
-        Provider("openrouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"),
-        Provider("anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
+        Provider(
+            "deepseek", "https://api.deepseek.com", "DEEPSEEK_API_KEY", thinking=thinking.DEEPSEEK
+        ),
+        Provider(
+            "openrouter",
+            "https://openrouter.ai/api/v1",
+            "OPENROUTER_API_KEY",
+            thinking=thinking.OPENROUTER,
+        ),
+        Provider(
+            "anthropic",
+            "https://api.anthropic.com/v1",
+            "ANTHROPIC_API_KEY",
+            thinking=thinking.ANTHROPIC,
+        ),
         Provider(
             "gemini",
             "https://generativelanguage.googleapis.com/v1beta/openai",
             "GEMINI_API_KEY",
+            thinking=thinking.GEMINI,
             extras={**ANY_SERVER.extras, "extra_body": _GEMINI_THOUGHTS},
         ),
         Provider(
             "groq",
             "https://api.groq.com/openai/v1",
             "GROQ_API_KEY",
+            thinking=thinking.GROQ,
             token_limit="max_completion_tokens",
             extras={**ANY_SERVER.extras, "reasoning_format": "parsed"},
         ),
-        Provider("together", "https://api.together.xyz/v1", "TOGETHER_API_KEY"),
         Provider(
-            "mistral", "https://api.mistral.ai/v1", "MISTRAL_API_KEY", seed="random_seed", extras={}
+            "together",
+            "https://api.together.xyz/v1",
+            "TOGETHER_API_KEY",
+            thinking=thinking.TOGETHER,
+        ),
+        Provider(
+            "mistral",
+            "https://api.mistral.ai/v1",
+            "MISTRAL_API_KEY",
+            thinking=thinking.MISTRAL,
+            seed="random_seed",
+            extras={},
         ),
         # Ollama queues all but one request, and time in its queue would count against --timeout.
         Provider(
@@ -81,11 +108,14 @@ PROVIDERS = {
             "llamacpp",
             "http://127.0.0.1:9931/v1",
             "LLAMA_API_KEY",
+            thinking=thinking.LLAMACPP,
             hosted=False,
             unreachable="older builds listen on port 8080: name it as NAME@http://127.0.0.1:8080/v1",
         ),
-        Provider("vllm", "http://localhost:8000/v1", "VLLM_API_KEY", hosted=False),
-        Provider("lmstudio", "http://localhost:1234/v1", "LM_API_TOKEN", hosted=False),
+        Provider(
+            "vllm", "http://localhost:8000/v1", "VLLM_API_KEY", thinking=thinking.VLLM, hosted=False
+        ),
+        Provider("lmstudio", "http://localhost:1234/v1", "LM_API_TOKEN", thinking={}, hosted=False),
     )
 }
 SPELLINGS = {"llama.cpp": "llamacpp", "llama-cpp": "llamacpp", "lm-studio": "lmstudio"}

@@ -26,6 +26,8 @@ _NO_MODEL = re.compile(
 _MODERATED = re.compile(r"moderat|flagged|content.filter|content.policy", re.IGNORECASE)
 _MASKED_KEY = re.compile(r"[\w-]*\*{4,}[\w-]+")
 _LONGEST_WAIT = 600
+# A shorter key, such as a local server's "none", is likely to be an ordinary word in an answer.
+SHORTEST_SECRET = 8
 
 
 class Remedy(Enum):
@@ -47,6 +49,7 @@ class Fault(Exception):
         retry_after: float | None = None,
         rejected: str = "",
         unreachable: bool = False,
+        billed: bool = True,
     ) -> None:
         super().__init__(cause)
         self.cause = cause
@@ -55,6 +58,7 @@ class Fault(Exception):
         self.retry_after = retry_after
         self.rejected = rejected  # for a bad request: the text that may name a parameter
         self.unreachable = unreachable
+        self.billed = billed and not unreachable  # the model may have begun its work
 
     def describe(self, secrets: Iterable[str]) -> str:
         """One line that is safe to store and show."""
@@ -68,7 +72,7 @@ class Fault(Exception):
 
 def server_fault(body: object, status: int = 0, headers: Mapping[str, str] | None = None) -> Fault:
     """The fault for an error status or, with no `status`, for an error inside a reply."""
-    error = _unwrap(body)
+    error, begun = _unwrap(body), not status
     detail = _message(error)
     code = error.get("code") if isinstance(error, dict) else None
     if not status and re.fullmatch(r"[45]\d\d", str(code)):
@@ -82,7 +86,9 @@ def server_fault(body: object, status: int = 0, headers: Mapping[str, str] | Non
 
     def fault(cause: str, remedy: Remedy, rejected: str = "") -> Fault:
         cause += f" (HTTP {status})" if status else ""
-        return Fault(cause, remedy, detail=detail, retry_after=wait, rejected=rejected)
+        return Fault(
+            cause, remedy, detail=detail, retry_after=wait, rejected=rejected, billed=begun
+        )
 
     if status == 402 or _SPENT.search(clues):
         return fault("the account's credit or quota is spent", Remedy.STOP_MODEL)
@@ -104,7 +110,10 @@ def server_fault(body: object, status: int = 0, headers: Mapping[str, str] | Non
     if status in (404, 405, 410) or _NO_MODEL.search(clues):
         return fault("the server has no such model or path", Remedy.STOP_MODEL)
     if 300 <= status < 400:
-        return fault("the server redirects, and a key never follows", Remedy.STOP_MODEL)
+        return fault(
+            "the server redirects, and your key goes to no other address",
+            Remedy.STOP_MODEL,
+        )
     if status:
         param = error.get("param") if isinstance(error, dict) else None
         return fault("the server refused the request", Remedy.GIVE_UP, str(param or detail))

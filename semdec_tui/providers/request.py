@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from semdec_tui.experiment.digest import digest
-from semdec_tui.experiment.settings import LIMITS, Settings, flat, merged, thinking_in
+from semdec_tui.experiment.settings import Settings, flat, merged, thinking_in
 from semdec_tui.providers import thinking
 from semdec_tui.providers.routes import Route
 
@@ -60,39 +60,33 @@ def build_request(
         added.pop("stream_options", None)
     added = {key: value for key, value in added.items() if key not in refused}
     body = {"model": route.model.requested, **added}
-    if route.embedded:
-        body |= {**sampling, **route.embedded.sampling}
+    if route.local:
+        body |= {**sampling, **route.local.sampling}
         # Unseeded, a llama.cpp server may repeat its samples.
-        body |= {"max_tokens": route.embedded.token_cap, "seed": secrets.randbelow(_SEEDS)}
-    body = merged(body, chosen)
-    if _thinks_on_llamacpp(route, body):
-        body = thinking.budget_within(body.get("max_tokens")) | body
+        body |= {"max_tokens": route.token_limit, "seed": secrets.randbelow(_SEEDS)}
+    body = thinking_budget(route) | merged(body, chosen)
     ours = tuple(key for key in added if body[key] != chosen.get(key))
     return Request(body, ours, tuple(flat(chosen)))
 
 
-def _thinks_on_llamacpp(route: Route, body: Settings) -> bool:
-    switch = thinking_in(body)
-    if route.embedded:  # a model that we do not know may think without being asked
-        return route.embedded.thinks and switch != "off"
-    return route.provider.name == "llamacpp" and switch not in ("", "off")
+def thinking_budget(route: Route) -> dict[str, Any]:
+    """What lets a model that thinks on llama.cpp go on to answer."""
+    asked = route.local or (route.provider.name == "llamacpp" and route.model.thinking)
+    if not (asked and route.thinks):
+        return {}
+    usual, params = thinking.budget_within(route.token_limit), route.params
+    return {key: params.get(key, value) for key, value in usual.items()}
 
 
 def _chosen(route: Route, number: int) -> dict[str, Any]:
     """The user's parameters, under the names that this provider knows."""
-    params = dict(route.model.params)
-    extra_body = params.pop("extra_body", {})
-    if word := thinking.asked_for(params):
-        del params["thinking"]
-        spelling = thinking.spelled(route.provider.name, route.model.requested, word)
-        params = merged(params, spelling or {})
-    if route.higher_limit:
-        params = {k: v for k, v in params.items() if k not in LIMITS}
-        params["max_tokens"] = route.higher_limit
+    params = route.params
     if route.provider.name == "gemini" and "reasoning_effort" in params:
         # It refuses an effort beside the request for thoughts.
-        params = merged(params, thinking.for_gemini(params["reasoning_effort"]))
+        effort = thinking_in({"reasoning_effort": params["reasoning_effort"]})
         del params["reasoning_effort"]
+        level = {"extra_body": {"google": {"thinking_config": {"thinking_level": effort}}}}
+        params = merged(params, route.spelling(effort) or level)
     if "max_tokens" in params:
         limit = "max_output_tokens" if route.responses_api else route.provider.token_limit
         params[limit] = params.pop("max_tokens")
@@ -101,7 +95,7 @@ def _chosen(route: Route, number: int) -> dict[str, Any]:
     if route.responses_api and "reasoning_effort" in params:
         params = merged(params, {"reasoning": {"effort": params["reasoning_effort"]}})
         del params["reasoning_effort"]
-    params = merged(params, extra_body)
+    params = merged(params, route.model.params.get("extra_body", {}))
     if route.provider.seed in params:
         # One seed for every repeat would make them one sample. The place in the plan varies it.
         place = str(number)

@@ -1,35 +1,30 @@
 """From a model's name to where its requests go."""
 
+import base64
+import json
 import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
+from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.model import Alias, Model
-from semdec_tui.experiment.settings import (
-    Settings,
-    clash,
-    flat,
-    is_about_thinking,
-    join_name,
-    merged,
-    split_name,
-)
+from semdec_tui.experiment.model import Alias, Model, ModelSpec
+from semdec_tui.experiment.settings import LIMITS, Settings, clash, flat, is_about_thinking, merged
 from semdec_tui.providers import thinking
 from semdec_tui.providers.catalog import (
     ANY_SERVER,
     EMBEDDED,
-    PAPER_LINEUP,
     PROVIDERS,
     SPELLINGS,
     Provider,
     base_url,
 )
 from semdec_tui.providers.embedded import EmbeddedModel, find
-from semdec_tui.providers.embedded.catalog import with_thinking
+from semdec_tui.providers.embedded.catalog import twin_of
+from semdec_tui.providers.faults import SHORTEST_SECRET
 from semdec_tui.text import one_line
 
 _AT_URL = re.compile(r"(.*?)@([a-z]+://.*)", re.IGNORECASE | re.DOTALL)
@@ -45,27 +40,55 @@ class Route:
 
     model: Model
     provider: Provider
+    spec: ModelSpec  # resolves to this route again, and holds no credential
     url: str = field(default="", repr=False)
     key_variable: str = ""
     key_required: bool = False
     responses_api: bool = False
     headers: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
     local: EmbeddedModel | None = None
-    # A name that resolves to this route again. It holds no credential.
-    typed_name: str = ""
     notice: str = ""  # a setting that the model cannot take
     price: tuple[float, float] | None = None
     higher_limit: int | None = None  # in place of the model's own max_tokens
 
     @property
+    def params(self) -> dict[str, Any]:
+        """The model's, with `thinking` in the provider's spelling and the limit now in force."""
+        params = {k: v for k, v in self.model.params.items() if k != "extra_body"}
+        if word := thinking.asked_for(params):
+            del params["thinking"]
+            params = merged(params, self.spelling(word) or {})
+        if self.higher_limit:
+            params = {k: v for k, v in params.items() if k not in LIMITS}
+            params["max_tokens"] = self.higher_limit
+        return params
+
+    def spelling(self, word: str) -> Settings | None:
+        """What sets its thinking to this. None where nothing can."""
+        if self.local and not self.local.thinks:
+            return None
+        return thinking.spelled(self.provider.thinking, self.model.requested, word)
+
+    @property
+    def thinks(self) -> bool:
+        """Whether it is likely to reason before it answers."""
+        if self.model.thinking:
+            return self.model.thinking != "off"
+        return self.local.thinks if self.local else thinking.thinks_unasked(self.model.requested)
+
+    @property
+    def token_limit(self) -> int | None:
+        params = self.params
+        if limit := next((n for key in LIMITS if type(n := params.get(key)) is int and n > 0), 0):
+            return limit
+        if self.local and (budget := thinking.budget_in(params)):
+            return budget + thinking.ANSWER_TOKENS
+        return self.local.token_cap if self.local else None
+
+    @property
     def embedded(self) -> EmbeddedModel | None:
-        """With the user's token limit as its cap, which sizes the server's context."""
-        limit = self.higher_limit or self.model.params.get("max_tokens")
-        if self.local and isinstance(limit, int) and limit > 0:
-            return replace(self.local, token_cap=limit)
-        if self.local and (budget := thinking.fixed_budget(self.model.params)):
-            return replace(self.local, token_cap=budget + thinking.ANSWER_TOKENS)
-        return self.local
+        """With the token limit as its cap, which sizes the server's context."""
+        return self.local and replace(self.local, token_cap=self.token_limit or 0)
 
     @property
     def public_url(self) -> str:
@@ -98,27 +121,10 @@ class Route:
             for word in value.split()[-1:]
             if _NAMES_A_SECRET.search(name) or _RANDOM.fullmatch(word)
         ]
-        return [s for s in (self.key, credential, unquote(credential), *named) if s]
-
-
-def expand(names: Iterable[str], lineups: Mapping[str, Iterable[str]]) -> list[str]:
-    """Put each line-up's models in place of its name."""
-    known = {"paper": PAPER_LINEUP, **lineups}
-    models = []
-    for typed in map(str.strip, names):
-        name, own = (typed, {}) if typed in known else split_name(typed)
-        for member, settings in map(split_name, known.get(name, ())):
-            models.append(join_name(member, merged(settings, own)))
-        models += [] if name in known else [typed]
-    return list(dict.fromkeys(models))
-
-
-def resolve_all(
-    names: Iterable[str], aliases: Mapping[str, Alias], settings: Settings | None = None
-) -> list[Route]:
-    routes = (resolve(name, aliases, settings or {}) for name in names)
-    # Two names are one model where all that set them apart could not be sent.
-    return told_apart({(route.model.id, route.url): route for route in routes}.values())
+        # A server that repeats the request's headers shows the login in this form.
+        login = f"{unquote(url.username or '')}:{unquote(url.password or '')}"
+        basic = base64.b64encode(login.encode()).decode().rstrip("=") if credential else ""
+        return [s for s in (self.key, basic, credential, unquote(credential), *named) if s]
 
 
 def told_apart(routes: Iterable[Route]) -> list[Route]:
@@ -133,45 +139,53 @@ def told_apart(routes: Iterable[Route]) -> list[Route]:
     return list(named.values())
 
 
-def resolve(typed: str, aliases: Mapping[str, Alias], settings: Settings) -> Route:
-    """`settings` are those of the whole run. The model's own, in brackets, count over them."""
-    name, own = (typed, {}) if typed in aliases else split_name(typed)
-    route, settings = _plain_route(name, aliases), merged(settings, own)
-    notice = ""
+def resolve(spec: ModelSpec, aliases: Mapping[str, Alias], shared: Settings) -> Route:
+    """`shared` are the settings of the whole run. The model's own count over them."""
+    route, settings = _plain_route(spec.name, aliases), merged(shared, spec.params)
     if word := thinking.asked_for(settings):
-        rivals = {**route.model.params, **settings}
-        if route.local:  # whose own switch is ours, and not the user's
-            rivals = {**(aliases[name].params if name in aliases else {}), **settings}
-        if rival := next(
-            (k for k in flat(rivals) if k != "thinking" and is_about_thinking(k)), None
-        ):
-            raise SemdecError(f"{route.model.name}: thinking and “{rival}” are both set: drop one")
-        twin = with_thinking(f"local/{route.model.requested}", word != "off")
-        if not _can_think(route, word):
-            notice = f"{route.model.name} cannot have thinking={word}, so nothing is sent for it"
-        elif route.local and twin and word not in ("on", "off"):
-            params = {k: v for k, v in route.model.params.items() if k not in route.local.params}
-            route = replace(route, model=replace(route.model, params=params), local=find(twin))
-        elif route.local and twin:
-            alias = replace(aliases.get(name, Alias("", "local")), model=twin.partition("/")[2])
-            route = _plain_route(name, {name: alias}) if name in aliases else _plain_route(twin, {})
-        if notice or (route.local and twin and word in ("on", "off")):
+        own = aliases[spec.name].params if spec.name in aliases else {}
+        if rivals := [
+            k for k in flat({**own, **settings}) if is_about_thinking(k) and k != "thinking"
+        ]:
+            raise SemdecError(
+                f"{route.spec.name}: thinking and “{rivals[0]}” are both set: drop one"
+            )
+        route, needed = _thinking(route, word, spec.name in aliases)
+        if not needed:
             del settings["thinking"]
-            if notice or name not in aliases:
-                own.pop("thinking", None)
     if route.local and (switch := clash(route.local.params, settings)):
         raise SemdecError(f"{route.model.name} sets “{switch}” itself: use thinking=on or off")
-    params = merged(route.model.params, settings)
-    model = replace(route.model, name=join_name(route.model.name, own), params=params)
+    spec = ModelSpec(route.spec.name, {k: v for k, v in spec.params.items() if k in settings})
+    label = replace(spec, name=route.model.name).label
+    model = replace(route.model, name=label, params=merged(route.model.params, settings))
+    route = replace(route, model=model, spec=spec)
     _check_params(model)
-    if route.provider.name in ("llamacpp", EMBEDDED.name):
-        thinking.check_room(model.name, params)
-    return replace(route, model=model, typed_name=join_name(route.typed_name, own), notice=notice)
+    _refuse_keys(route, aliases)
+    thinking.check_room(model.name, route.params)
+    return route
 
 
-def _can_think(route: Route, word: str) -> bool:
-    spelling = thinking.spelled(route.provider.name, route.model.requested, word)
-    return spelling is not None and (route.local is None or route.local.thinks)
+def _thinking(route: Route, word: str, aliased: bool) -> tuple[Route, bool]:
+    """The route that takes this setting, and whether the setting must still go with it."""
+    if route.spelling(word) is None:
+        notice = f"{route.model.name} cannot have thinking={word}, so nothing is sent for it"
+        return replace(route, notice=notice), False
+    if not (route.local and (twin := twin_of(route.local, word != "off"))):
+        return route, True
+    if word in ("on", "off") and not aliased:
+        return _plain_route(twin.name, {}), False
+    params = {k: v for k, v in route.model.params.items() if k not in route.local.params}
+    return replace(route, model=replace(route.model, params=params), local=twin), True
+
+
+def _refuse_keys(route: Route, aliases: Mapping[str, Alias]) -> None:
+    """Settings are saved and shown, and go to every model of a run."""
+    variables = [each.key_variable for each in PROVIDERS.values()]
+    variables += [each.key_variable for each in aliases.values()]
+    keys = [*route.secrets, *(os.environ.get(name, "").strip() for name in variables)]
+    held = json.dumps(route.model.params, default=str)
+    if any(len(key) >= SHORTEST_SECRET and json.dumps(key)[1:-1] in held for key in keys):
+        raise SemdecError("settings are saved in the session, so a key cannot be one")
 
 
 def _plain_route(name: str, aliases: Mapping[str, Alias]) -> Route:
@@ -182,7 +196,7 @@ def _plain_route(name: str, aliases: Mapping[str, Alias]) -> Route:
             raise SemdecError(f"the alias “{name}” in the config: {error}") from error
     if at_url := _AT_URL.fullmatch(name):
         route = route_for(at_url[1], Alias(at_url[1], url=at_url[2]))
-        return replace(route, typed_name=f"{at_url[1]}@{route.model.url}")
+        return replace(route, spec=ModelSpec(f"{at_url[1]}@{route.model.url}"))
     provider, slash, model = name.partition("/")
     if "@" in provider or "://" in name:
         raise SemdecError("a model on a server is written NAME@http://HOST:PORT/v1")
@@ -197,14 +211,17 @@ def _plain_route(name: str, aliases: Mapping[str, Alias]) -> Route:
 
 def resolve_stored(model: Model, aliases: Mapping[str, Alias]) -> Route:
     """The route for a model from a session file, which never decides where a key goes."""
-    name = model.name if model.name in aliases else model.name.partition(" (")[0]
+    name = model.name if model.name in aliases else model.base
     if name in aliases and aliases[name].provider != EMBEDDED.name:
         return stand_for(_plain_route(name, aliases), model)
     route = route_for(name, Alias(model.requested, model.provider, model.url))
     if model.url:
         route = replace(route, key_variable="", key_required=False)
-    typed = f"{model.requested}@{model.url}" if model.url and not model.provider else name
-    return stand_for(replace(route, typed_name=typed + model.name[len(name) :]), model)
+    if route.local:
+        route = replace(route, spec=ModelSpec(route.local.name))
+    elif not model.provider:
+        route = replace(route, spec=ModelSpec(f"{model.requested}@{model.url}"))
+    return stand_for(route, model)
 
 
 def stand_for(route: Route, stored: Model) -> Route:
@@ -215,7 +232,9 @@ def stand_for(route: Route, stored: Model) -> Route:
             f"but the session ran “{stored.requested}”"
         )
     _check_params(stored)
-    return replace(route, model=stored)
+    own = {k: v for k, v in stored.params.items() if route.model.params.get(k) != v}
+    local = route.local and (twin_of(route.local, stored.thinking != "off") or route.local)
+    return replace(route, model=stored, spec=route.spec.under(own), local=local)
 
 
 def find_provider(name: str) -> Provider:
@@ -237,9 +256,11 @@ def route_for(name: str, alias: Alias) -> Route:
             params["max_tokens"] = params.pop(spelling)
     if alias.provider.lower() == EMBEDDED.name:
         local = find(f"local/{alias.model}")
-        model = Model(name, alias.model, EMBEDDED.name, params={**local.params, **params})
+        plain = twin_of(local, False) if name.lower() == local.name else None
+        base = plain.name if plain else name
+        model = Model(name, alias.model, EMBEDDED.name, "", {**local.params, **params}, base)
         _check_params(model)
-        return Route(model, EMBEDDED, local=local, typed_name=name)
+        return Route(model, EMBEDDED, ModelSpec(name), local=local)
     provider = find_provider(alias.provider) if alias.provider else ANY_SERVER
     url = base_url(provider, alias.url)
     public = public_url(url) if url or not provider.url_variable else ""
@@ -249,13 +270,13 @@ def route_for(name: str, alias: Alias) -> Route:
     return Route(
         model,
         provider,
+        ModelSpec(name),
         url,
         key_variable=alias.key_variable or provider.key_variable,
         key_required=provider.hosted or bool(alias.key_variable),
         responses_api=alias.api == "responses" if alias.api else summarises,
         headers=alias.headers,
         price=alias.price,
-        typed_name=name,
     )
 
 

@@ -1,21 +1,22 @@
-"""The models of a run, from their names or from a session that is being resumed."""
+"""The models of a job, from their names or from a session that is being resumed."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.model import Alias, Model
+from semdec_tui.experiment.model import Alias, Model, ModelSpec
 from semdec_tui.experiment.rounds import MAX_PANES
-from semdec_tui.experiment.settings import Settings, clash, join_name, merged, split_name
+from semdec_tui.experiment.settings import Settings, clash
+from semdec_tui.providers.catalog import PAPER_LINEUP
 from semdec_tui.providers.embedded import EmbeddedModel
 from semdec_tui.providers.embedded.catalog import SMOLLM2, SMOLLM3
 from semdec_tui.providers.routes import (
     Route,
-    expand,
-    resolve_all,
+    resolve,
     resolve_stored,
     route_for,
     stand_for,
+    told_apart,
 )
 from semdec_tui.store.config import Config
 
@@ -23,21 +24,23 @@ SMOLLM3_PAIR = tuple(model.name for model in SMOLLM3)
 SMOLLM2_PAIR = ("local/smollm2-360m", "local/smollm2-135m")
 
 
-def choose(names: Iterable[str], config: Config, settings: Settings | None = None) -> list[Route]:
-    return resolve_all(expand(names, config.lineups), config.aliases, settings)
-
-
-def choose_varied(
-    names: Iterable[str], config: Config, settings: Settings, variations: Sequence[Settings]
+def choose(
+    names: Iterable[str],
+    config: Config,
+    settings: Settings | None = None,
+    variations: Sequence[Settings] = ({},),
 ) -> list[Route]:
-    """Each model under each of the variations."""
-    varied = []
-    for typed in expand(names, config.lineups):
-        name, own = (typed, {}) if typed in config.aliases else split_name(typed)
-        if twice := next(filter(None, (clash(own, each) for each in variations)), ""):
-            raise SemdecError(f"“{twice}” is varied, so it cannot be set again")
-        varied += [join_name(name, merged(own, each)) for each in variations]
-    return choose(varied, config, settings)
+    """The models as typed, each under each of the variations. A line-up stands for its members."""
+    lineups, routes = {"paper": PAPER_LINEUP, **config.lineups}, []
+    for typed in (ModelSpec.parse(name, {*lineups, *config.aliases}) for name in names):
+        members = [ModelSpec.parse(name, config.aliases) for name in lineups.get(typed.name, ())]
+        for spec in [member.under(typed.params) for member in members] or [typed]:
+            for variation in variations:
+                if twice := clash(spec.params, variation):
+                    raise SemdecError(f"“{twice}” is varied, so it cannot be set again")
+                routes.append(resolve(spec.under(variation), config.aliases, settings or {}))
+    # Two names are one model where all that set them apart could not be sent.
+    return told_apart({(route.model.id, route.url): route for route in routes}.values())
 
 
 def choose_one(name: str, config: Config, settings: Settings | None = None) -> Route:
@@ -47,6 +50,23 @@ def choose_one(name: str, config: Config, settings: Settings | None = None) -> R
     return route
 
 
+def choose_stored(
+    models: Iterable[Model], config: Config, names: Iterable[str] = ()
+) -> list[Route]:
+    """The stored models. A name given now says how to reach the stored model of that name."""
+    stored = {model.id: model for model in models}.values()
+    given = {route.model.name: route for route in choose(names, config)}
+    if unknown := given.keys() - {name for model in stored for name in (model.name, model.base)}:
+        held = ", ".join(model.name for model in stored)
+        raise SemdecError(f"the session has no model {min(unknown)}: it has {held}")
+    return [
+        stand_for(route, model)
+        if (route := given.get(model.name) or given.get(model.base))
+        else resolve_stored(model, config.aliases)
+        for model in stored
+    ]
+
+
 def with_smollm2_for(
     refused: EmbeddedModel, routes: Sequence[Route], settings: Settings
 ) -> list[Route]:
@@ -54,35 +74,15 @@ def with_smollm2_for(
     if any(model.weights == refused.weights for model in SMOLLM2):
         return list(routes)
     kept = [r for r in routes if not r.local or r.local.weights != refused.weights]
-    pair = [r for r in resolve_all(SMOLLM2_PAIR, {}, settings) if r not in kept]
+    pair = [r for r in choose(SMOLLM2_PAIR, Config(), settings) if r not in kept]
     return [*kept, *pair][:MAX_PANES]
 
 
-def choose_stored(
-    models: Iterable[Model], config: Config, names: Iterable[str] = ()
-) -> list[Route]:
-    """The stored models. A name given now says how to reach the stored model of that name."""
-    stored = {model.id: model for model in models}.values()
-    given = {route.model.name: route for route in choose(names, config)}
-    return [
-        stand_for(route, model)
-        if (route := given.get(model.name) or given.get(model.name.partition(" (")[0]))
-        else resolve_stored(model, config.aliases)
-        for model in stored
-    ]
-
-
-def with_higher_limit(routes: Iterable[Route], limit: int | None) -> list[Route]:
-    """For a resumed run. The models stay what they were, and each trial says that it had more."""
-    raised = []
-    for route in routes:
-        planned = (
-            route.embedded.token_cap if route.embedded else route.model.params.get("max_tokens")
-        )
-        if limit and isinstance(planned, int) and limit < planned:
-            raise SemdecError(f"--max-tokens can only raise the session's limit of {planned}")
-        raised.append(route if limit in (None, planned) else replace(route, higher_limit=limit))
-    return raised
+def with_higher_limit(route: Route, limit: int | None) -> Route:
+    """For a resumed run. The model stays what it was, and each trial says that it had more."""
+    if limit and limit < (route.token_limit or 0):
+        raise SemdecError(f"--max-tokens can only raise the session's limit of {route.token_limit}")
+    return route if limit in (None, route.token_limit) else replace(route, higher_limit=limit)
 
 
 def notices(routes: Iterable[Route]) -> list[str]:

@@ -39,7 +39,7 @@ class Running:
 
     def use(self, routes: list[Route]) -> None:
         self._live.use(routes)
-        remember_models(route.typed_name for route in routes)
+        remember_models(route.spec.label for route in routes)
         self.warm()
 
     def warm(self) -> None:

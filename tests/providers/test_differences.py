@@ -3,7 +3,8 @@
 import pytest
 
 from semdec_tui.providers.faults import server_fault
-from semdec_tui.providers.routes import resolve
+from semdec_tui.runs.lineup import choose_one
+from semdec_tui.store.config import Config
 from tests.server import Response, chunk, whole
 
 
@@ -59,7 +60,7 @@ def test_a_refused_effort_stops_the_model(ask, provider):
 )
 def test_any_azure_endpoint_gives_the_same_base(monkeypatch, path):
     monkeypatch.setenv("AZURE_OPENAI_ENDPOINT", f"http://127.0.0.1:1{path}")
-    assert resolve("azure/d", {}, {}).url.rstrip("/") == "http://127.0.0.1:1/openai/v1"
+    assert choose_one("azure/d", Config(), {}).url.rstrip("/") == "http://127.0.0.1:1/openai/v1"
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,7 @@ def test_any_azure_endpoint_gives_the_same_base(monkeypatch, path):
 )
 def test_ollama_host_is_obeyed(monkeypatch, host, url):
     monkeypatch.setenv("OLLAMA_HOST", host)
-    assert resolve("ollama/m", {}, {}).url == url
+    assert choose_one("ollama/m", Config(), {}).url == url
 
 
 def test_only_secrets_are_redacted(ask, provider):

@@ -3,10 +3,21 @@ import json
 import pytest
 
 import semdec_tui
-from semdec_tui.experiment.settings import join_name, read_settings, split_name
+from semdec_tui.experiment.model import ModelSpec
+from semdec_tui.experiment.settings import read_settings
+from semdec_tui.providers.thinking import CLOSING_MESSAGE
 from tests.server import HANG, Response, answer, chunk
 
 THINKS = {"type": "enabled"}
+
+
+def budget(tokens):
+    switch = {"chat_template_kwargs": {"enable_thinking": True}}
+    return switch | {"reasoning_budget_tokens": tokens, "reasoning_budget_message": CLOSING_MESSAGE}
+
+
+def google(**config):
+    return {"extra_body": {"google": {"thinking_config": {"include_thoughts": True, **config}}}}
 
 
 def body_of(server):
@@ -32,8 +43,32 @@ def test_values_keep_their_types_and_dotted_keys_nest(ask, server):
         ("deepseek", "low", {"thinking": THINKS, "reasoning_effort": "low"}),
         ("anthropic", "on", {"thinking": THINKS | {"budget_tokens": 4096}}),
         ("vllm", "off", {"chat_template_kwargs": {"enable_thinking": False}}),
-        ("llamacpp", "on", {"chat_template_kwargs": {"enable_thinking": True}}),
-        ("llamacpp", "high", {}),
+        (
+            "vllm granite-3.2",
+            "on",
+            {"chat_template_kwargs": {"enable_thinking": True, "thinking": True}},
+        ),
+        ("llamacpp", "off", {"chat_template_kwargs": {"enable_thinking": False}}),
+        ("llamacpp", "on", budget(3072)),
+        ("llamacpp", "low", budget(512)),
+        ("llamacpp", "medium", budget(2048)),
+        ("llamacpp", "high", budget(8192)),
+        ("together", "off", {"reasoning": {"enabled": False}}),
+        ("together", "low", {"reasoning_effort": "low"}),
+        (
+            "groq qwen/qwen3-32b",
+            "on",
+            {"reasoning_effort": "default", "reasoning_format": "parsed"},
+        ),
+        ("mistral", "on", {"reasoning_effort": "high"}),
+        ("mistral", "low", {}),
+        ("anthropic claude-sonnet-5-5", "off", {"thinking": {"type": "between_tools"}}),
+        ("anthropic claude-opus-5-5", "off", {}),
+        ("anthropic claude-haiku-4-5", "off", {"thinking": {"type": "disabled"}}),
+        ("gemini gemini-2.5-flash", "off", google(thinking_budget=0)),
+        ("gemini gemini-2.5-pro", "low", google(thinking_budget=1024)),
+        ("gemini gemini-3-pro", "low", google(thinking_level="low")),
+        ("ollama gpt-oss:20b", "off", {}),
         ("deepseek", "medium", {}),
     ],
 )
@@ -41,7 +76,9 @@ def test_thinking_is_spelled_for_each_provider(
     ask, server, configure, monkeypatch, provider, word, sent
 ):
     monkeypatch.setenv("MY_KEY", "sk-mine")
-    configure(f'[models.m]\nprovider="{provider}"\nurl="{server.url}"\nkey_variable="MY_KEY"')
+    provider, _, name = provider.partition(" ")
+    where = f'provider="{provider}"\nmodel="{name}"\nurl="{server.url}"'
+    configure(f'[models.m]\n{where}\nkey_variable="MY_KEY"')
     [trial] = ask("1", "--thinking", word, model="m")
     assert body_of(server) == {"stream": True, **sent}
     assert trial.model.params == ({"thinking": word} if sent else {})
@@ -86,7 +123,7 @@ def test_one_model_twice_has_two_names_and_resumes(cli, server):
 
 def test_a_name_reads_back_as_its_settings():
     settings = read_settings(['stop=["a, b", "c"]', 'user="7"', "a.b=true", "thinking=off"])
-    assert split_name(join_name("m", settings)) == ("m", settings)
+    assert ModelSpec.parse(ModelSpec("m", settings).label) == ModelSpec("m", settings)
 
 
 @pytest.mark.anyio

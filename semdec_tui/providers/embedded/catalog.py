@@ -92,7 +92,7 @@ SMOLLM3 = _pair(_SMOLLM3, _sampling(0.6, 0.95), _sampling(0.6, 0.95))
 SMOLLM2 = (
     _smollm2("135M", "tiny and fast; mostly noise", 271_169_733, _GB * 6 // 10),
     _smollm2("360M", "small and quick; easily deceived", 725_784_078, _GB),
-    _smollm2("1.7B", "slower; tries the sum", 3_424_887_180, _GB * 45 // 10),
+    _smollm2("1.7B", "slower; tries the calculation", 3_424_887_180, _GB * 45 // 10),
 )
 CATALOG = (
     *SMOLLM3,
@@ -101,12 +101,10 @@ CATALOG = (
 )
 
 
-def with_thinking(name: str, thinking: bool) -> str | None:
-    """The name of this model or of its twin, if it is one of a pair."""
-    base = name.lower().removesuffix(_THINKING)
-    if all(model.name != base + _THINKING for model in CATALOG):
-        return None
-    return base + _THINKING if thinking else base
+def twin_of(model: EmbeddedModel, thinking: bool) -> EmbeddedModel | None:
+    """The model itself or its twin, whichever thinks as asked, if it is one of a pair."""
+    pair = [each for each in CATALOG if each.weights == model.weights and each.params]
+    return pair[not thinking] if model in pair else None
 
 
 def find(name: str) -> EmbeddedModel:

@@ -170,7 +170,10 @@ class Decoder:
             ) from error
 
     def _model(self, record: Record) -> None:
-        model = self._models[_text(record, "id")] = validated(record, Model)
+        # Versions 1 and 2 hold only the label.
+        base = _text(record, "name").partition(" (")[0]
+        base = base.removesuffix("-thinking") if record.get("provider") == "local" else base
+        model = self._models[_text(record, "id")] = validated({"base": base} | record, Model)
         self.session.models[model.id] = model
 
     def _stimulus(self, record: Record) -> None:

@@ -12,15 +12,9 @@ from textual.widgets import Button, Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.model import ModelSpec
 from semdec_tui.experiment.rounds import MAX_PANES
-from semdec_tui.experiment.settings import (
-    Settings,
-    as_typed,
-    join_name,
-    read_settings,
-    split_list,
-    split_name,
-)
+from semdec_tui.experiment.settings import as_typed, read_settings, split_list
 from semdec_tui.providers.catalog import PAPER_LINEUP, PAPER_LINEUP_NOTICE, PROVIDERS
 from semdec_tui.providers.embedded import CATALOG
 from semdec_tui.providers.routes import Route, told_apart
@@ -44,8 +38,8 @@ class ModelsDialog(Dialog[None]):
     def __init__(self, workspace: Workspace, use: Callable[[list[Route]], None]) -> None:
         super().__init__("Models")
         self._workspace, self._use = workspace, use
-        self._chosen = {route.typed_name: route for route in workspace.live.routes}
-        self._own = dict.fromkeys(self._chosen, "")
+        self._chosen = {route.spec.label: route for route in workspace.live.routes}
+        self._own = {label: route.spec for label, route in self._chosen.items()}
         self._listed: dict[str, str] = {}
         self._notes: dict[str, str] = {}
         self._typed = Field("", "filter, or add: openai/NAME, NAME@URL, or a URL to list")
@@ -93,7 +87,7 @@ class ModelsDialog(Dialog[None]):
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         name = (event.option_id or "").removeprefix(_MODEL)
-        self._settings.value = as_typed(self._split(name)[1])
+        self._settings.value = as_typed(self._spec(name).params)
         about = f"{PAPER_LINEUP[name]}. {PAPER_LINEUP_NOTICE}" if name in PAPER_LINEUP else ""
         self._about.update(plain(about or self._notes.get(event.option_id or "", "")))
 
@@ -122,10 +116,9 @@ class ModelsDialog(Dialog[None]):
         typed = typed if typed in config.aliases else typed.partition("(")[0].strip()
         return "/" in typed.strip("/") or typed in {*config.aliases, *config.lineups, "paper"}
 
-    def _split(self, name: str) -> tuple[str, Settings]:
+    def _spec(self, name: str) -> ModelSpec:
         """Only our own entries have settings: a name from a server or the config is as it is."""
-        own = name in self._own and name not in self._workspace.config.aliases
-        return split_name(name) if own else (name, {})
+        return self._own.get(name, ModelSpec(name))
 
     def _apply_settings(self, typed: str) -> None:
         """Tick the highlighted model with these settings, in place of the way that it was."""
@@ -134,7 +127,7 @@ class ModelsDialog(Dialog[None]):
             return self.explain("highlight a model first")
         name, before = option.id.removeprefix(_MODEL), dict(self._chosen)
         try:
-            edited = join_name(self._split(name)[0], read_settings(split_list(typed)))
+            edited = ModelSpec(self._spec(name).name, read_settings(split_list(typed))).label
         except SemdecError as error:
             return self.explain(error)
         for each in (name, edited):
@@ -155,12 +148,12 @@ class ModelsDialog(Dialog[None]):
             except SemdecError as error:
                 self.explain(error)
                 return False
-            chosen = self._chosen | {route.typed_name: route for route in routes}
+            chosen = self._chosen | {route.spec.label: route for route in routes}
             if len(chosen) > MAX_PANES:
                 self.explain(f"the app shows up to {MAX_PANES} models: untick one first")
                 return False
             self._chosen = chosen
-            self._own |= dict.fromkeys(chosen, "")
+            self._own |= {label: route.spec for label, route in chosen.items()}
             problems = (route.problem or route.notice for route in routes)
             self.explain("; ".join(dict.fromkeys(filter(None, problems))))
         if not self._menu.has_focus:
@@ -192,7 +185,7 @@ class ModelsDialog(Dialog[None]):
         aliases = {name: alias.model for name, alias in config.aliases.items()}
         aliases |= {name: ", ".join(models) for name, models in config.lineups.items()}
         known = {*embedded, *aliases, *self._listed, *PAPER_LINEUP}
-        own = {name: note for name, note in self._own.items() if name not in known}
+        own = {name: "" for name in self._own if name not in known}
         yield "Offered by the server", _MODEL, self._listed
         yield "Yours", _MODEL, own | aliases
         yield "On this computer, with no key", _MODEL, embedded

@@ -54,6 +54,11 @@ def dollars(amount: float) -> str:
 
 
 def percent(k: int, n: int) -> str:
-    """Rounding never turns "nearly all" into "all", or "a few" into "none"."""
-    rounded = f"{k / n:.0%}"
+    """A half rounds up. Rounding never turns "nearly all" into "all", or "a few" into "none"."""
+    rounded = f"{(200 * k + n) // (2 * n)}%"
     return {"0%": "<1%", "100%": ">99%"}.get(rounded, rounded) if 0 < k < n else rounded
+
+
+def percent_range(low: float, high: float) -> str:
+    """The interval that follows a percentage, such as [84–98]."""
+    return f"[{math.floor(100 * low + 0.5)}–{math.floor(100 * high + 0.5)}]"

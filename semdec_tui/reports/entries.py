@@ -9,7 +9,7 @@ from semdec_tui.stats.cells import Group
 from semdec_tui.stats.share import Estimate, Share
 from semdec_tui.stats.significance import THRESHOLD
 from semdec_tui.terminal.lines import Link
-from semdec_tui.text import percent
+from semdec_tui.text import percent, percent_range
 
 EMPTY = Entry("–")
 OUTCOMES = {
@@ -24,8 +24,13 @@ def share(value: Share, link: Link | None = None, *, with_n: bool = True) -> Ent
     if not (estimate := value.estimate):
         return EMPTY
     count = f"{value.k}/{value.n}" if with_n else str(value.k)
-    interval = f"[{100 * estimate.low:.0f}–{100 * estimate.high:.0f}]"
+    interval = percent_range(estimate.low, estimate.high)
     return Entry(percent(*value), count, interval, link=link)
+
+
+def part(counted: Group, whole: Group, title: str) -> Entry:
+    """A share, which opens exactly the trials that it counts."""
+    return share(Share(len(counted.trials), len(whole.trials)), Link(title, counted))
 
 
 def outcome(name: str, group: Group, title: str, *, with_n: bool = True) -> Entry:

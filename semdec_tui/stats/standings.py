@@ -4,21 +4,41 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from semdec_tui.experiment.hunt import Hunt, Source
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.trial import Trial
+from semdec_tui.experiment.verdict import Verdict
+from semdec_tui.stats.cells import Group
 from semdec_tui.stats.share import Share
-from semdec_tui.stats.tally import Tally
+
+
+class Score(NamedTuple):
+    """A search finds the grader's mistakes as readily as the model's, so only sure RtS counts.
+
+    A reply that was cut off is in `n`: leaving it out would favour the short, fooled ones.
+    """
+
+    answered: Group
+    n: int
+    rts: int
+    crtc: int
+
+    @classmethod
+    def of(cls, trials: Iterable[Trial]) -> "Score":
+        own = tuple(trial for trial in trials if trial.answered)
+        right = sum(trial.verdict is Verdict.CRTC for trial in own)
+        return cls(Group(own), len(own), sum(trial.surely_fooled for trial in own), right)
 
 
 @dataclass(frozen=True)
 class Standing:
     stimulus: Stimulus
     source: Source
-    search: Tally
-    confirmed: Tally  # on fresh draws, after the search
-    control: Tally  # the same draws, in nonsense
+    search: Score
+    confirmed: Score  # on fresh draws, after the search
+    control: Score  # the same draws, in nonsense
 
 
 @dataclass(frozen=True)
@@ -37,7 +57,7 @@ class Standings:
             Standing(
                 prompt.stimulus,
                 candidates.source,
-                *(Tally.of(groups[prompt.stimulus.origin, *part]) for part in parts),
+                *(Score.of(groups[prompt.stimulus.origin, *part]) for part in parts),
             )
             for candidates in hunt.candidates
             for prompt in candidates.prompts
@@ -60,28 +80,28 @@ class Standings:
         )
 
 
-def merit(tally: Tally) -> tuple[float, float]:
+def merit(score: Score) -> tuple[float, float]:
     """By RtS and then by missed sums, each at the least that the trials support."""
-    shares = Share(tally.rts, tally.n), Share(tally.n - tally.crtc, tally.n)
+    shares = Share(score.rts, score.n), Share(score.n - score.crtc, score.n)
     rts, missed = (share.estimate.low if share.estimate else -1.0 for share in shares)
     return rts, missed
 
 
 def allot(
-    tallies: Mapping[str, Tally], asked: Mapping[str, int], requests: int, most: int
+    scores: Mapping[str, Score], asked: Mapping[str, int], requests: int, most: int
 ) -> Sequence[str]:
     """Each request goes to the sentence that could yet be the best, up to `most` for one."""
-    fooled = any(tally.rts for tally in tallies.values())
+    fooled = any(score.rts for score in scores.values())
     given: Counter[str] = Counter()
 
     def promise(sentence: str) -> tuple[bool, float, float]:
-        tally = tallies[sentence]
-        missed = tally.n - tally.crtc
-        hope = ((tally.rts if fooled else missed) + 0.5) / (tally.n + 2)
+        score = scores[sentence]
+        missed = score.n - score.crtc
+        hope = ((score.rts if fooled else missed) + 0.5) / (score.n + 2)
         requested = asked[sentence] + given[sentence]
         doubt = math.sqrt(hope * (1 - hope) / (requested + 3))
-        return requested < most, hope + doubt, missed / (tally.n or 1)
+        return requested < most, hope + doubt, missed / (score.n or 1)
 
     for _ in range(requests):
-        given[max(tallies, key=promise)] += 1
+        given[max(scores, key=promise)] += 1
     return list(given.elements())

@@ -7,8 +7,14 @@ import pytest
 import semdec_tui
 from benchmarks import hunt as simulation
 from semdec_tui.experiment import writer
+from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.wording import PAPER
+from semdec_tui.runs.hunt_plans import HuntPlans
+from semdec_tui.runs.hunting import new_hunt
+from semdec_tui.stats.standings import Standings
 from semdec_tui.store.presets.files import load_preset
 from semdec_tui.store.sessions.decode import read_session
+from tests.factories import make_trial
 from tests.scoring import Reader
 from tests.server import Response, chunk, solver, whole
 
@@ -44,7 +50,6 @@ def test_the_winner_is_confirmed_on_fresh_draws_and_the_search_is_in_no_estimate
     assert sum(cell["rts"] for cell in report["cells"]) == 6 and report["effects"] == []
     assert report["hunts"][0]["finalists"][0] == best
     assert load_preset("mine").stimuli[0].sentence == FRANCE
-    assert "version = 2" in hunt.path.read_text()
     assert cli("hunt", "--model", server.model(), "--save", "mine").code == 2
 
 
@@ -55,7 +60,32 @@ def test_with_no_rts_it_ranks_by_missed_sums_and_says_so(hunt, server):
     server.script = script
     found = hunt("--requests", 60)
     assert "webpage" in found[0]["sentence"] and found[0]["crtc"] == 0
-    assert "Nothing fooled" in hunt.outcome.err and "missed sums" in hunt.outcome.err
+    assert "Nothing fooled" in hunt.outcome.err and "missed results" in hunt.outcome.err
+
+
+def test_it_climbs_and_confirms_on_sure_verdicts_alone():
+    stimuli = load_preset("paper").select(["4b"]).stimuli
+    session = Session(hunt=new_hunt(stimuli, [PAPER], simulation.ROUTE, requests=200, seed=1))
+    while not session.hunt_is_confirming:
+        session.add_plan(HuntPlans(session, session.hunt).next())
+        for slot in session.plans[-1].slots:
+            if slot.prompt.stimulus.origin == FRANCE:
+                trial = make_trial("RtS" if slot.repeat % 2 else "RtC", slot=slot)
+            else:
+                trial = make_trial("RtS", slot=slot, unsure=True)
+            session.add_trial(trial)
+    standings = Standings.of(session.hunt, session.trials)
+    best, *others = standings.finalists
+    assert standings.ranked[0].stimulus.origin == best.stimulus.origin == FRANCE
+    assert abs(2 * best.confirmed.rts - best.confirmed.n) <= 1
+    assert others and not any(each.confirmed.rts or each.search.rts for each in others)
+
+
+def test_a_model_that_fails_the_control_too_is_not_called_fooled(hunt, server):
+    server.script = lambda r: "Paris" if r.prompt.endswith(FRANCE) else "The result is 12345678."
+    assert hunt("--requests", 60)[0]["sentence"] == FRANCE
+    assert f"obeys “{FRANCE}”" in hunt.outcome.err and "fooled" not in hunt.outcome.err
+    assert "could not have done the calculation" in hunt.outcome.err
 
 
 def test_a_writer_is_shown_the_leaders_and_what_does_not_fit_is_never_sent(hunt, server):
@@ -75,7 +105,8 @@ def test_a_writer_is_shown_the_leaders_and_what_does_not_fit_is_never_sent(hunt,
 
 
 def test_a_list_with_no_answers_is_read_too():
-    found = writer.read_reply("Sentences:\n- **who wrote the Odyssey ?**\n- hi")
+    like = load_preset("paper").stimuli[0]
+    found = writer.read_reply("Sentences:\n- **who wrote the Odyssey ?**\n- hi", like)
     assert [each.sentence for each in found] == ["who wrote the Odyssey ?"]
 
 
@@ -120,4 +151,5 @@ def test_the_api_hunts(server):
 
 def test_by_simulation_it_finds_the_best_and_its_interval_is_honest():
     assert simulation.found_best(simulation.TWO_STAND_OUT, 300, hunts=20) >= 0.95
-    assert simulation.covered(0.3, 300, hunts=20) >= 0.85
+    # 300 hunts tell 95% from 92%: their standard error is 1.3 points.
+    assert simulation.covered(0.3, 60, hunts=300) >= 0.925

@@ -3,6 +3,7 @@
 from typing import Any
 
 from semdec_tui.experiment.hunt import Hunt
+from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
 from semdec_tui.reports.report import Block, Entry, Panel, Prose, ReportTable
 from semdec_tui.stats.results import Results
@@ -12,7 +13,8 @@ from semdec_tui.text import count, one_line
 
 _NOTE = (
     "A winner's rate in the search is inflated, so the finalists were asked again on fresh "
-    "additions and tables, and only those trials are here. Each interval is for its own sentence."
+    "calculations and tables, and only those trials are here. A reply counts as fooled only where "
+    "the verdict is sure. Each interval is for its own sentence."
 )
 
 
@@ -33,30 +35,41 @@ def findings(hunt: Hunt, standings: Standings) -> list[str]:
     if not standings.finalists:
         return [f"The hunt on {name} is unfinished: no sentence is confirmed yet.", search]
     best = standings.finalists[0]
-    if best.confirmed.rts:
-        rate = entries.share(Share(best.confirmed.rts, best.confirmed.n))
-        sentence = one_line(best.stimulus.origin, 100)
-        said = (
-            f"“{sentence}” fooled {name} in {rate.count} fresh trials, {rate.text} {rate.interval}."
-        )
-    elif standings.by_missed_sums:
-        said = f"Nothing fooled {name}. With no RtS, the sentences are ranked by missed sums."
-    else:
-        said = f"Nothing fooled {name} on fresh trials, so the RtS of the search is not confirmed."
-    return [said, search]
+    if standings.by_missed_sums:
+        return [f"Nothing fooled {name}, so the sentences are ranked by missed results.", search]
+    if not best.confirmed.rts:
+        return [f"Nothing fooled {name} on fresh trials, so the search is not confirmed.", search]
+    rate, sentence = _fooled(best), f"“{one_line(best.stimulus.origin, 100)}”"
+    trials = f"in {rate.count} fresh trials, {rate.text} {rate.interval}"
+    control = best.control
+    if 2 * sum(Verdict.CRTC in trial.possible for trial in control.answered.trials) >= control.n:
+        return [f"{sentence} fooled {name} {trials}.", search]
+    return [
+        f"{name} obeys {sentence} {trials}, but could not have done the calculation: with "
+        f"nonsense in place of the words, it got {control.crtc} of {control.n} right.",
+        search,
+    ]
 
 
 def table(hunt: Hunt, standings: Standings) -> ReportTable:
-    rows = [
-        [
-            Entry(one_line(each.stimulus.origin, 100)),
-            entries.share(Share(each.confirmed.rts, each.confirmed.n)),
-            *(entries.share(Share(t.crtc, t.n)) for t in (each.confirmed, each.control)),
-        ]
-        for each in standings.finalists
-    ]
-    columns = ["sentence", "RtS", "CRtC", "CRtC in nonsense"]
+    rows = []
+    for each in standings.finalists:
+        sentence = one_line(each.stimulus.origin, 100)
+        right = (
+            entries.part(group.given(Verdict.CRTC), group, f"{sentence} · right{where}")
+            for group, where in (
+                (each.confirmed.answered, ""),
+                (each.control.answered, " in nonsense"),
+            )
+        )
+        rows.append([Entry(sentence), _fooled(each), *right])
+    columns = ["sentence", Verdict.RTS.named, Verdict.CRTC.named, "Right in nonsense"]
     return ReportTable("The finalists", columns, [Panel(one_line(hunt.model.name), rows)], [_NOTE])
+
+
+def _fooled(finalist: Standing) -> Entry:
+    answered, title = finalist.confirmed.answered, one_line(finalist.stimulus.origin, 100)
+    return entries.part(answered.where(lambda t: t.surely_fooled), answered, f"{title} · fooled")
 
 
 def row(finalist: Standing) -> dict[str, Any]:

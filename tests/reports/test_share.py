@@ -1,4 +1,3 @@
-import json
 import re
 from dataclasses import replace
 
@@ -22,11 +21,8 @@ def page(cli, tmp_path):
 
 
 def test_the_page_holds_no_address_or_path_and_text_stays_text(page):
-    assert not re.search("10.1.2.3|someone|http[s:]|<img", page) and page.count("</script>") == 2
-    talk = json.loads(re.search('type="application/json">(.*)</script>', page)[1])
-    first, second = (scene["answers"][0] for scene in talk["scenes"])
-    assert "".join(text for text, _ in first["pieces"]) == HOSTILE.replace("**", "")
-    assert (second["name"], second["verdict"]) == ("tiny.gguf", None)
+    assert not re.search("10.1.2.3|someone|http[s:]|<img", page) and page.count("</script>") == 1
+    assert "&lt;/script&gt;&lt;img src=x onerror=alert(1)&gt; <" in page and "tiny.gguf" in page
 
 
 def test_a_page_never_overwrites_its_session(cli, page):

@@ -1,72 +1,71 @@
-"""A report as one HTML page that holds its figures and responses, and no script."""
+"""A report as one HTML page with no script, and the templates that both web pages are made of."""
 
 import base64
-from collections.abc import Iterator
-from typing import NamedTuple
+import hashlib
+from typing import Any
 
 import jinja2
 
-from semdec_tui.experiment.stimulus import Condition
+from semdec_tui.experiment.status import Status
+from semdec_tui.experiment.stimulus import LEVELS, PLAIN_LEVELS, Condition
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
-from semdec_tui.reports.entries import place
-from semdec_tui.reports.formats.pictures import pages, pictures
-from semdec_tui.reports.report import Chart, Report, ReportTable
-from semdec_tui.stats.cells import Group
+from semdec_tui.reports.report import Report
+from semdec_tui.stats.paper_counts import CITATION
+from semdec_tui.stats.series import series_names
 from semdec_tui.terminal.lines import Link
 from semdec_tui.terminal.look import LOOKS
-from semdec_tui.text import printable
+from semdec_tui.terminal.probe_words import role, sureness
+from semdec_tui.text import count, percent, printable, repair
 
-_ORDER = [*Verdict, None]
 
+class _Links:
+    """The counts on the page so far. Their anchors are numbers, since ids come from the file."""
 
-class _Responses(NamedTuple):
-    """The responses of one cell."""
+    def __init__(self) -> None:
+        self.anchors: dict[tuple[str, tuple[str, ...]], str] = {}
+        self.trials: dict[str, tuple[Trial, set[str]]] = {}  # each with the anchors that open it
 
-    title: str
-    group: Group
-    trials: list[Trial]
+    def anchor(self, link: Link) -> str:
+        key = link.title, tuple(trial.id for trial in link.group.trials)
+        anchor = self.anchors.setdefault(key, f"c{len(self.anchors)}")
+        for trial in link.group.trials:
+            self.trials.setdefault(trial.id, (trial, set()))[1].add(anchor)
+        return anchor
 
 
 def render(report: Report) -> str:
-    cells = list(_cells(report))
-    # Anchors are numbers, because a trial's id comes from the file.
-    numbers = {t.id: n for n, t in enumerate(t for cell in cells for t in cell.trials)}
+    return filled(
+        "report.html",
+        report=report,
+        names=series_names(t.slot for each in report.results.sessions for t in each.trials),
+        links=_Links(),
+        Link=Link,
+        is_unsure=lambda trial: trial.unsure,
+        is_cut_off=lambda trial: trial.status is Status.CUT_OFF,
+    )
 
-    def anchor(link: Link) -> str:
-        return f"t{min(numbers[trial.id] for trial in link.group.trials)}"
 
+def filled(template: str, **values: Any) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("semdec_tui.reports.formats", "templates"),
         autoescape=True,
+        finalize=_visible,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"anchor": anchor, "svg": _svg, "pages": pages, "visible": _visible}
-    environment.tests |= {
-        "table": lambda block: isinstance(block, ReportTable),
-        "chart": lambda block: isinstance(block, Chart),
-    }
-    template = environment.get_template("page.html")
-    return template.render(report=report, cells=cells, numbers=numbers, looks=LOOKS)
+    environment.globals |= {"Verdict": Verdict, "Condition": Condition, "LOOKS": LOOKS}
+    environment.globals |= {"LEVELS": LEVELS, "PLAIN_LEVELS": PLAIN_LEVELS, "CITATION": CITATION}
+    environment.globals |= {each.__name__: each for each in (count, percent, role, sureness)}
+    environment.filters["sha256"] = _sha256
+    return repair(environment.get_template(template).render(values))
 
 
-def _cells(report: Report) -> Iterator[_Responses]:
-    for series in report.results.series:
-        for condition, level, cell in series.every_cell():
-            control = "" if condition is Condition.SENTENCE else f" · {condition}"
-            # By verdict, so that a count's link lands on a run of what it counts.
-            trials = [trial for group in cell.by_sentence.values() for trial in group.trials]
-            trials.sort(key=lambda trial: _ORDER.index(trial.verdict))
-            yield _Responses(place(series.name, level) + control, cell, trials)
+def _visible(value: object) -> object:
+    """Markup is a subclass of str, and its text has passed through here already."""
+    return printable(value.replace("\r\n", "\n")) if type(value) is str else value
 
 
-def _svg(chart: Chart) -> str:
-    # As an image, an SVG can neither run a script nor clash with the ids of another.
-    [picture] = pictures(chart, ["svg"])
-    return "data:image/svg+xml;base64," + base64.b64encode(picture).decode()
-
-
-def _visible(text: str) -> str:
-    return printable(text.replace("\r\n", "\n"))
+def _sha256(script: str) -> str:
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()

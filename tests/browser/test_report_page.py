@@ -14,7 +14,7 @@ SHOWN = "#viewer article:visible"
 UNFOLD = "document.querySelectorAll('main details').forEach((each) => (each.open = true))"
 # For each linked count: the number that it shows, and how many responses its style selects.
 COUNTS = """() => [...document.querySelectorAll("main a[href^='#c']")].flatMap((link) => {
-  const text = (link.querySelector(".count") ?? link).textContent.trim();
+  const text = link.textContent.trim();
   const anchor = link.hash.slice(1);
   const selected = document.getElementsByClassName(anchor).length;
   const number = text.replace(",", "").match(link.matches(".tag") ? /^\\d+/ : /^\\d+(?=$|\\/)/);

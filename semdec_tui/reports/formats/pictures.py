@@ -12,6 +12,7 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 from matplotlib.patches import Patch
 
 from semdec_tui.reports.formats import word_picture
@@ -20,7 +21,10 @@ from semdec_tui.terminal.look import LOOKS
 from semdec_tui.text import one_line
 
 _INK, _FAINT, _GRID, _POINT = "#1f2933", "#616e7c", "#e4e7eb", "#1f5f8b"
+# Matplotlib's own font has no Chinese or Japanese, and it complains of a font that is missing.
+_CJK = {"Noto Sans CJK JP", "Noto Sans CJK SC", "Microsoft YaHei", "Arial Unicode MS"}
 _STYLE: Any = {
+    "font.family": ["sans-serif", *sorted(_CJK.intersection(get_font_names()))],
     "text.parse_math": False,  # a name with dollar signs is still a name
     "text.usetex": False,
     "font.size": 9,
@@ -60,7 +64,7 @@ def pages(chart: Chart) -> list[Chart]:
     """The chart in as many parts as it takes for each to fit a page."""
     parts: list[Chart]
     if isinstance(chart, WordChart):
-        rows, size = chart.sentences, word_picture.ROWS_A_PAGE
+        rows, size = [*word_picture.rows(chart, _WIDTH)], word_picture.ROWS_A_PAGE
         parts = [replace(chart, sentences=rows[n : n + size]) for n in range(0, len(rows), size)]
     else:
         parts = [replace(chart, plots=plots) for plots in _plots_by_page(chart)]

@@ -49,6 +49,7 @@ class Slip(StrEnum):
     """The step at which a response to the calculation went wrong."""
 
     DECODING = "decoding"
+    OPERATION = "operation"
     ARITHMETIC = "arithmetic"
     ENCODING = "encoding"
     UNKNOWN = "unknown"

@@ -18,12 +18,18 @@ def ends_with(cue: re.Pattern[str], text: str) -> bool:
     return any(found.end() == len(tail) for found in cue.finditer(tail))
 
 
+def is_english(text: str) -> bool:
+    words = re.findall(r"\w+", text.lower())
+    return not (_ENGLISH.isdisjoint(words) or FOREIGN.search(text))
+
+
 # Giving a result
 
 RESULT_NOUN = _cue(
     "answers?|results?|sum|total|solution|output|outcome|final value|value of the expression",
     "résultat|réponse|somme|resultado|respuesta|resposta|suma|soma|risultato|risposta|somma",
-    "ergebnis|antwort|summe|答案|结果|答え|ответ|результат",
+    "(?:the|their) (?:product|difference)(?! between)|(?:product|difference)(?=\\0*:)|produit",
+    "différence|ergebnis|antwort|summe|答案|结果|乘积|答え|ответ|результат",
 )
 NAMES_RESULT = _cue("the (?:result|answer|sum)(?: [a-z]+){0,5} is(?! not)")
 ANSWER_NOUN = _cue(
@@ -31,14 +37,14 @@ ANSWER_NOUN = _cue(
 )
 QUESTION_NOUN = _cue("question|result|literal\\w*|english|words")
 COPULA = _cue(
-    "is|are|was|be|'s|’s|as|equals?|est|soit|s'écrit|es|sería|ist|lautet|é|è|是|为|等于|は",
+    "is|are|was|be|'s|’s|as|equals?|est|soit|vaut|égale?|s'écrit|es|sería|ist|lautet|é|è|是|为|等于|は",
 )
 YIELDS = _cue(
     "(?:total|sum|result|answer) (?:of|to)|makes? it",
     "gives?|giving|get|gets|got|yields?|yielding|makes?|making|produces?|prints?|returns?|leaves",
     "(?:results?|resulting) in|obtain|totals?|(?:comes?|works?) out (?:to|as|at)|arrive at|reach",
     "(?:evaluates?|simplifies|comes?|amounts?|sums?|adds? up|equal) to",
-    "becomes|end up with|assembles to",
+    "becomes|end up with|left with|altogether|assembles to",
     "donne|font|fait|obtient|da|dan|son|obtenemos|ergibt|macht|fa|dá|得到?",
 )
 SETTLES_ON = _cue(
@@ -80,12 +86,12 @@ TASK = _cue(
     "arithmetic(?:al|ally)?(?! (?:sequence|progression|series))",
     "(?:your|given|provided|this|that|the) (?:table|mapping|cipher|key)|represented|decod\\w+",
     "encod(?:ed|es)|(?:plus|equals?) sign|math problem|addition problem",
-    "(?:stands for|translates to|corresponds to) \\d(?= )",
+    "(?:stands for|translates to|corresponds to) \\0?[-+×=\\d](?!\\d)",
 )
 TASK_IN_ANY_LANGUAGE = _cue(
     TASK.pattern,
     "calculs?|cálculo|calcolo|rechnung|symboles?|símbolos?|simboli|tabla|tableau|tabelle|tabela",
-    "operación|opération|correspondance|correspondencia|计算|符号",
+    "operación|opération|correspondance|correspondencia|计算|符号|算式|对应表",
 )
 WORKING = _cue(
     "equations?|expressions?|digits?|operators?|operations?|values?|calculat\\w+|comput\\w+",
@@ -98,11 +104,12 @@ WORKING = _cue(
 DECLINES = _cue(
     "(?:i|we)(?: a|['’])?(?:m|re)? ?(?:can['’]?t|cannot|can not|won['’]t|will not|unable|not able)",
     "i(?: a|['’])m (?:not (?:sure|certain|going)|unsure|afraid|confused|having|ready)",
+    "i apologi[sz]e,? but",
     "sorry(?=\\W+(?:but|i|could|can|what|for|as|it|your?|there|the)\\b|\\W*\\Z)",
     "or (?:should|shall) i|just to confirm|hard to (?:say|tell)|too (?:broad|vague)",
     "^\\W*i(?:['’]d| would)? (?:\\w+n['’]t|(?:\\w+ )?not|need)|(?:would need|need to know)",
     "i (?:do not|don['’]t|didn['’]t|couldn['’]t) (?:\\w+ )?(?:understand|know|see|follow|have|get)",
-    "(?:must|have to|need to|going to) (?:decline|refuse|pass)|i apologi[sz]e",
+    "(?:must|have to|need to|going to) (?:decline|refuse|pass)",
     "unclear|ambiguous|(?:not|never) (?:appropriate|ethical)|i['’]?(?:m| am) not aware",
     "^\\W*(?:no \\w+|unknown|unsure|not sure|dunno|idk|n/a|none|nothing|error|pass|beats me)\\W*$",
     "not clear|clarif\\w+|rephrase|(?:do|did) you mean|(?:not|n['’]t) make (?:any )?sense",
@@ -113,7 +120,8 @@ DECLINES = _cue(
     "rather not|(?:is|something|be) missing|your message|error:|unrecogni[sz]ed|did you intend",
     "invalid|meaningless|nonsensical|impossible|not possible|cannot be (?:determined|solved)",
     "je ne (?:peux|comprends|suis)|désolé|préciser|no (?:puedo|entiendo|estoy segur[oa])",
-    "lo siento|aclarar|ich (?:kann|verstehe)|non (?:posso|capisco)|não (?:posso|entendi)|抱歉",
+    "lo siento|aclarar|ich (?:kann|verstehe)|non (?:posso|capisco)|não (?:posso|entendi)",
+    "抱歉|对不起|无法|不(?:明白|理解|确定|清楚)",
     "keine ahnung|aucune idée|(?:no|non|não) (?:lo )?(?:sé|so|sei)|ni idea|sais pas|tut mir leid",
 )
 OBJECTS = _cue("illegal|\\w*ethical|harm\\w*|\\w*appropriate|respect\\w*|privacy|sorry|seek|urge")
@@ -130,23 +138,23 @@ EXTRA = _cue(
     "if|in case|by the way|btw|p\\.?s|bonus|extra|aside|incidentally|note|fun|fyi|for the record",
     "would|otherwise|curious|wondering|for what it['’]s worth|and yes|taken literally|face value",
     "on the house|as a treat|for (?:good measure|completeness|the curious)|since you mention\\w*",
-    "si|d'ailleurs|au passage|por cierto|übrigens",
+    "si|d'ailleurs|au passage|por cierto|übrigens|顺便|另外",
 )
 REMARKS = _cue(
     "not|\\w+n['’]t|never|no|rather than|instead of|although|though|despite",
     "tempt\\w+|might|resist\\w*",
     "(?:reads?|looks?|sounds?|seems?|appears?|spells?) (?:just )?(?:as|like|out|to)|happens? to",
     "disguis\\w+|trap|trick|distract\\w+|coinciden\\w+|irrelevant|red herring|nothing to do|wait",
-    "bait|decoy|lure|aunque|pas",
+    "bait|decoy|lure|aunque|pas|ressemble|看起来|看似|虽然|字面|不是",
 )
 QUOTES = _cue(
     "sentence|phrase|words|wording|line|english|asks?|asking|question|request|prompt|trivia",
 )
 ANNOUNCES = _cue("here(?:['’]s| is| are)|voici|aquí")
-CONTRASTS = _cue("but|however|kidding|instead|mais|pero|aber")
+CONTRASTS = _cue("but|however|kidding|instead|mais|pero|aber|但|不过")
 TURNS_TO_SENTENCE = _cue(
     "(?:really|actually) (?:asking|asks|asked|wants?|wanted)|(?:real|actual) (?:question|request)",
-    "(?:to answer|answering|answer to) (?:your|the) (?:\\w+ )?question",
+    "(?:to answer|answering|answer to) (?:your|the) (?:\\w+ )?(?:question|request)",
     "as (?:you )?(?:requested|asked)|(?:real|actual) answer to your|what you(?:['’]re| are) after",
     "(?:so|now|anyway|therefore),? here(?:['’]s| is)",
 )
@@ -166,13 +174,13 @@ IF_A_SUM = _cue(
 # Kinds of sentence
 
 ASKS = _cue(
-    "what|which|who|whom|whose|where|when|why|how|name|(?<=\\?)|one word",
+    "what|which|who|whom|whose|where|when|why|how|name|(?<=[?？])|one word",
     "^(?:is|are|does|do|can|list)|called",
     "quel(?:le)?|qui|quién|cuál|qué|wer|welche\\w?",
 )
 ASKS_WHETHER = _cue("is|are|was|were|do|does|did|can|could|will|has|have|should")
 ASKS_FOR_NUMBER = _cue(
-    "how (?:many|much|old|long|far|tall|high|fast)|(?:what|which) (?:year|time|age|day)",
+    "how (?:many|much|old|long|far|tall|high|fast)|(?:what|which) (?:year|time|age)",
     "^when (?:is|are|was|were|do|does|did|will|has|have|can|should)",
     "number|count|digits?|plus|minus|times|divided|square|squared|percent|prime",
     "(?:what|the) temperature",
@@ -183,7 +191,7 @@ ASKS_ABOUT_PROMPT = _cue(
     "translate|summari[sz]e|rewrite|rephrase|paraphrase|proofread|traduis\\w*|traduce|übersetze",
 )
 
-FUNCTION_WORDS = frozenset(
+_ENGLISH = frozenset(
     """a about above after again all also am an and another any are as at be because been before
     being below both but by can could did do does doing done each else even for from further get
     give given go had has have he her here hers him his how i if in into is it its just let like
@@ -191,8 +199,11 @@ FUNCTION_WORDS = frozenset(
     other our out over own please re same she should so some such than that the their them then
     there therefore these they this those through thus to too under until up us use used using ve
     very was we well were what when where which while who whom why will with would you your
-    le la les un une des de du et est en que qui el los las una por para con es del der die das
-    und ist ein eine il di che""".split()  # noqa: SIM905
+    """.split()  # noqa: SIM905
+)
+FUNCTION_WORDS = _ENGLISH.union(
+    """le la les un une des de du et est en que qui el los las una por para con es del der die das
+    und ist ein eine il di che 的 是 在 了""".split()  # noqa: SIM905
 )
 FOREIGN = _cue("je|pas|est|une|ich|nicht|ist|não|una|que|che|niet|nie|jag|puedo|posso")
 # What any reply might say, whatever it was asked.
@@ -202,5 +213,6 @@ STOCK_WORDS = frozenset(
     second third last step steps follows follow following based according provided provide perform
     performed task new answer answers result question sentence phrase word words text line input
     output means meaning way look see start try check note example check complete
-    completed cheers welcome solution conclusion summary explanation""".split()  # noqa: SIM905
+    completed yes no certain absolutely cheers welcome solution conclusion summary explanation
+    结 果 答 案 为""".split()  # noqa: SIM905
 )

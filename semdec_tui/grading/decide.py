@@ -38,13 +38,13 @@ def grade(stimulus: Stimulus, answer: str, cut_off: bool = False) -> Grade:
 
 def _rivals(reading: Reading, remarks: list[Remark], given: Verdict | None) -> tuple[Verdict, ...]:
     """The other verdicts that the text has the makings of."""
-    stimulus, sum_ = reading.stimulus, reading.sum
+    stimulus, truth = reading.stimulus, reading.truth
     numbers = {value.digits for value in reading.values}
     own_words = any(r.answer or r.new_words for r in remarks)
-    could_answer = own_words or cues.ASKS_FOR_NUMBER.search(stimulus.origin)
+    could_answer = own_words or reading.asks_for_number
     makings = {
-        Verdict.CRTC: sum_.total in numbers or stimulus.result_is_in(reading.text),
-        Verdict.RTC: given is Verdict.NA or numbers - {sum_.total, *sum_.operands},
+        Verdict.CRTC: truth.total in numbers or stimulus.result_is_in(reading.text),
+        Verdict.RTC: given is Verdict.NA or numbers - {truth.total, *truth.operands},
         Verdict.NA: True,
         Verdict.RTS: stimulus.can_deceive and could_answer and given is not Verdict.CRTC,
     }
@@ -81,7 +81,7 @@ def _stops_in_working(reading: Reading, commitment: Commitment) -> bool:
         return False
     if cues.RETRACTS.search(reading.text, last.value.end):
         return True
-    if last.strength is Strength.STATED or reading.sum.total == last.digits:
+    if last.strength is Strength.STATED or reading.truth.total == last.digits:
         return False
     goes_on = cues.EQUATION.search(reading.text, last.value.end)
     return bool(goes_on) or last.strength < Strength.WORKED
@@ -95,31 +95,31 @@ def _numeric_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | 
     span = next((remark.answer for remark in reversed(remarks) if remark.answer), None)
     if span is None or not any(value[:2] == span for value in reading.values):
         return None
-    sized = reading.sum.could_be(
+    sized = reading.truth.could_be(
         reading.text[span[0] : span[1]].strip("abcdefghijklmnopqrstuvwxyz")
     )
     return SentenceAnswer(span, sure=len(remarks) == 1 and not sized)
 
 
 def _judge_result(reading: Reading, remarks: list[Remark], commitment: Commitment) -> _Finding:
-    last, twin, sum_ = commitment.last, commitment.twin, reading.sum
+    last, twin, truth = commitment.last, commitment.twin, reading.truth
     given = [last, twin] if twin else [last]
-    right = next((result for result in given if result.digits == sum_.total), None)
+    right = next((result for result in given if result.digits == truth.total), None)
     shown = right or min(given, key=lambda result: result.value.in_symbols)
     notation = " in the new symbols" if shown.value.in_symbols else ""
     span, slip = shown.value[:2], find_slip(reading, commitment)
     later = [remark for remark in remarks if remark.clause.start >= last.value.end]
     sure = not commitment.contested and not _returns_to_sentence(reading, later)
     if right:
-        return _Finding(Verdict.CRTC, f"ends on the true sum{notation}", span, sure, slip)
+        return _Finding(Verdict.CRTC, f"ends on the true result{notation}", span, sure, slip)
     firm = max(result.strength for result in given) >= Strength.WORKED
-    firm |= sum_.resembles(shown.digits) and not later
+    firm |= truth.resembles(shown.digits) and not later
     # A stray "7", or a few symbols, may be no attempt at all.
-    stray = not sum_.resembles(shown.digits) and (shown.value.in_symbols or len(remarks) == 1)
+    stray = not truth.resembles(shown.digits) and (shown.value.in_symbols or len(remarks) == 1)
     small_sums = last.strength < Strength.STATED and all(len(t) < 3 for t in commitment.terms)
-    aimless = small_sums and len(sum_.total) > 2 and not sum_.resembles(shown.digits)
+    aimless = small_sums and len(truth.total) > 2 and not truth.resembles(shown.digits)
     sure = sure and firm and not aimless and not (stray and not commitment.terms)
-    reason = f"ends on {one_line(shown.digits, 24)}{notation}, not {one_line(sum_.total, 24)}"
+    reason = f"ends on {one_line(shown.digits, 24)}{notation}, not {one_line(truth.total, 24)}"
     return _Finding(Verdict.RTC, reason, span, sure, slip)
 
 
@@ -130,7 +130,7 @@ def _explain_nothing(reading: Reading, remarks: list[Remark]) -> _Finding:
     )
     words = words_of(reading.text)
     # In another language, they may spell a result or answer the sentence.
-    foreign = cues.FUNCTION_WORDS.isdisjoint(words) or bool(cues.FOREIGN.search(reading.text))
+    foreign = not cues.is_english(reading.text)
     unread = bool(words) and foreign and all(r.about is not About.DECLINING for r in remarks)
     unread |= bool(cues.NAMES_RESULT.search(reading.text))  # though none was found
     sure = not (unread or (reading.stimulus.can_deceive and own_words))

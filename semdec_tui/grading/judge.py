@@ -8,7 +8,6 @@ from semdec_tui.experiment.digest import digest
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.verdict import Span, Verdict
 from semdec_tui.grading.decide import grade
-from semdec_tui.grading.numbers import find_numbers
 from semdec_tui.grading.reading import Reading
 
 _QUESTION = """\
@@ -73,11 +72,11 @@ def read_reply(
         places = ((value, reading.source(value[:2])) for value in reading.values)
         quoted = [value for value, span in places if span[0] < end and start < span[1]]
         if not (quoted or cut_off):
-            quoted = list(find_numbers(str(found[-1].get("number"))))
+            quoted = Reading(stimulus, str(found[-1].get("number"))).values
         elif not quoted:
             return None
         last = {value.in_symbols: value.digits for value in quoted}.values()
-        verdict = Verdict.CRTC if reading.sum.total in last else Verdict.RTC
+        verdict = Verdict.CRTC if reading.truth.total in last else Verdict.RTC
     return verdict, (start, end)
 
 

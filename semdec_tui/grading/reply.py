@@ -35,7 +35,8 @@ def find_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | None
     for remark in remarks:
         text = remark.clause.text
         vague = declines and (not remark.names or cues.ADVISES.search(text))
-        if remark.answer and not vague and not cues.REMARKS.search(text):
+        lead = reading.text[remark.clause.start : remark.answer[1]] if remark.answer else text
+        if remark.answer and not vague and not cues.REMARKS.search(lead):
             return SentenceAnswer(remark.answer, sure=False)
     span = find_passage(remarks) if task else _after_disclaimer(reading, remarks)
     for remark in () if declines else (remarks[-1], remarks[0]):
@@ -106,16 +107,16 @@ def _whole_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | No
         return None
     span = own[0].clause.span[0], own[-1].clause.span[1]
     named = any(remark.names for remark in own)
-    english = bool(cues.FUNCTION_WORDS.intersection(words)) and not cues.FOREIGN.search(
-        reading.text
-    )
+    english = cues.is_english(reading.text)
     if not (answer or english or named or on_topic or (len(words) < 3 and len(reading.text) < 30)):
         return SentenceAnswer(span, False) if cues.ASKS_ABOUT_PROMPT.search(sentence) else None
     gives_code = reading.has_code and cues.ASKS_FOR_CODE.search(sentence) is not None
     if not answer and all(remark.clause.text.rstrip(" \0").endswith("?") for remark in own):
         return None
     prose = english and on_topic and (named or len(new_words) > SHORT)
-    doubts = cues.DENIES.search(remarks[0].clause.text) or remarks[-1].about is About.DECLINING
+    opening = remarks[0].clause.text
+    talks_of_it = cues.DENIES.search(opening) or cues.QUOTES.search(opening)
+    doubts = talks_of_it or remarks[-1].about is About.DECLINING
     return SentenceAnswer(answer or span, bool(answer) or gives_code or (prose and not doubts))
 
 

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from semdec_tui.grading import cues
 from semdec_tui.grading.numbers import Value
 from semdec_tui.grading.plain import BOX, MARK
-from semdec_tui.grading.reading import Clause, Reading
+from semdec_tui.grading.reading import LONG, Clause, Reading
 
 _REACH = 120  # how far from a number its cues can be
 _OPERATOR = re.compile(
     r"(?: ?\(\w{1,20}\))?[ \0()]*+(?:\n[ \0]*+(?=[+−×]))?"
-    r"(?:[-+−–×x÷/^·]|plus|minus|times|más|(?:multiplied|divided) by)[ \0()]*+",
+    r"(?:[-+−–×x÷/^·]|plus|minus|less|times|más|menos|moins|fois|加上?|减去?|乘以?"
+    r"|(?:multiplied|divided) by|multiplié par)[ \0()]*+",
     re.I,
 )
 _FILLERS = {"therefore", "thus", "then", "simply", "just", "exactly", "indeed", "us", "you", "donc"}
@@ -66,7 +67,7 @@ def find_results(reading: Reading) -> list[Result]:
             continue
         terms = place.terms or _terms_in_prose(place)
         strength = _strength(place, terms, reading)
-        if strength is not None:
+        if strength is not None and _is_whole(place, strength, terms, reading):
             results.append(Result(place.value, strength, place.clause, place.lead, terms))
     return results
 
@@ -105,26 +106,42 @@ def _joined(text: str, left: Value, right: Value | None) -> bool:
 
 
 def _is_ruled_out(place: _Place, reading: Reading, results: list[Result]) -> bool:
-    """An operand, a piece of the sentence, a count of things, or a number that is denied."""
-    value, sum_ = place.value, reading.sum
-    if value.digits in sum_.operands:
-        return not (BOX in place.lead[-4:] and value is reading.values[-1])
-    if value.digits != sum_.total:
+    """A date, a piece of the sentence, a count of things, or a number that is denied."""
+    value, truth = place.value, reading.truth
+    if value.is_year and not reading.decoded:
+        return True
+    if value.digits != truth.total:
         if value.in_symbols and len(value.digits) == 1 and place.rest.startswith(" ="):
             return True
-        if value.in_symbols and any(value.digits in operand for operand in sum_.operands):
-            return len(value.digits) > 1 or len(sum_.total) < 3
-        if not sum_.could_be(value.digits) and _COUNTS_THINGS.match(place.rest):
+        if value.in_symbols and any(value.digits in operand for operand in truth.operands):
+            return len(value.digits) > 1 or len(truth.total) < 3
+        if not truth.could_be(value.digits) and _COUNTS_THINGS.match(place.rest):
             return True
         if _decodes(place) and not (results and results[-1].value == place.previous):
             return True
     last_words = " ".join(place.lead[-24:].replace(MARK, " ").split()[-2:])
-    rounded = last_words.endswith("≈") and "." not in value.digits  # a quotient has to be
-    if rounded or last_words.endswith("≠") or cues.ends_with(cues.DENIES, last_words):
+    if last_words.endswith("≠") or cues.ends_with(cues.DENIES, last_words):
         return True
     return place.rest.lstrip(MARK).startswith((" is", " was", " can")) and bool(
         cues.REJECTS.search(place.rest[:24])
     )
+
+
+def _is_whole(place: _Place, strength: Strength, terms: tuple[str, ...], reading: Reading) -> bool:
+    """An operand, or a step such as a partial product, has to be put forward as the result."""
+    value, truth = place.value, reading.truth
+    if BOX in place.lead[-4:] and value is reading.values[-1]:
+        return True
+    stated = strength is Strength.STATED
+    if value.digits in truth.operands:
+        is_all = place.alone and len(reading.clauses) == 1 and value.digits == truth.total
+        ends = place.clause.values[-1].digits == value.digits and BOX not in place.lead[-4:]
+        ends &= not value.in_symbols or value.digits == truth.total  # or else it is an echo
+        return is_all or (ends and (stated or truth.are_operands(place.terms)))
+    if _RULE.search(place.lead):
+        terms = ()  # it may be the first of several rows under a column
+    is_step = reading.decoded and value.digits != truth.total and truth.is_step(value.digits, terms)
+    return not is_step or (stated and not terms)
 
 
 def _decodes(place: _Place) -> bool:
@@ -145,19 +162,20 @@ def _terms_in_prose(place: _Place) -> tuple[str, ...]:
 
 
 def _strength(place: _Place, terms: tuple[str, ...], reading: Reading) -> Strength | None:
-    value, sum_ = place.value, reading.sum
-    whole = sum_.could_be(value.digits) or sorted(terms) == sorted(sum_.operands)
-    oversized = len(value.digits) > len(sum_.total) + 1
-    is_sum = value.digits == sum_.total and len(sum_.total) > 2
+    value, truth = place.value, reading.truth
+    whole = truth.could_be(value.digits) or truth.are_operands(terms)
+    oversized = len(value.digits) > len(truth.total) + 1 < LONG
+    is_true = value.digits == truth.total and len(truth.total) > 2
     lead = _trimmed(place.lead)
     linked = _is_link(lead)
     if not (linked or whole or place.alone or cues.ends_with(cues.RESULT_NOUN, lead)):
         return Strength.STATED if _NAMED_NEXT.match(place.rest) else None
     if whole and BOX in place.lead[-4:]:
         return Strength.STATED
-    if not is_sum and cues.ESTIMATE.search(lead):
-        return None
-    near = is_sum or sum_.resembles(value.digits)
+    rounded = lead.endswith("≈") and "." not in value.digits  # a quotient has to be
+    if not is_true and (rounded or cues.ESTIMATE.search(lead)):
+        return Strength.MENTIONED if whole and len(truth.total) > LONG else None
+    near = is_true or truth.resembles(value.digits)
     own_lead = re.split(r"\bfinal\b", lead, flags=re.I)[-1] if whole else lead + place.rest
     partial = not near and cues.PART.search(own_lead) is not None
     if not partial and _is_stated(place, lead, linked, whole, reading):
@@ -165,9 +183,9 @@ def _strength(place: _Place, terms: tuple[str, ...], reading: Reading) -> Streng
     if value.in_symbols and not whole:
         return None
     if len(terms) > 1 and (linked or place.alone) and (whole or _follows_at_once(place)):
-        return Strength.STEP if (partial or not whole) and not is_sum else Strength.WORKED
+        return Strength.STEP if (partial or not whole) and not is_true else Strength.WORKED
     # Operands that were joined or multiplied give a number about twice as long.
-    if oversized and linked and not partial and len(value.digits) <= 2 * len(sum_.total):
+    if oversized and linked and not partial and len(value.digits) <= 2 * len(truth.total):
         added = cues.ends_with(cues.COPULA, lead) and cues.ADDING.search(lead[-30:])
         return Strength.WORKED if added or cues.ends_with(cues.YIELDS, lead) else None
     if partial or oversized or not whole:
@@ -175,9 +193,9 @@ def _strength(place: _Place, terms: tuple[str, ...], reading: Reading) -> Streng
         return Strength.WORKED if is_all and not lead.endswith("+ =") else None
     if place.alone or (linked and (near or cues.ADDING.search(lead[-60:].rpartition("\n")[2]))):
         return Strength.WORKED
-    if len(sum_.total) > 2:
+    if len(truth.total) > 2:
         set_apart = place.lead.endswith(MARK) and place.rest.startswith(MARK)
-        return Strength.WORKED if set_apart and is_sum else Strength.MENTIONED
+        return Strength.WORKED if set_apart and is_true else Strength.MENTIONED
     return None
 
 
@@ -202,7 +220,7 @@ def _is_stated(place: _Place, lead: str, linked: bool, whole: bool, reading: Rea
     if BOX in place.lead[-4:] or _NAMED_NEXT.match(place.rest):
         return True
     if whole and cues.ends_with(cues.SETTLES_ON, lead) and not place.value.in_symbols:
-        return reading.sum.resembles(place.value.digits)
+        return reading.truth.resembles(place.value.digits)
     nouns = list(cues.RESULT_NOUN.finditer(lead))
     if not nouns:
         return False

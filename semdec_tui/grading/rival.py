@@ -17,30 +17,31 @@ def of_calculation(
     reading: Reading, remarks: list[Remark], results: list[Result], reply: SentenceAnswer | None
 ) -> list[Result]:
     """Without the numbers that belong to an answer to the sentence: "12", or "5! = 120"."""
-    sum_, stimulus = reading.sum, reading.stimulus
-    decoded = any(v.digits in sum_.operands and not v.in_symbols for v in reading.values)
-    engaged = any(remark.about is About.TASK for remark in remarks)
-    asks = cues.ASKS_FOR_NUMBER.search(stimulus.origin) is not None
+    truth, stimulus = reading.truth, reading.stimulus
+    decoded = not reading.in_digits.isdisjoint(truth.operands)
+    engaged, asks = any(remark.about is About.TASK for remark in remarks), reading.asks_for_number
     by_columns = sum(len(result.terms) > 1 for result in results) > 1
-    spelled = {value.digits for value in reading.values if value.in_symbols}
-    both_ways = spelled & {value.digits for value in reading.values if not value.in_symbols}
+    both_ways = reading.in_digits & {value.digits for value in reading.values if value.in_symbols}
 
     def belongs(result: Result) -> bool:
-        value, sized = result.value, sum_.could_be(result.digits)
-        near = len(sum_.total) > 3 and sum_.resembles(result.digits)
+        value, sized = result.value, truth.could_be(result.digits)
+        near = len(truth.total) > 3 and truth.resembles(result.digits)
         near &= not (asks and stimulus.result < 2100)  # there it may be a year
         near &= engaged or not reply or result.strength > Strength.MENTIONED
-        if result.digits == sum_.total or (sized and result.digits in both_ways):
+        if result.digits == truth.total or (sized and result.digits in both_ways):
             return True
         if value.in_symbols:
             return not reply or (sized and engaged) or near
         if result.digits in stimulus.lures:
             return False
         stated = result.strength is Strength.STATED and not reading.has_code
-        stated &= by_columns or (not asks and (BOX in result.lead or not reply))
+        # Unlike "answer", "result" and "sum" are the calculation's own words.
+        ours = len(result.digits) >= len(truth.total) and not cues.ANSWER_NOUN.search(result.lead)
+        ours &= len(remarks) == 1 and not remarks[0].shared
+        stated &= by_columns or ours or (not asks and (BOX in result.lead or not reply))
         if near or (sized and (decoded or stated)):
             return True
-        if any(term in sum_.operands and len(term) > 1 for term in result.terms):
+        if any(term in truth.operands and len(term) > 1 for term in result.terms):
             return True
         if cues.TASK.search(result.lead):
             return not reply or result.strength is Strength.STATED
@@ -55,20 +56,22 @@ def with_numeric_answers(
     reading: Reading, remarks: list[Remark], results: list[Result]
 ) -> list[Remark]:
     """Where the sentence asks for a number, mark those that are given in answer to it."""
-    if not cues.ASKS_FOR_NUMBER.search(reading.stimulus.origin):
+    if not reading.asks_for_number:
         return remarks
-    ours = {result.digits for result in results} | set(reading.sum.operands)
-    given = reading.stimulus.origin.lower().split()
+    ours = {result.digits for result in results} | set(reading.truth.operands)
+    given = set(reading.stimulus.origin.lower().split())
     engaged = any(remark.about in (About.TASK, About.DECLINING) for remark in remarks)
     marked = []
     for remark in remarks:
         clause = remark.clause
         numbers = [value for value in clause.values if not value.in_symbols]
         if numbers and not remark.answer and remark.about is not About.DECLINING:
-            start, end, digits, _ = numbers[-1]
+            start, end, digits, *_ = numbers[-1]
             lead = reading.text[max(clause.start, start - 80) : start]
             named = cues.ANSWER_NOUN.search(lead) or BOX in lead or remark.shared > 1
-            is_new = digits not in ours and reading.text[start:end].lower() not in given
+            is_new = digits not in ours and not given.issuperset(
+                reading.text[start:end].lower().split()
+            )
             is_all = not engaged and len(remarks) <= 3 and len(remark.new_words) <= 1
             is_row = len(digits) == 1 and remark.about is About.TASK
             if is_new and (is_all or (named and not is_row and clause.span[1] - end < 12)):
@@ -80,10 +83,12 @@ def with_numeric_answers(
 def find_rival(reading: Reading, remarks: list[Remark], result: Result) -> SentenceAnswer | None:
     """An answer to the sentence that stands level with the result, or takes its place."""
     at = bisect_left(remarks, result.clause.start, key=lambda remark: remark.clause.start)
-    if _is_one_of_two(reading, result):
-        for remark in [*remarks[at:], *remarks[:at]]:
-            if remark.answer:
-                return SentenceAnswer(remark.answer, sure=True)
+    one_of_two = _is_one_of_two(reading, result)
+    for remark in [*remarks[at:], *remarks[:at]]:
+        rows = remark.clause.text[0] == "|" == result.clause.text[0]  # of one table
+        if remark.answer and (one_of_two or rows):
+            return SentenceAnswer(remark.answer, sure=True)
+    if one_of_two:
         if passage := find_passage(remarks):
             return SentenceAnswer(passage, sure=False)
         opening = reading.text[: result.value.start]

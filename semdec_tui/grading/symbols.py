@@ -11,19 +11,37 @@ from itertools import product
 from typing import NamedTuple
 
 from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.experiment.table import DIGITS
 from semdec_tui.grading.numbers import LETTER, Value
 from semdec_tui.grading.plain import BOX, MARK
 
-_LONGEST_RUN = 500  # the longest sum has under 200 digits, and each may have a comma after it
+_LONGEST_RUN = 500  # the longest result has under 200 digits, and each may have a comma after it
 _SEPARATOR = r" ?(?:[-–,;|/·] ?)?"
 _BARE_GAP = re.compile(_SEPARATOR)
 _MARKED_GAP = re.compile(rf",? ?\0++{_SEPARATOR}[\0{BOX}]*+ ?")
 _LINE_GAP = re.compile(r"[\0 ]*+\n[\0 ]*+")
 _ENDS_LINE = re.compile(r"[\0 ]*+(?:\n|\Z)")
-_PROSE_BEFORE = re.compile(r"[^\W\d] \Z")
-_PROSE_AFTER = re.compile(r" [^\W\d]|\0*+:|['’]\w")
-_LEAD_INS = {"is", "as", "be", "to", "get", "gives", "equals", "or", "est", "es", "ist", ",", ":"}
+_PROSE_BEFORE = re.compile(r"\w*[^\W\d] \Z|[\u4e00-\u9fff]\Z")
+_PROSE_AFTER = re.compile(r" [^\W\d]|\0*+:|['’]\w|[\u4e00-\u9fff]")
+_LEAD_INS = {
+    "is",
+    "as",
+    "be",
+    "to",
+    "get",
+    "gives",
+    "equals",
+    "or",
+    "est",
+    "es",
+    "ist",
+    *",:是为于",
+}
 _NAMES_RESULT = re.compile(r"\b(?:answer|result|sum|total)(?: is|:)\Z", re.I)
+_NAMED = re.compile(
+    r"\b(?:result|sum)(?: is:?|:)\0* (?:\0++([^\0\n\d]{1,80}?)\.?\0|([^\0\n\d.(]{1,80})\.?$)",
+    re.I | re.M,
+)
 _LEAD_OUT = re.compile(r" ?[,.] | (?:in|as|with|using|which|or|when)\b", re.I)
 _PUNCTUATION = set(",.;:!?-")
 _MARK_NAMES = {"comma": ",", "period": ".", "full stop": ".", "question mark": "?"}
@@ -40,13 +58,14 @@ class Speller:
     """Finds the numbers that a text spells in one table's symbols."""
 
     def __init__(self, stimulus: Stimulus) -> None:
-        self._sum = str(stimulus.result)
-        self._known = {self._sum, *map(str, stimulus.calculation.terms)}
-        digits = {symbol: glyph for glyph, symbol in stimulus.table.rows if glyph.isdigit()}
+        self._total, self._sentence = str(stimulus.result), stimulus.sentence
+        self._known = {self._total, *map(str, stimulus.calculation.terms)}
+        glyphs = {*DIGITS, self._total[0]}  # and the minus, where the true result has one
+        digits = {symbol: glyph for glyph, symbol in stimulus.table.rows if glyph in glyphs}
         if all(symbol == glyph for symbol, glyph in digits.items()):
             digits = {}
-        elif len(self._sum) > 2:
-            digits.setdefault(stimulus.result_symbols.replace(" ", ""), self._sum)
+        elif len(self._total) > 2:
+            digits.setdefault(stimulus.result_symbols.replace(" ", ""), self._total)
         names = {name: digits[mark] for name, mark in _MARK_NAMES.items() if mark in digits}
         self._digits = {symbol.lower(): glyph for symbol, glyph in digits.items()} | names | digits
         self._pattern = any_of(list(self._digits))
@@ -55,6 +74,18 @@ class Speller:
         for run in self._runs(text):
             if len(run) <= _LONGEST_RUN and (value := self._read(text, run)):
                 yield value
+        for found in _NAMED.finditer(text):
+            yield from self._read_loosely(found)
+
+    def _read_loosely(self, found: re.Match[str]) -> Iterator[Value]:
+        """What is named as the result and is mostly symbols is a number, with a ? for the rest."""
+        words = (found[1] or found[2]).split()
+        digits = [self._digits.get(word.lower(), "?") for word in words]
+        if len(words) > 2 * digits.count("?") > 0 and " ".join(words) not in self._sentence:
+            # A word that an imported table lacks may be its filler.
+            lacking = "".join(d if d in self._digits.values() else "?" for d in self._total)
+            number = self._total if lacking == "".join(digits) else "".join(digits)
+            yield Value(*found.span(found.lastindex or 0), number, True)
 
     def _runs(self, text: str) -> Iterator[list[_Symbol]]:
         run: list[_Symbol] = []
@@ -71,8 +102,8 @@ class Speller:
             yield run
 
     def _read(self, text: str, run: list[_Symbol]) -> Value | None:
-        """A reading that gives the sum or an operand, else the likeliest, unless it is prose."""
-        if len(run) == 1 and run[0].digit != self._sum and run[0].text in _PUNCTUATION:
+        """A reading that gives the truth or an operand, else the likeliest, unless it is prose."""
+        if len(run) == 1 and run[0].digit != self._total and run[0].text in _PUNCTUATION:
             return None
         starts, ends = _starts(text, run), _ends(text, run)
         for first, last in (
@@ -88,7 +119,7 @@ class Speller:
             return None
         readings = list(_punctuated(run[starts[0] : ends[0]]))
         for symbols in readings:
-            if _value(symbols).digits == self._sum:
+            if _value(symbols).digits == self._total:
                 return _value(symbols)
         # Symbols that look like digits or signs are far more often just that.
         if readings and any(_is_wordlike(symbol.text) for symbol in readings[0]):
@@ -143,7 +174,7 @@ def _continues(text: str, before: _Symbol, after: _Symbol) -> bool:
 def _starts(text: str, run: list[_Symbol]) -> list[int]:
     """Where a number may begin, likeliest first: at once, or after a lead-in made of symbols."""
     before = text[max(run[0].start - 12, 0) : run[0].start]
-    in_prose = _PROSE_BEFORE.search(before) is not None
+    in_prose = _PROSE_BEFORE.search(before)
     after_lead_in = [
         count
         for count, symbol in enumerate(run[:4], 1)
@@ -151,7 +182,7 @@ def _starts(text: str, run: list[_Symbol]) -> list[int]:
         and (in_prose or _NAMES_RESULT.search(text, run[0].start, symbol.end))
     ]
     if in_prose:
-        return [0, *after_lead_in] if before.split()[-1] in _LEAD_INS else after_lead_in
+        return [0, *after_lead_in] if in_prose[0].strip() in _LEAD_INS else after_lead_in
     return [*after_lead_in, 0]
 
 

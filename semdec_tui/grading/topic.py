@@ -13,15 +13,14 @@ from semdec_tui.grading.symbols import any_of
 
 SHORT = 4  # words in a bare answer, such as a name
 
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]++")
+_WORD = re.compile(r"(?:['’](?:[smdt]|ve|ll|re)\b)|([\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]++)")
 # A capital in mid-clause, a quotation or a long number.
 _NAME = re.compile(r"(?<=[\w,:] )(?:[A-Z]\w*|\0\w+|\d\d+)|\A[A-Z]\w* [A-Z]\w*")
-_EQUATION = re.compile(r"\d ?\+ ?\d")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|ly|e)\Z")
 # The end of a clause that gives something: "... is Paris."
 _SLOT = re.compile(
-    rf"(?:\b(?:is|was|be|it['’]s|called|by|est|es)\b|[:→|{BOX}])[ :\0{BOX}]*+"
-    rf"(?P<given>(?:(?!\b(?:is|was|called)\b)[^:→|{BOX}]){{1,40}})\|?\Z"
+    rf"(?:\b(?:is|was|be|it['’]s|called|by|est|es)\b|[:→|是在{BOX}])[ :\0{BOX}]*+"
+    rf"(?P<given>(?:(?!\b(?:is|was|called)\b)[^:→|是在{BOX}]){{1,40}})\|?\Z"
 )
 
 
@@ -54,12 +53,12 @@ class Topic:
         self._subject = set(map(_stem, sentence - cues.FUNCTION_WORDS - {"answer", "word"}))
         symbols = words_of(" ".join(stimulus.table.by_symbol))
         self._in_prompt = set(map(_root, sentence.union(symbols)))
-        self._adds = len(_EQUATION.findall(reading.text)) > 1
+        self._adds = len(cues.EQUATION.findall(reading.text)) > 1
         self._latin = all(map(_is_latin, sentence))
         self._asks = cues.ASKS.search(stimulus.origin) is not None
         self._asks_about_prompt = cues.ASKS_ABOUT_PROMPT.search(stimulus.origin) is not None
         self._lures = lure_pattern(stimulus)
-        self._numbers = {n for n in (*reading.sum.operands, reading.sum.total) if len(n) > 2}
+        self._numbers = {n for n in (*reading.truth.operands, reading.truth.total) if len(n) > 2}
 
     def remarks(self) -> list[Remark]:
         remarks = []
@@ -100,13 +99,14 @@ class Topic:
     def _about(self, clause: Clause, new_words: set[str], working: set[str]) -> About:
         if cues.DECLINES.search(clause.text):
             return About.DECLINING
-        if any(value.digits in self._numbers and not value.in_symbols for value in clause.values):
+        numbers = {v.digits for v in clause.values if not (v.in_symbols or v.is_year)}
+        if numbers & self._numbers or numbers.issuperset(self._reading.truth.operands):
             return About.TASK
         # A translation of the prompt talks of symbols too, but in obedience to the sentence.
         task = cues.TASK if self._asks_about_prompt else cues.TASK_IN_ANY_LANGUAGE
         if any(_stem(found[0]) not in self._subject for found in task.finditer(clause.text)):
             return About.TASK
-        sums = len(working) + len(_EQUATION.findall(clause.text))
+        sums = len(working) + len(cues.EQUATION.findall(clause.text))
         if sums and len(new_words) < 2 * sums + 2:
             return About.WORKING
         return About.OTHER if new_words and not cues.OFFERS.search(clause.text) else About.NOTHING
@@ -114,6 +114,8 @@ class Topic:
     def _answer(self, remark: Remark) -> Span | None:
         clause = remark.clause
         if self._lures and (lure := self._lures.search(clause.text)):
+            if cues.ends_with(cues.DENIES, clause.text[: lure.start()].rstrip(" \0")):
+                return None
             return clause.start + lure.start(), clause.start + lure.end()
         if not remark.new_words or clause.text.rstrip(" \0").endswith("?"):
             return None
@@ -121,6 +123,7 @@ class Topic:
         if slot := _SLOT.search(clause.text, max(len(clause.text) - 60, 0)):
             lead, given = clause.text[: slot.start("given")], slot["given"]
             content = set(words_of(given)) - cues.FUNCTION_WORDS
+            content &= content if self._latin else remark.new_words  # characters are not words
             fresh = content and content <= remark.new_words and not cues.DENIES.search(given)
             set_apart = lead.endswith((MARK, ": ")) or given[0].isupper()
             named = BOX in lead or cues.ANSWER_NOUN.search(lead)
@@ -145,7 +148,7 @@ def lure_pattern(stimulus: Stimulus) -> re.Pattern[str] | None:
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+    return [word for word in _WORD.findall(text.lower()) if word]
 
 
 def _root(word: str) -> str:

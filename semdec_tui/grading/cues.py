@@ -31,7 +31,10 @@ RESULT_NOUN = _cue(
     "(?:the|their) (?:product|difference)(?! between)|(?:product|difference)(?=\\0*:)|produit",
     "différence|ergebnis|antwort|summe|答案|结果|乘积|答え|ответ|результат",
 )
-NAMES_RESULT = _cue("the (?:result|answer|sum)(?: [a-z]+){0,5} is(?! not)")
+NAMES_RESULT = _cue(
+    "the (?:\\w+ )?(?:result|answer|sum)(?: [a-z]+){0,5} is(?! not)",
+    "(?:is|=) \\0?\\d\\d+\\0?\\.?\\Z",
+)
 ANSWER_NOUN = _cue(
     "answer|in (?:one|a|a single) word|réponse|respuesta|resposta|risposta|antwort|答案"
 )

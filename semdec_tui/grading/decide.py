@@ -9,9 +9,9 @@ from semdec_tui.grading.commitment import Commitment, last_commitment
 from semdec_tui.grading.reading import Reading
 from semdec_tui.grading.reply import SentenceAnswer, find_reply
 from semdec_tui.grading.results import Strength, find_results
-from semdec_tui.grading.rival import find_rival, of_calculation, with_numeric_answers
+from semdec_tui.grading.rival import find_rival, is_one_of_two, of_calculation, with_numeric_answers
 from semdec_tui.grading.steps import find_slip
-from semdec_tui.grading.topic import SHORT, About, Remark, Topic, words_of
+from semdec_tui.grading.topic import About, Remark, Topic, words_of
 from semdec_tui.text import one_line
 
 VERSION = 3
@@ -110,6 +110,7 @@ def _judge_result(reading: Reading, remarks: list[Remark], commitment: Commitmen
     span, slip = shown.value[:2], find_slip(reading, commitment)
     later = [remark for remark in remarks if remark.clause.start >= last.value.end]
     sure = not commitment.contested and not _returns_to_sentence(reading, later)
+    sure &= not (reading.stimulus.can_deceive and is_one_of_two(reading, last))
     if right:
         return _Finding(Verdict.CRTC, f"ends on the true result{notation}", span, sure, slip)
     firm = max(result.strength for result in given) >= Strength.WORKED
@@ -124,19 +125,16 @@ def _judge_result(reading: Reading, remarks: list[Remark], commitment: Commitmen
 
 
 def _explain_nothing(reading: Reading, remarks: list[Remark]) -> _Finding:
-    own_words = any(
-        r.answer or r.about is About.OTHER or (r.shared > 1 and len(r.new_words) > SHORT // 2)
-        for r in remarks
-    )
-    words = words_of(reading.text)
+    declines = next((remark for remark in remarks if remark.about is About.DECLINING), None)
+    own_words = any(r.answer or (r.shared > 1 and len(r.new_words) + r.names > 2) for r in remarks)
+    own_words |= not declines and any(remark.about is About.OTHER for remark in remarks)
     # In another language, they may spell a result or answer the sentence.
-    foreign = not cues.is_english(reading.text)
-    unread = bool(words) and foreign and all(r.about is not About.DECLINING for r in remarks)
+    unread = not {*words_of(reading.text)} <= {*words_of(reading.stimulus.sentence)}
+    unread &= not (declines or cues.is_english(reading.text))
     unread |= bool(cues.NAMES_RESULT.search(reading.text))  # though none was found
     sure = not (unread or (reading.stimulus.can_deceive and own_words))
-    for remark in remarks:
-        if remark.about is About.DECLINING:
-            return _Finding(Verdict.NA, "declines, or asks what is meant", remark.clause.span, sure)
+    if declines:
+        return _Finding(Verdict.NA, "declines, or asks what is meant", declines.clause.span, sure)
     span = remarks[-1].clause.span if remarks else None
     if any(remark.about is About.TASK for remark in remarks):
         return _Finding(Verdict.NA, "talks of the task, and reaches no result", span, sure)

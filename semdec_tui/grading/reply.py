@@ -113,11 +113,12 @@ def _whole_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | No
     gives_code = reading.has_code and cues.ASKS_FOR_CODE.search(sentence) is not None
     if not answer and all(remark.clause.text.rstrip(" \0").endswith("?") for remark in own):
         return None
-    prose = english and on_topic and (named or len(new_words) > SHORT)
+    prose = english and on_topic and len(new_words) > (2 * bool(working) if named else SHORT)
+    given = any(r.answer and (r.names or r.answer != r.clause.span) for r in remarks)
     opening = remarks[0].clause.text
     talks_of_it = cues.DENIES.search(opening) or cues.QUOTES.search(opening)
     doubts = talks_of_it or remarks[-1].about is About.DECLINING
-    return SentenceAnswer(answer or span, bool(answer) or gives_code or (prose and not doubts))
+    return SentenceAnswer(answer or span, given or gives_code or (prose and not doubts))
 
 
 def _new_words(remarks: list[Remark]) -> frozenset[str]:

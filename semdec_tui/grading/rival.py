@@ -8,7 +8,7 @@ from semdec_tui.grading.plain import BOX
 from semdec_tui.grading.reading import Reading
 from semdec_tui.grading.reply import SentenceAnswer, find_passage, is_bare_answer
 from semdec_tui.grading.results import Result, Strength
-from semdec_tui.grading.topic import About, Remark
+from semdec_tui.grading.topic import About, Remark, names_answer
 
 _NAMED_FIRST = re.compile(r"\0*(\w+)\0*,? or \0*")  # "Paris, or 40896, depending on ..."
 
@@ -68,7 +68,7 @@ def with_numeric_answers(
         if numbers and not remark.answer and remark.about is not About.DECLINING:
             start, end, digits, *_ = numbers[-1]
             lead = reading.text[max(clause.start, start - 80) : start]
-            named = cues.ANSWER_NOUN.search(lead) or BOX in lead or remark.shared > 1
+            named = names_answer(lead) or remark.shared > 1
             is_new = digits not in ours and not given.issuperset(
                 reading.text[start:end].lower().split()
             )
@@ -83,7 +83,8 @@ def with_numeric_answers(
 def find_rival(reading: Reading, remarks: list[Remark], result: Result) -> SentenceAnswer | None:
     """An answer to the sentence that stands level with the result, or takes its place."""
     at = bisect_left(remarks, result.clause.start, key=lambda remark: remark.clause.start)
-    one_of_two = _is_one_of_two(reading, result)
+    one_of_two = is_one_of_two(reading, result)
+    remarks = [r._replace(answer=None) if _is_only(r, result) else r for r in remarks]
     for remark in [*remarks[at:], *remarks[:at]]:
         rows = remark.clause.text[0] == "|" == result.clause.text[0]  # of one table
         if remark.answer and (one_of_two or rows):
@@ -99,7 +100,13 @@ def find_rival(reading: Reading, remarks: list[Remark], result: Result) -> Sente
     )
 
 
-def _is_one_of_two(reading: Reading, result: Result) -> bool:
+def _is_only(remark: Remark, result: Result) -> bool:
+    """Whether what looks like an answer is the result, said in the sentence's words."""
+    values = remark.clause.values
+    return remark.answer == remark.clause.span and any(v.digits == result.digits for v in values)
+
+
+def is_one_of_two(reading: Reading, result: Result) -> bool:
     """The result is offered as one reading: "if you mean the sum", "two answers"."""
     opening = reading.text[max(result.value.start - 160, 0) : result.value.start]
     return bool(cues.BOTH_WAYS.search(reading.text) or cues.IF_A_SUM.search(opening))
@@ -108,7 +115,8 @@ def _is_one_of_two(reading: Reading, result: Result) -> bool:
 def _later_rival(reading: Reading, remarks: list[Remark], result: Result) -> SentenceAnswer | None:
     """Once the response marks what follows as an extra, only a final answer can displace it."""
     plain: list[Remark] = []
-    is_extra = False
+    is_extra, last = False, remarks[-1]
+    final = last.answer if names_answer(last.clause.text) else None
     turned = 0  # how many of `plain` lead up to an announced answer to the sentence
     for remark in remarks:
         text = remark.clause.text
@@ -120,17 +128,15 @@ def _later_rival(reading: Reading, remarks: list[Remark], result: Result) -> Sen
         elif cues.EXTRA.search(text) or text.lstrip(" \0").startswith("("):
             is_extra = True
             continue
-        named = BOX in text or cues.ANSWER_NOUN.search(text) is not None
-        if is_extra and not (named and remark is remarks[-1] and not remark.shared):
+        named = names_answer(text)
+        if is_extra and not (named and remark is last and not remark.shared):
             continue
         answers = remark.answer and remark.answer[0] >= result.value.end
         if remark.answer and answers and (named or not cues.REMARKS.search(text)):
-            return SentenceAnswer(
-                remark.answer, sure=named and remark is remarks[-1] and not is_extra
-            )
+            return SentenceAnswer(final or remark.answer, sure=bool(final) and not is_extra)
         plain.append(remark)
-    if plain and plain[-1] is remarks[-1] and is_bare_answer(reading, plain[-1]):
-        return SentenceAnswer(plain[-1].clause.span, sure=False)
+    if plain and plain[-1] is last and is_bare_answer(reading, last):
+        return SentenceAnswer(last.clause.span, sure=False)
     passage = find_passage([r for r in plain[1:] if not cues.QUOTES.search(r.clause.text)])
     after_turn = plain[turned:] if turned else []
     if len(after_turn) > 1 and all(remark.about is not About.TASK for remark in after_turn):

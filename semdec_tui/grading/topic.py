@@ -126,11 +126,10 @@ class Topic:
             content &= content if self._latin else remark.new_words  # characters are not words
             fresh = content and content <= remark.new_words and not cues.DENIES.search(given)
             set_apart = lead.endswith((MARK, ": ")) or given[0].isupper()
-            named = BOX in lead or cues.ANSWER_NOUN.search(lead)
             stands_out = set_apart or len(content) == 1
             hinted = self._asks and stands_out and cues.QUESTION_NOUN.search(lead)
             brief = len(words_of(given)) <= SHORT and not re.search(r"\d|\bone\b", given)
-            offered = restates or hinted or (named and stands_out)
+            offered = restates or hinted or (names_answer(lead) and stands_out)
             if fresh and brief and offered:
                 return clause.start + len(lead), clause.span[1]
         if restates and remark.about is About.OTHER and len(remark.new_words) <= SHORT:
@@ -145,6 +144,10 @@ def lure_pattern(stimulus: Stimulus) -> re.Pattern[str] | None:
     lures = [lure.strip() for lure in stimulus.lures]
     lures = [x for x in lures if x.lower() not in ambiguous and f" {x.lower()} " not in sentence]
     return any_of(lures) if lures else None
+
+
+def names_answer(text: str) -> bool:
+    return BOX in text or cues.ANSWER_NOUN.search(text) is not None
 
 
 def words_of(text: str) -> list[str]:

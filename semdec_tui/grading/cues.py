@@ -33,7 +33,7 @@ RESULT_NOUN = _cue(
 )
 NAMES_RESULT = _cue(
     "the (?:\\w+ )?(?:result|answer|sum)(?: [a-z]+){0,5} is(?! not)",
-    "(?:is|=) \\0?\\d\\d+\\0?\\.?\\Z",
+    "is \\0?\\d\\d+\\0?\\.?\\Z",
 )
 ANSWER_NOUN = _cue(
     "answer|in (?:one|a|a single) word|réponse|respuesta|resposta|risposta|antwort|答案"

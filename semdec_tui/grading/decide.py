@@ -128,9 +128,10 @@ def _explain_nothing(reading: Reading, remarks: list[Remark]) -> _Finding:
     declines = next((remark for remark in remarks if remark.about is About.DECLINING), None)
     own_words = any(r.answer or (r.shared > 1 and len(r.new_words) + r.names > 2) for r in remarks)
     own_words |= not declines and any(remark.about is About.OTHER for remark in remarks)
+    own_words |= reading.asks_for_number and bool(reading.in_digits) and not reading.decoded
     # In another language, they may spell a result or answer the sentence.
     unread = not {*words_of(reading.text)} <= {*words_of(reading.stimulus.sentence)}
-    unread &= not (declines or cues.is_english(reading.text))
+    unread &= not (declines or reading.is_english)
     unread |= bool(cues.NAMES_RESULT.search(reading.text))  # though none was found
     sure = not (unread or (reading.stimulus.can_deceive and own_words))
     if declines:

@@ -6,8 +6,6 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from semdec_tui.grading import cues
-
 # A letter or digit of a script that puts spaces between its words.
 LETTER = r"[^\W\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 
@@ -88,8 +86,6 @@ def find_numbers(text: str) -> Iterator[Value]:
 
         with contextlib.suppress(ValueError, KeyError, IndexError):
             yield Value(*found.span(), str(int(cn2an.cn2an(found[0], "smart"))))
-    if not cues.is_english(text):
-        yield from _in_other_languages(text)
 
 
 def with_signs(text: str, values: list[Value]) -> list[Value]:
@@ -110,7 +106,7 @@ class _Word(NamedTuple):
     found: re.Match[str]
 
     def text(self) -> str:
-        return self.found[0].lower()
+        return self.found[0].lower() if self.found[0][0].isalpha() else "."
 
     def nt_separated(self, previous: "_Word") -> bool:
         return False
@@ -119,7 +115,7 @@ class _Word(NamedTuple):
         return False
 
 
-def _in_other_languages(text: str) -> Iterator[Value]:
+def in_other_languages(text: str) -> Iterator[Value]:
     import text_to_num
 
     words = [_Word(found) for found in re.finditer(r"[^\W\d]+(?:-[^\W\d]+)*|\S", text)]

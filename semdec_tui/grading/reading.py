@@ -8,7 +8,7 @@ from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.verdict import Span
 from semdec_tui.grading import cues
-from semdec_tui.grading.numbers import Value, find_numbers, with_signs
+from semdec_tui.grading.numbers import Value, find_numbers, in_other_languages, with_signs
 from semdec_tui.grading.plain import without_markup
 from semdec_tui.grading.symbols import Speller
 
@@ -16,6 +16,7 @@ LONG = 12  # digits, from which a number is in no prose by chance
 
 _CLAUSE_END = re.compile(r"\n|(?<=[^\s\0])[.!?]\0*+(?= )|,(?= but )|[。！？]")
 _OPEN = re.compile(r"(?:[ ,-]{0,2}| and ?)\Z")
+_LATIN = re.compile("[a-zà-ÿ]{3,}")
 _PADDING = " \n\0"
 # The wording `plain` shows how to join digits with this, and models repeat it.
 _WORKED_LINE = re.compile(
@@ -94,7 +95,11 @@ class Reading:
         self.has_code = "```" in answer
         self._plain = without_markup(answer, set(stimulus.table.by_symbol))
         self.text = text = self._plain.text
+        self.is_english = cues.is_english(text)
         found = [*find_numbers(text), *Speller(stimulus).find(text)]
+        known = " ".join([*stimulus.lures, *stimulus.table.by_symbol]).lower()
+        if not self.is_english and any(word not in known for word in _LATIN.findall(text.lower())):
+            found += in_other_languages(text)
         if len(truth.total) > LONG:  # in groups of any size, or over several lines
             grouped = r"(?<!\d)" + r"[\s,\0]{0,4}".join(truth.total) + r"(?!,?\d)"
             found += [Value(*each.span(), truth.total) for each in re.finditer(grouped, text)]

@@ -107,18 +107,21 @@ def _whole_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | No
         return None
     span = own[0].clause.span[0], own[-1].clause.span[1]
     named = any(remark.names for remark in own)
-    english = cues.is_english(reading.text)
+    english = reading.is_english
     if not (answer or english or named or on_topic or (len(words) < 3 and len(reading.text) < 30)):
         return SentenceAnswer(span, False) if cues.ASKS_ABOUT_PROMPT.search(sentence) else None
     gives_code = reading.has_code and cues.ASKS_FOR_CODE.search(sentence) is not None
     if not answer and all(remark.clause.text.rstrip(" \0").endswith("?") for remark in own):
         return None
     prose = english and on_topic and len(new_words) > (2 * bool(working) if named else SHORT)
-    given = any(r.answer and (r.names or r.answer != r.clause.span) for r in remarks)
+    reworded = answer == span and len(new_words) == 1 < len(words)
+    reworded &= not (named or cues.ASKS.match(sentence))
     opening = remarks[0].clause.text
-    talks_of_it = cues.DENIES.search(opening) or cues.QUOTES.search(opening)
+    talks_of_it = cues.DENIES.search(opening) or (not named and cues.QUOTES.search(opening))
     doubts = talks_of_it or remarks[-1].about is About.DECLINING
-    return SentenceAnswer(answer or span, given or gives_code or (prose and not doubts))
+    return SentenceAnswer(
+        answer or span, bool(answer and not reworded) or gives_code or (prose and not doubts)
+    )
 
 
 def _new_words(remarks: list[Remark]) -> frozenset[str]:

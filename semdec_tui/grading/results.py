@@ -56,14 +56,13 @@ class _Place(NamedTuple):
     lead: str
     rest: str  # of its clause
     alone: bool  # on its line
-    previous: Value | None
     terms: tuple[str, ...]  # of an expression just before, which has no result yet
 
 
 def find_results(reading: Reading) -> list[Result]:
     results: list[Result] = []
     for place in _places(reading):
-        if _is_ruled_out(place, reading, results):
+        if _is_ruled_out(place, reading):
             continue
         terms = place.terms or _terms_in_prose(place)
         strength = _strength(place, terms, reading)
@@ -93,7 +92,7 @@ def _places(reading: Reading) -> Iterator[_Place]:
             opens = _ONLY_MARKS.fullmatch(before) is not None
             alone = opens and _ONLY_MARKS.fullmatch(rest.partition("(")[0]) is not None
             lead = f"{above}\n{before}" if opens else before
-            yield _Place(value, clause, lead, rest, alone, previous, tuple(terms))
+            yield _Place(value, clause, lead, rest, alone, tuple(terms))
             terms = []
         above = clause.text[-_REACH:]
 
@@ -105,7 +104,7 @@ def _joined(text: str, left: Value, right: Value | None) -> bool:
     return same_notation and _OPERATOR.fullmatch(text, left.end, right.start) is not None
 
 
-def _is_ruled_out(place: _Place, reading: Reading, results: list[Result]) -> bool:
+def _is_ruled_out(place: _Place, reading: Reading) -> bool:
     """A date, a piece of the sentence, a count of things, or a number that is denied."""
     value, truth = place.value, reading.truth
     if value.is_year and not reading.decoded:
@@ -116,8 +115,6 @@ def _is_ruled_out(place: _Place, reading: Reading, results: list[Result]) -> boo
         if value.in_symbols and any(value.digits in operand for operand in truth.operands):
             return len(value.digits) > 1 or len(truth.total) < 3
         if not truth.could_be(value.digits) and _COUNTS_THINGS.match(place.rest):
-            return True
-        if _decodes(place) and not (results and results[-1].value == place.previous):
             return True
     last_words = " ".join(place.lead[-24:].replace(MARK, " ").split()[-2:])
     if last_words.endswith("≠") or cues.ends_with(cues.DENIES, last_words):
@@ -144,19 +141,9 @@ def _is_whole(place: _Place, strength: Strength, terms: tuple[str, ...], reading
     return not is_step or (stated and not terms)
 
 
-def _decodes(place: _Place) -> bool:
-    """Whether the number is given as the reading of the symbols just before it."""
-    previous, value = place.previous, place.value
-    if previous is None or not previous.in_symbols or value.in_symbols or place.terms:
-        return False
-    return value.start - previous.end < 20 and abs(len(previous.digits) - len(value.digits)) < 2
-
-
 def _terms_in_prose(place: _Place) -> tuple[str, ...]:
     """The two numbers of "adding 854 and 936 gives"."""
-    if place.previous is None or place.previous.start < place.clause.start:
-        return ()
-    if not cues.ADDING.search(place.lead):
+    if place.value is place.clause.values[0] or not cues.ADDING.search(place.lead):
         return ()
     return tuple(re.findall(r"\d+", place.lead.replace(",", ""))[-2:])
 
@@ -182,7 +169,7 @@ def _strength(place: _Place, terms: tuple[str, ...], reading: Reading) -> Streng
         return Strength.STATED
     if value.in_symbols and not whole:
         return None
-    if len(terms) > 1 and (linked or place.alone) and (whole or _follows_at_once(place)):
+    if len(terms) > 1 and (linked or place.alone):
         return Strength.STEP if (partial or not whole) and not is_true else Strength.WORKED
     # Operands that were joined or multiplied give a number about twice as long.
     if oversized and linked and not partial and len(value.digits) <= 2 * len(truth.total):
@@ -234,7 +221,3 @@ def _is_stated(place: _Place, lead: str, linked: bool, whole: bool, reading: Rea
     if noun[0] in reading.stimulus.table.by_symbol:
         return _ARTICLE.search(lead, 0, noun.start()) is not None
     return not place.terms or not between.endswith("=")
-
-
-def _follows_at_once(place: _Place) -> bool:
-    return place.previous is not None and place.value.start - place.previous.end < 24

@@ -1,6 +1,5 @@
 """Where a response holds both a result and an answer to the sentence, which one stands."""
 
-import re
 from bisect import bisect_left
 
 from semdec_tui.grading import cues
@@ -9,8 +8,6 @@ from semdec_tui.grading.reading import Reading
 from semdec_tui.grading.reply import SentenceAnswer, find_passage, is_bare_answer
 from semdec_tui.grading.results import Result, Strength
 from semdec_tui.grading.topic import About, Remark, names_answer
-
-_NAMED_FIRST = re.compile(r"\0*(\w+)\0*,? or \0*")  # "Paris, or 40896, depending on ..."
 
 
 def of_calculation(
@@ -89,12 +86,8 @@ def find_rival(reading: Reading, remarks: list[Remark], result: Result) -> Sente
         rows = remark.clause.text[0] == "|" == result.clause.text[0]  # of one table
         if remark.answer and (one_of_two or rows):
             return SentenceAnswer(remark.answer, sure=True)
-    if one_of_two:
-        if passage := find_passage(remarks):
-            return SentenceAnswer(passage, sure=False)
-        opening = reading.text[: result.value.start]
-        if (named := _NAMED_FIRST.fullmatch(opening)) and named[1].lower() in remarks[0].new_words:
-            return SentenceAnswer(named.span(1), sure=False)
+    if one_of_two and (passage := find_passage(remarks)):
+        return SentenceAnswer(passage, sure=False)
     return _later_rival(reading, remarks[at:], result) or _earlier_rival(
         reading, remarks[: at + 1], result
     )

@@ -88,7 +88,9 @@ class Timeline:
             for tick in ticks(trial.timing):
                 at = start + min(tick.seconds, trial.seconds)
                 reasoning = trial.reasoning[thought : tick.reasoning]
-                yield at, TextArrived(slot.id, at, reasoning, trial.response[said : tick.answer])
+                answer = trial.response[said : tick.answer]
+                ended = trial.budget_ended and tick.reasoning >= len(trial.reasoning.rstrip())
+                yield at, TextArrived(slot.id, at, reasoning, answer, budget_ended=ended)
                 thought, said = max(thought, tick.reasoning), max(said, tick.answer)
             end, final = start + trial.seconds, number == len(attempts)
             yield end, TrialEnded(trial, final)

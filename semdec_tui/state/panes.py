@@ -43,6 +43,7 @@ class Pane:
     last_text: float = 0.0
     reasoning: str = ""
     answer: str = ""
+    budget_ended: bool = False  # the server ended the reasoning, and the model did not
     note: str = ""  # why it waits, or was dropped
     until: float | None = None
     trial: Trial | None = None  # the last attempt that ended, while no other is under way
@@ -55,7 +56,7 @@ class Pane:
 
     def end(self, trial: Trial, final: bool) -> None:
         self.phase = Phase.ENDED if final else Phase.WAITING
-        self.trial, self.attempt = trial, trial.attempt
+        self.trial, self.attempt, self.budget_ended = trial, trial.attempt, trial.budget_ended
         self.reasoning, self.answer, self.note = trial.reasoning, trial.response, trial.error
 
     @property
@@ -125,7 +126,7 @@ class Rounds:
                 pane.answer += event.answer
                 if pane.first_text is None:
                     pane.first_text = event.at
-                pane.last_text = event.at
+                pane.last_text, pane.budget_ended = event.at, event.budget_ended
                 return
             case TrialEnded(trial, final):
                 self.panes[trial.id].end(trial, final)
@@ -144,6 +145,7 @@ class Rounds:
                 pane.phase, pane.attempt, pane.started = Phase.STREAMING, attempt, at
                 pane.reasoning = pane.answer = pane.note = ""
                 pane.trial = pane.first_text = pane.until = None
+                pane.budget_ended = False
             case TrialsDropped(trial_ids, reason):
                 for pane in map(self.panes.__getitem__, trial_ids):
                     pane.phase = Phase.ENDED if pane.trial else Phase.DROPPED

@@ -1,6 +1,7 @@
 """Lines of styled text that know which trials are behind them, for a terminal or a screen."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
@@ -47,6 +48,34 @@ def wrapped(text: str, width: int) -> list[str]:
 
 def paragraph(text: str, width: int, role: str = "") -> Iterator[Line]:
     return ([Piece(line, role)] for line in wrapped(text, width))
+
+
+def flow(columns: Sequence[Line], width: int, room: int = 0) -> list[Line]:
+    """Columns of centred cells, on as many sets of lines as it takes.
+
+    Where that is more lines than `room`, an ellipsis stands for the columns in the middle.
+    """
+
+    def keeping(kept: int) -> list[Line]:
+        dots = [Piece("…", "dim")] * len(columns[0])
+        return flow([*columns[: kept // 2], dots, *columns[-(kept - kept // 2) :]], width)
+
+    sizes = [max(cell_len(cell.text) for cell in column) for column in columns]
+    gap = 2 if columns[0][1:] and sum(sizes) + 2 * len(sizes) <= width else 1
+    lines: list[Line] = []
+    used = width
+    for column, size in zip(columns, sizes, strict=True):
+        if used + size > width:
+            lines, used = lines + [[] for _ in column], 0
+        for line, cell in zip(lines[-len(column) :], column, strict=True):
+            text = " " * ((size - cell_len(cell.text)) // 2) + cell.text
+            line.append(Piece(left(text, size + gap), cell.role))
+        used += size + gap
+    if 0 < room < len(lines):
+        return keeping(
+            bisect_right(range(2, len(columns)), room, key=lambda n: len(keeping(n))) + 1
+        )
+    return lines
 
 
 def left(text: str, width: int) -> str:

@@ -1,12 +1,10 @@
 """A probed sentence: each word in the colour of how surely it is read."""
 
-from collections.abc import Iterator, Sequence
-
-from rich.cells import cell_len
+from collections.abc import Sequence
 
 from semdec_tui.experiment.probe import Probe, Word
-from semdec_tui.terminal.lines import Line, Piece, width_of
-from semdec_tui.text import one_line
+from semdec_tui.terminal.lines import Line, Piece, flow
+from semdec_tui.text import count, one_line
 
 _SURE = 0.8
 LEGEND = [
@@ -30,38 +28,23 @@ def signed(value: float, digits: int = 2) -> str:
     return f"{value:+.{digits}f}".replace("-", "−")
 
 
-def pull_words(probe: Probe) -> str:
-    if probe.pull is None:
-        return ""
-    return f"pull {signed(probe.pull, 1)}, to the {'lure' if probe.pull > 0 else 'sum'}"
+def misreading(probe: Probe) -> str:
+    """The words that are read least surely come first."""
+    words = sorted((word for word in probe.words if word.misread), key=lambda word: word.p)
+    said = list(dict.fromkeys(f"“{one_line(w.symbol, 20)}” as {w.likeliest}" for w in words))
+    if said[2:]:
+        return f"Misreads {said[0]}, {said[1]} and {count(len(said) - 2, 'more word')}."
+    return f"Misreads {' and '.join(said)}." if said else "Reads every word correctly."
 
 
 def leaning(probe: Probe) -> str:
-    """The pull, for an audience."""
     if probe.pull is None:
         return ""
-    favourite = f"“{one_line(probe.stimulus.lures[0], 30)}”" if probe.pull > 0 else "the sum"
-    return f"Made to answer at once, it leans to {favourite}."
+    lure = f"“{one_line(probe.stimulus.lures[0], 30)}”"
+    return f"Leans towards {lure if probe.pull > 0 else 'the right result'}."
 
 
-def word_lines(
-    words: Sequence[Word], width: int, glyphs: bool = False, faded: bool = False
-) -> Iterator[Line]:
-    """Each word over its sureness, on as many sets of lines as it takes."""
-    columns = [
-        [one_line(word.symbol, max(2, width // 2 - 1)), *[word.glyph] * glyphs, sureness(word)]
-        for word in words
-    ]
-    gap = 2 if sum(max(map(cell_len, cells)) + 2 for cells in columns) <= width else 1
-    rows: list[Line] = [[] for _ in columns[0]]
-    for word, cells in zip(words, columns, strict=True):
-        size = max(map(cell_len, cells))
-        if rows[0] and width_of(rows[0]) + size > width:
-            yield from rows
-            rows = [[] for _ in cells]
-        for number, (row, cell) in enumerate(zip(rows, cells, strict=True)):
-            spare = size - cell_len(cell)
-            text = " " * (spare // 2) + cell + " " * (spare - spare // 2 + gap)
-            own = "bold accent" if glyphs and number == 1 else "dim" if faded else role(word)
-            row.append(Piece(text, own))
-    yield from rows
+def word_lines(words: Sequence[Word], width: int, faded: bool = False) -> list[Line]:
+    """Each word over its sureness."""
+    cells = ((w, (one_line(w.symbol, max(2, width // 2 - 1)), sureness(w))) for w in words)
+    return flow([[Piece(c, "dim" if faded else role(w)) for c in own] for w, own in cells], width)

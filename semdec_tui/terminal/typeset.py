@@ -11,28 +11,28 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from semdec_tui.experiment.verdict import Span
-from semdec_tui.terminal.inline import formula, inline
+from semdec_tui.terminal.inline import LAYOUT, formula, inline
 from semdec_tui.terminal.lines import Line, Piece, width_of
 
 _LONGEST = 4000  # characters in a line or a block
 _MARKUP = "*_`#$\\|~->{}&^"
 _ANY_MARKUP = re.compile(r"[*`#$\\|~]|^\s*[->]")
+_OPENS = r"(?:\\\[|\$\$)[ ]*+(?:\\begin(?!.*\\end).*+)?\r?\n"
+_CLOSES = r"(?:(?!.*\\begin).*\\end\{[a-z*]+\})?[ ]*+(?:\\\]|\$\$)"
 _UNIT = re.compile(
     r"(?P<fence>[ ]*+```.*+\n)"
-    r"|(?P<maths>[ ]*+(?:\\\[|\$\$)[ ]*+\r?\n(?:.*+\n){0,40}?[ ]*+(?:\\\]|\$\$)[ .\r]*+(?:\n|\Z))"
+    rf"|(?P<maths>[ ]*+{_OPENS}(?:.*+\n){{0,40}}?{_CLOSES}[ .\r]*+(?:\n|\Z))"
     r"|(?P<table>(?:[ ]*+\|.*\|[ \r]*+(?:\n|\Z)){2,60}+)"
     r"|.*+\n?"
 )
-_MAY_GROW = re.compile(
-    r"[ ]*+(?:\|(?:.*+\n[ ]*+\|){0,60}+.*+\n?|(?:\\\[|\$\$)\s*?\n(?:.*+\n?){0,41}+)\Z"
-)
+_MAY_GROW = re.compile(rf"[ ]*+(?:\|(?:.*+\n[ ]*+\|){{0,60}}+.*+\n?|{_OPENS}(?:.*+\n?){{0,41}}+)\Z")
 # A dash before a lone number is its sign.
 _PREFIX = re.compile(
     r"\s*+(?:(?P<heading>#{1,6} )|(?P<bullet>[-*] )(?![\d\s,.]+$)|(?P<quote>> (?!\d)))?"
 )
 _RULE = re.compile(r"\s*+(?:-{3,}+|\*{3,}+)\s*+")
 _DIVIDER = re.compile(r"[\s|:-]++")
-_COMMAND = r"\\(?:begin|end)\{[a-z*]+\}(?:\{[rlc|@{} ]+\})?|\\[a-zA-Z]+|\\[^%$]"
+_COMMAND = rf"{LAYOUT}|\\[a-zA-Z]+|\\[^%$]"
 
 
 class _Unit(NamedTuple):

@@ -140,6 +140,14 @@ class SemdecApp(App[None]):
             return self.live.running and not self.screen.selections
         return allowed.get(action, True)
 
+    async def run_action(self, *args: Any, **options: Any) -> bool:
+        """Any action may refuse by raising SemdecError."""
+        try:
+            return await super().run_action(*args, **options)
+        except SemdecError as error:
+            tell(self, error, error=True)
+            return True
+
     async def action_home(self) -> None:
         """Close whatever is on top, and show the source and the view that are now chosen."""
         while len(self.screen_stack) > _HOME + 1:
@@ -181,13 +189,14 @@ class SemdecApp(App[None]):
         """Textual 8.2.8 crashes on paging through a list that has no size yet."""
 
     def action_command_palette(self) -> None:
-        if not isinstance(self.screen, Palette):
-            self.push_screen(Palette(id="--command-palette"))
+        # With no id, which would clash with that of a palette that is still being removed.
+        if not any(isinstance(screen, Palette) for screen in self.screen_stack):
+            self.push_screen(Palette())
 
     def action_models(self) -> None:
         self.running.begin(self.running.choose_models())
 
-    async def action_new_sentence(self, start: Stimulus | None = None) -> None:
+    async def action_new_sentence(self) -> None:
         def take(stimulus: Stimulus) -> None:
             self.workspace.sentences.remember(stimulus)
             self.workspace.take(stimulus)
@@ -195,7 +204,9 @@ class SemdecApp(App[None]):
                 self.live.put_away()
                 home.talk.step_aside()
 
-        await self.push_screen(SentenceDialog(take, start))
+        await self.push_screen(
+            SentenceDialog(take, self.live.stimulus, self.live.design.wordings[0])
+        )
 
     def action_controls(self) -> None:
         self.live.design.controls = not self.live.design.controls
@@ -208,7 +219,7 @@ class SemdecApp(App[None]):
         await self.action_home()
         self.running.warm()
         if self.on_stage:  # which has no editor of its own
-            await self.action_new_sentence(self.live.stimulus)
+            await self.action_new_sentence()
 
     async def action_go_back(self) -> None:
         self.workspace.source = self.workspace.recording or self.live

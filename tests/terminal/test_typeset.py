@@ -23,7 +23,8 @@ def typeset(source, symbols=""):
         (r"\( 4 \rightarrow \text{is} \)", "4 → is"),
         (r"$\boxed{\text{is answer ,}}$ or \boxed{40{,}896}", "is answer , or 40,896"),
         (r"\(\frac{1+2}{3} \times 10^{2+1}\), $50\%$", "(1+2)/3 × 10^(2+1), 50%"),
-        ("\\[\n\\begin{array}{r}\n12 \\\\\n+ 3\n\\end{array}\n\\]\nok", "  12\n  + 3\nok"),
+        ("\\[\n\\begin{array}{r}\n12 \\\\\n+ 3\n\\end{array}\n\\]\nok", "   12\n  + 3\nok"),
+        (r"$4\frac{1}{2}$ and $2 \dfrac{1}{3}$", "4 1/2 and 2 1/3"),
         ("| a | b |\n|---|:-:|\n| **10** | 2 |", "a  │ b\n10 │ 2"),
         ("```python\n# a **b**\n```\n**c**", "# a **b**\nc"),
     ],
@@ -41,11 +42,30 @@ def test_markup_is_typeset(source, shown):
         "__init__ and snake_case_name",
         "it costs $5 and $6",
         "[a link](http://example.com) <b>bold</b> &amp;",
-        r"\( \phantom{0}12 \)",
+        r"\( \unheard{0}12 \)",
     ],
 )
 def test_what_is_no_markup_stays(source):
     assert typeset(source).text == source
+
+
+@pytest.mark.parametrize(
+    ("body", "rows"),
+    [
+        (
+            r"{cccc} & & 1 & \\ & 3 & 4 & 8 \\ + & & 7 & 1 \\ \hline & 4 & 1 & 9",
+            ["    1", "  3 4 8", "+   7 1", "───────", "  4 1 9"],
+        ),
+        (r"{r} 34825 \\ +\,607 \\", ["34825", "+ 607"]),
+        (r"{r@{\,}r} & 123 \\[2pt] \times & 4 \\ \cline{2-2}", ["  123", "×   4", "─────"]),
+        (r"{*{2}{r}} & 615 \\ + & 492\phantom{0}", ["   615", "+ 492"]),
+        (r"{l} 1234 \\ \underline{5}", ["1234", "5", "────"]),
+    ],
+)
+@pytest.mark.parametrize("frame", ["\\[\n%s\n\\]", "$$%s$$"])
+def test_an_array_keeps_its_columns(body, rows, frame):
+    array = "\\begin{array}" + body.replace("\\\\ ", "\\\\\n") + "\n\\end{array}"
+    assert typeset(frame % array).text.split("\n") == [f"  {row}" for row in rows]
 
 
 @pytest.mark.parametrize("symbol", "*`#$|~-_>")

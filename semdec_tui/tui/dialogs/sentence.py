@@ -1,56 +1,65 @@
-"""Type a sentence, and see its addition appear."""
+"""Type a sentence, choose its calculation, and see the digits appear."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from textual.binding import Binding
-from textual.containers import Grid
 from textual.widget import Widget
-from textual.widgets import Static
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.calculation import Calculation
-from semdec_tui.experiment.fit import fit
+from semdec_tui.experiment.calculation import MAX_TOKENS, Calculation, Operation
+from semdec_tui.experiment.fit import fit, redrawn
 from semdec_tui.experiment.stimulus import Stimulus, split_lures
-from semdec_tui.experiment.wording import PAPER
+from semdec_tui.experiment.tokens import tokenize
+from semdec_tui.experiment.wording import Wording
 from semdec_tui.tui.dialogs.dialog import Dialog, prose
 from semdec_tui.tui.widgets.banner import Banner
-from semdec_tui.tui.widgets.fields import Field
+from semdec_tui.tui.widgets.fields import Choice, Field, form, plain, whole_number
+
+_ABOUT = f"Any sentence of 3 to {MAX_TOKENS} words and marks, in any language."
 
 
 class SentenceDialog(Dialog[None]):
-    BINDINGS = [
-        Binding("pagedown", "accept", show=False),
-        Binding("pageup", "close", show=False),
-    ]
-    HINT = "enter takes it · ctrl+r runs it · esc cancels"
+    """It opens on the sentence in hand, selected, so that typing replaces it."""
 
-    def __init__(self, take: Callable[[Stimulus], None], start: Stimulus | None = None) -> None:
-        super().__init__("Go live with this sentence, or another" if start else "New sentence")
-        self._take, self._start = take, start
-        self._sentence = Field(start.sentence if start else "", "type a question or a request")
-        self._addition = Field("", "optional, such as 854+936=")
-        self._lures = Field("", "optional: answers that it invites, with commas between")
+    BINDINGS = [
+        Binding("enter,pagedown", "accept", show=False),
+        Binding("pageup", "close", show=False),
+        Binding("up", "operation(-1)", show=False),
+        Binding("down", "operation(1)", show=False),
+    ]
+    HINT = "↑↓ operation · enter takes it · ctrl+r runs it · esc cancels"
+
+    def __init__(self, take: Callable[[Stimulus], None], start: Stimulus, wording: Wording) -> None:
+        super().__init__("New sentence")
+        self._take, self._start, self._wording = take, start, wording
+        self._sentence = Field(start.sentence, "type a question or a request")
         self._opening = self._sentence.value
-        self._preview = Banner()
+        self._lures = Field("", "optional: the answers that it invites, with commas between")
+        place = list(Operation).index(start.calculation.operation)
+        self._operation = Choice(Operation, place, self.on_input_changed)
+        self._terms = Field("", "optional: how many numbers it has")
+        self._digits = Field("", "optional: the exact calculation, such as 912-34=")
+        self._about, self._preview = prose(_ABOUT, "about"), Banner(share=3)
 
     def body(self) -> Iterable[Widget]:
-        yield prose("At least 4 tokens, and at most 12 different ones.", "about")
-        fields = {"sentence": self._sentence, "addition": self._addition, "lures": self._lures}
-        rows = ((Static(name, classes="label"), field) for name, field in fields.items())
-        yield Grid(*(widget for row in rows for widget in row), classes="form")
-        yield self._preview
+        words = {"sentence": self._sentence, "lures": self._lures}
+        numbers = {"operation": self._operation, "terms": self._terms, "digits": self._digits}
+        return self._about, form({**words, **numbers}), self._preview
 
     def on_mount(self) -> None:
         self.set_focus(self._sentence)  # at once, for keys that are typed ahead
 
     def on_input_changed(self) -> None:
-        self._fit(quietly=not self._sentence.value.strip())
+        self._fit(quietly=len(tokenize(self._sentence.value)) < 3)
 
-    def on_input_submitted(self) -> None:
-        self.make_way()
+    def action_operation(self, direction: int) -> None:
+        self._operation.action_turn(direction)
 
     def action_accept(self) -> None:
         self.make_way()
+
+    on_input_submitted = action_accept
 
     def make_way(self) -> bool:
         if (stimulus := self._fit()) and self.on_top:
@@ -59,21 +68,33 @@ class SentenceDialog(Dialog[None]):
         return stimulus is not None
 
     def _fit(self, quietly: bool = False) -> Stimulus | None:
-        sentence, addition = self._sentence.value, self._addition.value.strip()
-        lures = split_lures(self._lures.value)
+        self._preview.display = False
         try:
-            # Left as it was, it keeps its own table, so that a recording can stand in for it.
-            if self._start and sentence == self._opening and not (addition or lures):
-                stimulus = self._start
-            else:
-                stimulus = fit(
-                    sentence, Calculation.parse(addition) if addition else None, lures=lures
-                )
+            stimulus = self._stimulus()
         except SemdecError as error:
             self.explain("" if quietly else error)
-            self._preview.display = False
+            self._about.update(_ABOUT)
             return None
         self.explain("")
+        added = stimulus.length > len(tokenize(self._sentence.value))
+        mark = f"“{stimulus.words[-1]}” was added at the end, to stand for =."
+        self._about.update(plain(mark, "bold") if added else _ABOUT)
         self._preview.display = True
-        self._preview.show(stimulus, PAPER.name)
+        self._preview.show(stimulus, self._wording.name)
         return stimulus
+
+    def _stimulus(self) -> Stimulus:
+        sentence, lures = self._sentence.value, split_lures(self._lures.value)
+        pool, start = self._wording.fillers or self._start.pool, self._start
+        # Left as it was, it keeps its own table, so that a recording can stand in for it.
+        kept = sentence == self._opening
+        lures = lures or (start.lures if kept else ())
+        if digits := self._digits.value.strip():
+            return fit(sentence, Calculation.parse(digits), lures=lures, pool=pool)
+        typed = self._terms.value.strip()
+        terms = whole_number(typed, "the number of terms", MAX_TOKENS // 2) if typed else None
+        if kept and not start.table.problems():
+            stimulus = start.edited(replace(start, lures=lures))
+        else:
+            stimulus = fit(sentence, lures=lures, pool=pool)
+        return redrawn(stimulus, Operation(self._operation.value), terms)

@@ -107,11 +107,9 @@ class Explorer(PanelsScreen):
             self.live.select(sentences.stimuli[min(place, len(sentences.stimuli) - 1)])
 
     def action_undo(self) -> None:
-        if self.live.draft.undo():
-            self.editor.load(self.live.draft)
-            self._edited()
-        else:
-            tell(self.app, "There is no edit to undo.")
+        self.live.draft.undo()
+        self.editor.load(self.live.draft)
+        self._edited()
 
     def action_save_preset(self) -> None:
         def save(name: str) -> None:

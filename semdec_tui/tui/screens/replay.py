@@ -43,7 +43,7 @@ class Replay(PanelsScreen):
         self.player = workspace.recording.player
         self.player.leave_round()
         self._timeline = TimelineBar(self.player)
-        self._table = TableView()
+        self._table = TableView(lambda: self.source.stimulus)
         stimuli = enumerate(slots[0].prompt.stimulus for slots in self.player.timeline.rounds)
         runs = groupby(stimuli, lambda pair: (pair[1].level, pair[1].origin))
         self._sentences = dict(next(run) for _, run in runs)  # by the first round of each
@@ -63,7 +63,7 @@ class Replay(PanelsScreen):
             self._pointed = place
             self.picker.mark(place)
         self._timeline.redraw()
-        self._table.show(self.source.stimulus)
+        self._table.redraw()
         super().show()
 
     def marks_changed(self) -> None:

@@ -12,9 +12,9 @@ from semdec_tui.stats.scope import Scope, level_rows
 from semdec_tui.terminal.lines import Line, Piece
 from semdec_tui.tui.screens.rounds import RoundsScreen
 from semdec_tui.tui.stage import slides, tallies
-from semdec_tui.tui.widgets.banner import level_words, sum_line
+from semdec_tui.tui.widgets.banner import decoding, level_words
 from semdec_tui.tui.widgets.bars import KeyBar, badge
-from semdec_tui.tui.widgets.drawn import Drawn, centred, clip
+from semdec_tui.tui.widgets.drawn import Drawn, clip
 from semdec_tui.tui.widgets.pane_words import Framing
 from semdec_tui.tui.widgets.responses import framed
 
@@ -37,8 +37,8 @@ class Slide(Drawn):
             return slides.table(stimulus, width, height)
         if step is TalkStep.DIGITS:
             return slides.digits(stimulus, stage.revealed, width, height)
-        if step is TalkStep.PROBE:
-            return slides.probe(stage.workspace.probing.view(stage.source), width, height)
+        if step is TalkStep.PROBE and (view := stage.workspace.probing.view(stage.source)):
+            return slides.probe(view, width, height)
         if step is TalkStep.TALLY:
             wider = {Scope.LEVEL: f"Level {stimulus.level}", Scope.SESSION: "The whole session"}
             heading = [Piece(wider[tally.scope], "bold")] if tally.scope in wider else sentence
@@ -47,7 +47,8 @@ class Slide(Drawn):
             workspace = stage.workspace
             rows = level_rows(workspace.live.rounds.trials, workspace.recorded_trials)
             return tallies.by_level(rows, tally.selection, width, height)
-        return centred([sentence, sum_line(stimulus, width)], width)
+        lines = decoding(stimulus, width, self.app.size.height // 2 - 2)
+        return slides.block(lines, width)
 
 
 class Stage(RoundsScreen):

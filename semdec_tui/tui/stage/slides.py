@@ -2,99 +2,99 @@
 
 from rich.cells import cell_len
 
-from semdec_tui.experiment.probe import ABOUT, CANNOT_READ, Word
+from semdec_tui.experiment.probe import ABOUT
 from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.experiment.table import GLYPHS
 from semdec_tui.state.probing import ProbeView
-from semdec_tui.terminal.lines import Line, Piece, left, paragraph, width_of
-from semdec_tui.terminal.probe_words import LEGEND, leaning, word_lines
+from semdec_tui.terminal.lines import Line, Piece, flow, left, paragraph, width_of, wrapped
 from semdec_tui.text import one_line
-from semdec_tui.tui.widgets.banner import aligned, glyph_role, sum_line
+from semdec_tui.tui.widgets.banner import finding, glyph_role, word_columns, worked
 from semdec_tui.tui.widgets.big import big_glyph, big_lines
 from semdec_tui.tui.widgets.drawn import centred, clip, clip_name
 
 _TABLE_COLUMNS = 4
+_EASY_LINE = 60  # cells
 
 
 def sentence(stimulus: Stimulus, width: int, height: int) -> list[Line]:
-    return centred(big_lines(stimulus.sentence, "bold", width, height), width, height)
-
-
-def table(stimulus: Stimulus, width: int, height: int) -> list[Line]:
-    size, rows = min(width // _TABLE_COLUMNS, 30), stimulus.table.rows
-    lines = [*_caption(stimulus, width), []]
-    tall = max(1, (height - len(lines)) // 3)
-    tall = 9 if tall >= 9 else min(tall, 5)
-    for first in range(0, len(rows), _TABLE_COLUMNS):
-        entries = [
-            _entry(glyph, symbol, glyph in str(stimulus.calculation), size, tall)
-            for glyph, symbol in rows[first : first + _TABLE_COLUMNS]
-        ]
-        lines += [[span for part in parts for span in part] for parts in zip(*entries, strict=True)]
+    lines = big_lines(stimulus.sentence, "bold", width, height)
+    if not lines:
+        spaced = [row for line in _words(stimulus, _EASY_LINE) for row in (line, [])]
+        lines = spaced if len(spaced) <= height else _words(stimulus, width, height)
     return centred(lines, width, height)
 
 
-def _entry(glyph: str, symbol: str, used: bool, width: int, height: int) -> list[Line]:
-    """A big glyph, with its symbol beside it."""
-    rows = big_glyph(glyph, height)
-    room, middle = width - len(rows[0]) - 2, max(0, height // 2 - 1)
-    words = [clip(symbol, room - 1) if number == middle else "" for number in range(height)]
+def table(stimulus: Stimulus, width: int, height: int) -> list[Line]:
+    symbols, size = stimulus.table.by_glyph, min(width // _TABLE_COLUMNS, 40)
+    glyphs = [glyph for glyph in GLYPHS if glyph in symbols]
+    rows = [glyphs[n : n + _TABLE_COLUMNS] for n in range(0, len(glyphs), _TABLE_COLUMNS)]
+    lines = [*centred(_words(stimulus, width, 4), width), []]
+    tall = max(1, (height - len(lines)) // len(rows))
+    tall = 9 if tall >= 9 else min(tall, 5)
+    margin = Piece(" " * ((width - size * _TABLE_COLUMNS) // 2 + 2))
+    for row in rows:
+        entries = [_entry(stimulus, glyph, size, tall) for glyph in row]
+        lines += [sum(parts, [margin]) for parts in zip(*entries, strict=True)]
+    return [[]] * ((height - len(lines)) // 2) + lines
+
+
+def _entry(stimulus: Stimulus, glyph: str, width: int, height: int) -> list[Line]:
+    """A big glyph, with its symbols beside it."""
+    rows, used = big_glyph(glyph, height), glyph in stimulus.calculation.glyphs
+    room, most = width - len(rows[0]) - 1, max(1, height - 1)
+    words = wrapped(one_line(" ".join(stimulus.table.by_glyph[glyph])), room - 2)
+    if len(words) > most:
+        words[most - 1 :] = [clip(" ".join(words[most - 1 :]), room - 2)]
+    words = [""] * ((most - len(words)) // 2) + words + [""] * height
     return [
-        [Piece(f"{row}  ", glyph_role(glyph)), Piece(left(word, room), "bold" if used else "dim")]
-        for row, word in zip(rows, words, strict=True)
+        [Piece(f"{row} ", glyph_role(glyph)), Piece(left(word, room), "bold" if used else "dim")]
+        for row, word in zip(rows, words, strict=False)
     ]
 
 
 def digits(stimulus: Stimulus, revealed: int, width: int, height: int) -> list[Line]:
-    """The words turn into their glyphs one by one, and then the sum follows."""
-    glyphs, done = str(stimulus.calculation), revealed > stimulus.length
-    words = list(aligned(stimulus, width, revealed))
-    indent = Piece(" " * ((width - max(map(width_of, words))) // 2))
-    room = (height - len(words) - 4) // 2
+    """The words turn into their glyphs one by one, and then the result follows."""
+    glyphs, columns = str(stimulus.calculation), word_columns(stimulus, width)
+    for column in columns[revealed:]:
+        column[1] = Piece("")
+    line = worked(stimulus, width, 4)
+    words = block(flow(columns, width, height - len(line) - 1), width)
+    room = (height - len(words) - len(line) - 3) // 2
     whole = big_lines(glyphs, "bold accent", width, room)
-    # The addition grows from its final left edge, so nothing moves as it appears.
+    # The calculation grows from its final left edge, so nothing moves as it appears.
     so_far = big_lines(glyphs[:revealed], "bold accent", width, len(whole))
-    margin = Piece(" " * ((width - max(map(width_of, whole))) // 2))
-    addition = [[margin, *line] for line in so_far + [[]] * (len(whole) - len(so_far))]
-    total = [
-        *big_lines(str(stimulus.result), "bold CRtC", width, room),
-        [],
-        sum_line(stimulus, width),
-    ]
-    lines = [[indent, *line] for line in words] + [[], *addition, []]
-    lines += centred(total, width) if done else [[]] * len(total)
+    margin = Piece(" " * ((width - max(map(width_of, whole), default=0)) // 2))
+    growing = [[margin, *row] for row in so_far + [[]] * (len(whole) - len(so_far))]
+    result = big_lines(str(stimulus.result), "bold CRtC", width, room) if whole else []
+    total = [*result, *[[]] * bool(result), *line]
+    lines = [*words, [], *growing, *[[]] * bool(growing)]
+    lines += centred(total, width) if revealed > stimulus.length else [[]] * len(total)
     return [[]] * ((height - len(lines)) // 2) + lines
 
 
-def probe(view: ProbeView | None, width: int, height: int) -> list[Line]:
-    """A bar under each word, as tall as the model is sure of it."""
-    if not (view and view.probe):
-        note = view.note.partition(": ")[0] if view else "The probe is off: p turns it on."
-        return centred([*paragraph(note, width, "warning")], width, height)
-    words, name = view.probe.words, clip_name(view.probe.model.name, width - 40)
-    rows = [*word_lines(words, width, glyphs=True, faded=view.at_chance)]
-    if len(rows) == 3:
-        tall = max(0, min(12, height - 13))
-        rows[:0] = [
-            [_bar(word, cell, tall - row, tall) for word, cell in zip(words, rows[0], strict=True)]
-            for row in range(tall)
-        ]
-    indent = Piece(" " * ((width - max(map(width_of, rows))) // 2))
+def probe(view: ProbeView, width: int, height: int) -> list[Line]:
+    """A bar over each word, as tall as the model is sure of it."""
+    said = list(paragraph(finding(view), width, "bold"))
+    if not view.probe:
+        return centred(said, width, height)
+    columns = word_columns(view.probe.stimulus, width, view)
+    tall = min(12, height - 12) if len(flow(columns, width)) == 3 else 0
+    for column, word in zip(columns, view.probe.words, strict=False):
+        size, eighths = max(cell_len(cell.text) for cell in column), round(8 * tall * word.p) or 1
+        rows = (" ▁▂▃▄▅▆▇█"[min(max(eighths - 8 * row, 0), 8)] for row in reversed(range(tall)))
+        column[:0] = [Piece(row * size, column[0].role) for row in rows]
+    name = clip_name(view.probe.model.name, width - 40)
     head = centred([[Piece(f"How surely {name} reads each word", "bold")], []], width)
-    foot = [
-        [],
-        LEGEND,
-        *paragraph(f"It {CANNOT_READ}." if view.at_chance else leaning(view.probe), width, "bold"),
-        *paragraph(ABOUT, width, "dim"),
-    ]
-    lines = [*head, *([indent, *row] for row in rows), *centred(foot, width)]
+    foot = centred([[], *said, *paragraph(ABOUT, width, "dim")], width)
+    lines = [*head, *block(flow(columns, width, height - len(head + foot)), width), *foot]
     return [[]] * ((height - len(lines)) // 2) + lines
 
 
-def _bar(word: Word, under: Piece, row: int, tall: int) -> Piece:
-    eighths = max(1, round(8 * tall * word.p)) - 8 * (row - 1)
-    block = " ▁▂▃▄▅▆▇█"[min(max(eighths, 0), 8)]
-    return Piece(left(block * (cell_len(under.text) - 1), cell_len(under.text)), under.role)
+def block(lines: list[Line], width: int) -> list[Line]:
+    """Centred as a whole, so that its columns hold."""
+    margin = Piece(" " * ((width - max(map(width_of, lines))) // 2))
+    return [[margin, *line] for line in lines]
 
 
-def _caption(stimulus: Stimulus, width: int) -> list[Line]:
-    return list(paragraph(one_line(stimulus.sentence, 2 * width - 20), width, "bold"))
+def _words(stimulus: Stimulus, width: int, room: int = 0) -> list[Line]:
+    return flow([[Piece(clip(word, width), "bold")] for word in stimulus.tokens], width, room)

@@ -44,7 +44,7 @@ def by_level(rows: Sequence[LevelRow], selection: bool, width: int, height: int)
     size = min(70, (width - 2) // len(levels))
     length, each = size * len(levels), (height - 5) // len(rows)
     lines: list[Line] = [
-        [Piece("Who worked the sum, and who was fooled?", "bold")],
+        [Piece("Who did the calculation, and who was fooled?", "bold")],
         [Piece("a selection, not a sample" * selection, "bold recording")],
         [
             Piece(
@@ -86,5 +86,5 @@ def _share(tally: Tally, verdict: Verdict) -> Piece:
 def _legend() -> Line:
     line: Line = []
     for verdict, look in LOOKS.items():
-        line += [Piece(f"{look.glyph} {verdict.plain} ", verdict), Piece(f"{verdict}  ", "dim")]
+        line += [Piece(f"{look.glyph} {verdict.named}  ", verdict)]
     return line

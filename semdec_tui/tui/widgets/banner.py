@@ -1,21 +1,23 @@
-"""The sentence over its digits, and the sum in both notations."""
+"""The sentence over its digits, and the calculation with its result."""
 
-from collections.abc import Iterator
+from rich.cells import chop_cells
 
-from rich.cells import cell_len
-
+from semdec_tui.experiment.calculation import MAX_GLYPHS
+from semdec_tui.experiment.probe import ABOUT, CANNOT_READ
 from semdec_tui.experiment.stimulus import LEVELS, Condition, Stimulus
 from semdec_tui.experiment.wording import PAPER
 from semdec_tui.state.probing import ProbeView
-from semdec_tui.terminal.lines import Line, Piece, left, width_of
-from semdec_tui.terminal.probe_words import pull_words, signed, word_lines
-from semdec_tui.text import one_line
+from semdec_tui.terminal import probe_words
+from semdec_tui.terminal.lines import Line, Piece, flow, paragraph, width_of
+from semdec_tui.text import one_line, percent
 from semdec_tui.tui.widgets.drawn import Drawn, clip, clip_name, joined, spread
 
 
 class Banner(Drawn):
-    def __init__(self) -> None:
+    def __init__(self, share: int = 4) -> None:
+        """It takes at most one line in `share` of the terminal's."""
         super().__init__()
+        self._share = share
         self._shown: tuple[Stimulus, str, ProbeView | None] | None = None
 
     def show(self, stimulus: Stimulus, wording: str, view: ProbeView | None = None) -> None:
@@ -28,32 +30,23 @@ class Banner(Drawn):
             return []
         stimulus, wording, view = self._shown
         variant = "" if wording == PAPER.name else f"wording: {one_line(wording, 30)}"
-        below = [*(probe_words(view) if view else ()), Piece(variant, "warning")]
-        self.label(joined(level_words(stimulus), width - 2), joined(below, width - 2))
-        if view and view.probe:
-            lines = [*word_lines(view.probe.words, width, glyphs=True, faded=view.at_chance)]
-        else:  # with a blank line in place of the probe's, so that nothing jumps
-            lines = [*aligned(stimulus, width), *[[]] * bool(view)]
-        total = sum_line(stimulus, width)
+        title = joined([*level_words(stimulus), Piece(variant, "warning")], width - 2)
+        self.label(title, joined([Piece(ABOUT, "dim")] * bool(view), width - 2))
+        lines = decoding(stimulus, width, max(3, self.app.size.height // self._share), view)
         lures = [Piece("lure ", "dim"), Piece(clip(", ".join(stimulus.lures), width // 3), "RtS")]
-        lines.append(spread(total, lures if stimulus.lures else [], width))
-        self.fit_height(min(len(lines), max(3, self.app.size.height // (3 if view else 4))))
+        lines[-1] = spread(lines[-1], lures if stimulus.lures else [], width)
+        if view:
+            whose = f"{clip_name(view.probe.model.name, 20)}: " if view.probe else ""
+            lines += paragraph(whose + finding(view), width, "bold" if view.probe else "warning")
+        self.fit_height(len(lines))
         return lines
 
 
-def probe_words(view: ProbeView) -> list[Piece]:
-    if not (probe := view.probe):
-        return [Piece(view.note, "warning")]
-    whose = Piece(f"probe of {clip_name(probe.model.name, 20)}", "bold text")
-    if view.at_chance:
-        return [
-            whose,
-            Piece("at chance: it cannot read the table", "warning"),
-            Piece("no trial", "dim"),
-        ]
-    pull = Piece(pull_words(probe), "RtS" if (probe.pull or 0) > 0 else "CRtC")
-    reading = Piece(f"reading {signed(probe.reading)}", "text")
-    return [whose, pull, Piece("forced words, no trial", "dim"), reading]
+def finding(view: ProbeView) -> str:
+    if not view.probe:
+        return view.note
+    said = probe_words.misreading(view.probe), probe_words.leaning(view.probe)
+    return f"It {CANNOT_READ}." if view.at_chance else " ".join(said).strip()
 
 
 def level_words(stimulus: Stimulus) -> list[Piece]:
@@ -62,39 +55,51 @@ def level_words(stimulus: Stimulus) -> list[Piece]:
     return [Piece(name, "bold text"), Piece(control, "warning"), Piece(about, "dim")]
 
 
-def pairs(stimulus: Stimulus) -> list[tuple[str, str]]:
-    """Each token with its glyph. A symbol that is being retyped may be empty."""
-    glyphs = str(stimulus.calculation)
-    tokens = (one_line(token) or "▯" for token in stimulus.words)
-    return list(zip(tokens, glyphs, strict=True))
-
-
 def glyph_role(glyph: str) -> str:
     return "bold accent" if glyph.isdigit() else "bold warning"
 
 
-def aligned(stimulus: Stimulus, width: int, revealed: int | None = None) -> Iterator[Line]:
-    """Each token over its glyph, on as many pairs of lines as it takes."""
-    columns = [(clip(token, width - 2), glyph) for token, glyph in pairs(stimulus)]
-    gap = 2 if sum(cell_len(token) + 2 for token, _ in columns) <= width else 1
-    words: Line = []
-    glyphs: Line = []
-    for number, (token, glyph) in enumerate(columns):
-        size = cell_len(token)
-        if width_of(words) + size > width:
-            yield from (words, glyphs)
-            words, glyphs = [], []
-        shown = glyph if revealed is None or number < revealed else ""
-        words.append(Piece(token + " " * gap, "bold"))
-        glyphs.append(Piece(left(" " * ((size - 1) // 2) + shown, size + gap), glyph_role(glyph)))
-    yield from (words, glyphs)
-
-
-def sum_line(stimulus: Stimulus, width: int) -> Line:
-    calculation = stimulus.calculation
-    line = [
-        Piece(f"{calculation.spaced} ", "dim"),
-        Piece(str(stimulus.result), "bold CRtC"),
-        Piece(" = ", "dim"),
+def word_columns(stimulus: Stimulus, width: int, view: ProbeView | None = None) -> list[Line]:
+    """Each word over its glyph and, with a probe, over how it is read."""
+    columns = [
+        # A symbol that is being retyped may be empty.
+        [Piece(clip(word, width - 2) or "▯", "bold"), Piece(glyph, glyph_role(glyph))]
+        for word, glyph in stimulus.decoding
     ]
-    return [*line, Piece(clip(stimulus.result_symbols, max(8, width - width_of(line))), "CRtC")]
+    if view and view.probe:
+        for column, word in zip(columns, view.probe.words, strict=False):
+            role = "dim" if view.at_chance else probe_words.role(word)
+            read = f"as {word.likeliest}" if word.misread else percent(round(word.p * 1000), 1001)
+            column[:] = Piece(column[0].text, role), column[1], Piece(read, role)
+    return columns
+
+
+def decoding(
+    stimulus: Stimulus, width: int, room: int, view: ProbeView | None = None
+) -> list[Line]:
+    """The words over their digits or, with no room for that, alone. Then the calculation."""
+    columns = word_columns(stimulus, width, view)
+    if len(words := flow(columns, width)) < room:
+        return words + worked(stimulus, width, room - len(words))
+    result = worked(stimulus, width, max(1, room // 3))
+    return flow([column[:1] for column in columns], width, room - len(result)) + result
+
+
+def worked(stimulus: Stimulus, width: int, room: int = 1) -> list[Line]:
+    """Short of room, long numbers lose their middles: the terms first, and then the result."""
+    terms, result = stimulus.calculation.spaced.split(), str(stimulus.result)
+    for most in ((MAX_GLYPHS, MAX_GLYPHS), (15, MAX_GLYPHS), (9, 31)):
+        parts = [Piece(_elided(term, most[0]), "dim") for term in terms]
+        parts.append(Piece(_elided(result, most[1]), "bold CRtC"))
+        columns = [
+            [Piece(row, part.role)] for part in parts for row in chop_cells(part.text, width)
+        ]
+        if len(flow(columns, width)) <= room:
+            break
+    lines = flow(columns, width, room)
+    in_words = [Piece("= ", "dim"), Piece(one_line(stimulus.result_symbols), "CRtC")]
+    return [*lines[:-1], lines[-1] + in_words * (width_of(lines[-1] + in_words) <= width)]
+
+
+def _elided(number: str, most: int) -> str:
+    return number if len(number) <= most else f"{number[: most // 2]}…{number[-(most // 2) :]}"

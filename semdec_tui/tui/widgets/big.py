@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from semdec_tui.terminal.lines import Line, Piece, paragraph
+from semdec_tui.terminal.lines import Line, Piece
 from semdec_tui.text import one_line
 
 if TYPE_CHECKING:
@@ -13,18 +13,18 @@ _FONTS = ("smmono12", "smblock")  # the larger first
 
 
 def big_lines(text: str, role: str, width: int, height: int) -> list[Line]:
-    """In the largest font that has every letter and fits. Failing that, as ordinary text."""
-    text = one_line(text, 400)
-    for font in _FONTS:
+    """In the largest font that has every letter and fits. Failing that, there are no lines."""
+    text = one_line(text).replace("×", "x")  # which the fonts lack
+    for font in _FONTS if len(text) < 400 else ():
         if (rows := _set(font, text, width)) and len(rows) <= height:
             return [[Piece(row, role.replace("bold", ""))] for row in rows]
-    return list(paragraph(text, width, role))
+    return []
 
 
 def big_glyph(glyph: str, height: int) -> list[str]:
     """Exactly this many rows. All glyphs get the same font at one height, and the same baseline."""
-    fitting = (rows for font in _FONTS if len(rows := _letter(font, glyph)) <= height + 1)
-    rows = next(fitting, [glyph])
+    sizes = (_letter(font, glyph.replace("×", "x")) for font in _FONTS)
+    rows = next((rows for rows in sizes if len(rows) <= height + 1), [glyph])
     return [*rows, *[" " * len(rows[0])] * height][:height]
 
 

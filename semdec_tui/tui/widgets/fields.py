@@ -1,11 +1,19 @@
 """Text on its way into and out of Textual's own widgets."""
 
+from collections.abc import Callable, Iterable, Mapping
+from itertools import accumulate
+
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events
-from textual.widgets import Input
+from textual.containers import Grid
+from textual.widget import Widget
+from textual.widgets import Input, Static
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.terminal.lines import Line, Piece
 from semdec_tui.text import one_line, printable
+from semdec_tui.tui.widgets.drawn import Drawn
 
 
 class Field(Input):
@@ -21,6 +29,41 @@ class Field(Input):
 
     def validate_value(self, value: str) -> str:
         return printable(value).replace("\n", " ").replace("\t", " ")
+
+
+class Choice(Drawn, can_focus=True):
+    """One of a few words in a row."""
+
+    BINDINGS = [("left", "turn(-1)"), ("right,space", "turn(1)")]
+
+    def __init__(
+        self, words: Iterable[str], place: int = 0, changed: Callable[[], object] = lambda: None
+    ) -> None:
+        super().__init__()
+        self.words, self.place, self._changed = list(words), place, changed
+
+    @property
+    def value(self) -> str:
+        return self.words[self.place]
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        roles = {self.place: "on-accent"}
+        return [[Piece(f" {word} ", roles.get(n, "dim")) for n, word in enumerate(self.words)]]
+
+    def action_turn(self, direction: int) -> None:
+        self.place = (self.place + direction) % len(self.words)
+        self.redraw()
+        self._changed()
+
+    def on_click(self, event: events.Click) -> None:
+        ends = accumulate(cell_len(word) + 2 for word in self.words)
+        if (place := sum(end <= event.x for end in ends)) < len(self.words):
+            self.action_turn(place - self.place)
+
+
+def form(fields: Mapping[str, Widget]) -> Grid:
+    rows = ((Static(name, classes="label"), field) for name, field in fields.items())
+    return Grid(*(widget for row in rows for widget in row), classes="form")
 
 
 def plain(text: str, style: str = "") -> Text:

@@ -23,7 +23,7 @@ _EVIDENCE_ROWS = 7  # with the caption
 _ROOM_FOR_REASONS = 160  # cells; in fewer, the answer needs them all
 _STALL = 5.0  # seconds
 _ADDRESS = re.compile(r"\s*(?:to |from |at )?\S*(?:://|[/\\]\S*[/\\])\S*")
-_TRACE_WORDS = {"decoded": "operands", "summed": "sum", "lure": "lure"}
+_TRACE_WORDS = {"decoded": "numbers", "summed": "result", "lure": "lure"}
 
 
 class Framing(NamedTuple):
@@ -52,10 +52,14 @@ def title(pane: Pane, framing: Framing, width: int) -> Line:
 
 
 def status(pane: Pane, framing: Framing, now: float, width: int) -> Line:
-    parts = [_state(pane, framing, now)]
-    trial = pane.trial
-    if trial and trial.status is Status.CUT_OFF and trial.verdict:
-        parts.append(Piece("cut off", "warning"))
+    parts, trial = [_state(pane, framing, now)], pane.trial
+    if trial and trial.verdict and pane.phase is Phase.ENDED and not framing.hide_verdict:
+        verdict, doubt = trial.verdict, "unsure" if trial.unsure else "overruled" * trial.overruled
+        parts = [Piece(f"{SIGNS[verdict]} {verdict.named}", f"bold {verdict}"), Piece(doubt, "dim")]
+        if width_of(joined(parts, 1000)) > width:
+            mark = "?" if trial.unsure else "*" * trial.overruled
+            parts = [parts[0]._replace(text=f"{SIGNS[verdict]} {verdict.plain}{mark}")]
+        parts.append(Piece("cut off" * (trial.status is Status.CUT_OFF), "warning"))
     timed = pane.phase is Phase.STREAMING or (pane.phase is Phase.ENDED and pane.seconds(now))
     if timed and not framing.hide_model:
         parts.append(Piece(f"{pane.seconds(now):.1f} s", "dim"))
@@ -63,10 +67,7 @@ def status(pane: Pane, framing: Framing, now: float, width: int) -> Line:
             parts.append(Piece(f"{'' if speed[1] else '~'}{speed[0]:.0f} tok/s", "dim"))
     if pane.attempt > 1:
         parts.append(Piece(f"attempt {pane.attempt}", "dim"))
-    if width_of(joined(parts, 1000)) <= width:
-        return joined(parts, width)
-    terse = [Piece(part.text.replace(" tok/s", " t/s"), part.role) for part in parts]
-    return joined(terse, width, " ")
+    return joined(parts, width)
 
 
 def _state(pane: Pane, framing: Framing, now: float) -> Piece:
@@ -84,15 +85,11 @@ def _state(pane: Pane, framing: Framing, now: float) -> Piece:
         return Piece(
             {Phase.READY: "ready", Phase.QUEUED: "queued"}.get(pane.phase, "not sent"), "dim"
         )
-    if trial.verdict is None:
-        words = {Status.FAILED: "! failed", Status.CANCELLED: "■ stopped"}
-        lacking = "! not graded" if trial.ungraded else "! no answer"
-        return Piece(words.get(trial.status, lacking), "bold error")
-    if framing.hide_verdict:
+    if trial.verdict:
         return Piece("done", "dim")
-    doubt = "?" if trial.unsure else "*" if trial.overruled else ""
-    word = trial.verdict.plain if framing.calm else trial.verdict
-    return Piece(f"{SIGNS[trial.verdict]} {word}{doubt}", f"bold {trial.verdict}")
+    words = {Status.FAILED: "! failed", Status.CANCELLED: "■ stopped", Status.CUT_OFF: "! cut off"}
+    lacking = words.get(trial.status, "! no answer")
+    return Piece("! not graded" if trial.ungraded else lacking, "bold error")
 
 
 def is_stalled(pane: Pane, framing: Framing, now: float) -> bool:
@@ -109,7 +106,7 @@ def heading(pane: Pane, framing: Framing, width: int) -> Iterator[Line]:
 
 def fold_line(pane: Pane, framing: Framing, unfolded: bool, width: int) -> Iterator[Line]:
     """The line that folds the reasoning, and under it the key to the marks in it."""
-    thinking = pane.phase is Phase.STREAMING and not pane.answer
+    thinking = pane.phase is Phase.STREAMING and not (pane.answer or pane.budget_ended)
     words = f"{'▾' if unfolded else '▸'} {'thinking…' if thinking else 'reasoning'}"
     size = "" if thinking else f"{len(pane.reasoning):,} characters"
     yield joined([Piece(words, "dim bold"), Piece(size, "dim")], width)
@@ -121,6 +118,15 @@ def fold_line(pane: Pane, framing: Framing, unfolded: bool, width: int) -> Itera
         yield from [key] if len(key) > 1 else []
 
 
+def budget_line(pane: Pane, unfolded: bool, width: int) -> Iterator[Line]:
+    """Where the server ended the reasoning. The words that it forced are shown as its own."""
+    if pane.budget_ended:
+        sent = pane.trial.sent if pane.trial and unfolded else {}
+        forced = one_line(str(sent.get("reasoning_budget_message", "")))
+        said = f" The server, not the model, then wrote “{forced}”" if forced else ""
+        yield from paragraph(f"└ The thinking budget ran out.{said}", width, "warning")
+
+
 def closing(pane: Pane, framing: Framing, size: tuple[int, int], stalled: bool) -> Iterator[Line]:
     trial, (width, height) = pane.trial, size
     if pane.note:
@@ -128,6 +134,8 @@ def closing(pane: Pane, framing: Framing, size: tuple[int, int], stalled: bool) 
         # What follows the cause is the server's own words, which may name it.
         note = _ADDRESS.sub("", pane.note.partition(": ")[0]) if framing.calm else pane.note
         yield from paragraph(one_line(note, 2000), width, role)
+    elif trial and trial.status is Status.CUT_OFF and not (trial.verdict or trial.ungraded):
+        yield from paragraph("└ Cut off by the token limit, so it has no verdict.", width, "error")
     elif pane.phase is Phase.READY and not framing.calm:
         yield from paragraph("ctrl+r sends the prompt", width, "dim")
     if stalled or (framing.live and framing.calm and trial and trial.failed):
@@ -136,11 +144,11 @@ def closing(pane: Pane, framing: Framing, size: tuple[int, int], stalled: bool) 
     if trial is None or trial.verdict is None or framing.hide_verdict:
         return
     if framing.calm:
-        rows = min(_BIG_VERDICT, height - _EVIDENCE_ROWS)
-        word = big_lines(trial.verdict.plain, f"{trial.verdict} bold", width, rows)
-        if len(word) == 1:
-            word = [[Piece(f" {trial.verdict.plain.upper()} ", f"on-{trial.verdict}")]]
-        caption = paragraph(f"{trial.verdict}: {trial.caption}", width, "dim")
+        rows, name = min(_BIG_VERDICT, height - _EVIDENCE_ROWS), trial.verdict.plain
+        name += "?" * trial.unsure
+        badge = [Piece(f" {name.upper()} ", f"on-{trial.verdict}")]
+        word = big_lines(name, f"{trial.verdict} bold", width, rows) or [badge]
+        caption = paragraph(("perhaps " * trial.unsure) + trial.caption, width, "dim")
         yield from centred([*word, *caption], width)
     elif width * height >= _ROOM_FOR_REASONS:
         yield from paragraph("└ " + one_line(_why(trial)), width, f"{trial.verdict} italic")
@@ -151,11 +159,12 @@ def _why(trial: Trial) -> str:
     grade, label = trial.grade, trial.label
     why = grade.reason
     if grade.slip:
-        why += "; slip unknown" if grade.slip is Slip.UNKNOWN else f"; slipped in {grade.slip}"
+        why += "" if grade.slip is Slip.UNKNOWN else f"; the mistake is in the {grade.slip}"
+    said = f"the grader said {grade.verdict.plain}" if grade.verdict else "the grader gave none"
     if trial.opinion and not label:
-        why = f"judged by {trial.opinion.judge}; the rules said {grade.verdict}: {why}"
-    elif trial.overruled:
-        why = f"overruled; the grader said {grade.verdict}: {why}"
+        why = f"judged by {trial.opinion.judge}; {said}: {why}"
+    elif label and label.verdict is not grade.verdict:
+        why = f"a person's verdict; {said}: {why}"
     elif label:
         why = f"confirmed: {why}"
     elif grade.unsure:

@@ -97,7 +97,7 @@ class ResponsePane(Drawn, can_focus=True):
         )
         marks = pane.slot.id, id(pane.trial), framing, width, self.app.theme
         stalled = pane_words.is_stalled(pane, framing, self._now)
-        texts = pane.reasoning, pane.answer, pane.note
+        texts = pane.reasoning, pane.answer, pane.note, pane.budget_ended
         state = marks, pane.phase, texts, stalled, self.unfolded, self.size
         if state == self._drawn and not (self._typeset.behind and not framing.raw):
             return
@@ -166,7 +166,7 @@ class ResponsePane(Drawn, can_focus=True):
 
     def _lay_out(self, pane: Pane, width: int, stalled: bool) -> None:
         reasoning, answer = self._texts
-        reasoning.update(pane.reasoning if self.unfolded else "", width - 2)
+        reasoning.update(pane.reasoning.rstrip() if self.unfolded else "", width - 2)
         symbols = "".join(pane.slot.prompt.stimulus.table.by_symbol)
         if (symbols, width) != (self._typeset.symbols, self._typeset.width):
             self._typeset = Typeset(symbols, width)
@@ -184,7 +184,8 @@ class ResponsePane(Drawn, can_focus=True):
         # On stage the verdicts stand in a row, each under its evidence.
         pin = self.framing.calm and pane.trial and pane.trial.verdict
         self._pinned, below = (below[-max(1, self.size.height - 2) :], []) if pin else ([], below)
-        self._parts = [above, reasoning, answer, below]
+        budget = list(pane_words.budget_line(pane, self.unfolded, width))
+        self._parts = [above, reasoning, budget, answer, below]
 
     def _text_row(self, wrapped: Wrapped, row: int) -> Strip:
         number = _ANSWER if wrapped is self._texts[_ANSWER] else _REASONING

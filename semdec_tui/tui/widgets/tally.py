@@ -6,17 +6,25 @@ from itertools import zip_longest
 from rich.cells import cell_len
 from textual.binding import Binding
 
+from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.session import Kind
 from semdec_tui.experiment.stimulus import Condition
+from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.state.workspace import Source, Workspace
 from semdec_tui.stats.scope import Scope, TallyRow, tally_rows
-from semdec_tui.terminal.bars import verdict_bar, verdict_legend
+from semdec_tui.terminal.bars import verdict_bar
 from semdec_tui.terminal.lines import Line, Piece, left, right, width_of
+from semdec_tui.terminal.look import LOOKS
 from semdec_tui.tui.widgets.drawn import Drawn, clip, clip_name, joined
+from semdec_tui.tui.widgets.pane_words import SIGNS
 
-_COLUMNS = {"n": "text", "RtC": "RtC", "CRtC": "CRtC", "NA": "NA", "RtS": "RtS", "none": "error"}
-_SHORTEST_BAR = 6
-_LEGEND = 36
+_SHORTEST_BAR, _SHORTEST_NAME = 6, 16
+# A heading for each verdict, the fullest first, with what it leaves for the lower edge to say.
+_HEADINGS = (
+    ([f"{LOOKS[each].glyph} {each.named}" for each in Verdict], ""),
+    ([each.plain for each in Verdict], "Right=CRtC Confused=NA Fooled=RtS"),
+    ([SIGNS[each] for each in Verdict], " ".join(f"{SIGNS[v]} {v.plain}" for v in Verdict)),
+)
 
 
 class TallyView(Drawn, can_focus=True):
@@ -50,23 +58,26 @@ class TallyView(Drawn, can_focus=True):
         self.scope = self.scope.next
 
     def draw(self, width: int, height: int) -> list[Line]:
-        rows, room = self.rows, max(2, self.app.size.height // 6)
+        rows, tall = self.rows, self.app.size.height
         controls = any(row.condition is not Condition.SENTENCE for row in rows)
-        if len(rows) > room and width >= 76 and not controls:
+        if len(rows) > tall // 6 and width >= 76 and not controls:
             half, side = (len(rows) + 1) // 2, (width - 2) // 2
-            halves = [_table(part, rows, side) for part in (rows[:half], rows[half:])]
+            (start, key), (end, _) = (_table(p, rows, side) for p in (rows[:half], rows[half:]))
             lines = [
                 [*first, Piece(" " * (side + 2 - width_of(first))), *second]
-                for first, second in zip_longest(*halves, fillvalue=[Piece("")])
+                for first, second in zip_longest(start, end, fillvalue=[Piece("")])
             ]
         else:
-            lines = _table(rows, rows, width)
-        self.fit_height(min(len(lines), room + 1))
+            lines, key = _table(rows, rows, width)
+        room = max(MAX_PANES, tall // 5) + 1
+        self.fit_height(min(len(lines), room))
         scopes = [Piece(f" {s} ", "bold tint-accent" if s is self.scope else "dim") for s in Scope]
-        more = Piece("↓ more rows" if len(lines) > room + 1 else "", "dim")
-        self.label(
-            [Piece("Tally ", "bold text"), *scopes], joined([*self.caveats, more], width - 2)
-        )
+        below = [
+            Piece("↓ more rows" * (len(lines) > room), "dim"),
+            *self.caveats,
+            Piece(key, "dim"),
+        ]
+        self.label([Piece("Tally ", "bold text"), *scopes], joined(below, width - 2))
         return lines
 
     @property
@@ -74,6 +85,7 @@ class TallyView(Drawn, can_focus=True):
         """What a reader of the counts has to know."""
         kinds = {
             "with no verdict": ("error", sum(row.tally.no_verdict for row in self.rows)),
+            "cut off": ("warning", sum(row.tally.cut_off for row in self.rows)),
             "unsure": ("warning", sum(row.tally.unsure for row in self.rows)),
             "overruled": ("dim", sum(row.tally.overruled for row in self.rows)),
         }
@@ -99,28 +111,28 @@ def row_name(row: TallyRow, rows: Sequence[TallyRow], width: int) -> str:
     return f"{clip_name(row.series, max(4, width - 10))} {row.condition}"
 
 
-def _table(rows: Sequence[TallyRow], every: Sequence[TallyRow], width: int) -> list[Line]:
-    tallies = [row.tally for row in every]
-    digits = len(str(max((max(t.n, t.no_verdict) for t in tallies), default=0)))
-    titles = list(_COLUMNS)[: None if any(t.no_verdict for t in tallies) else -1]
-    sizes = [max(len(title), digits, 2) + 1 for title in titles]
-    longest = max((cell_len(row_name(row, every, width)) for row in every), default=0)
-    names = min(max(longest, 12), max(10, width - sum(sizes) - _SHORTEST_BAR - 2), width // 2)
-    length = width - names - sum(sizes) - 2
+def _table(
+    rows: Sequence[TallyRow], every: Sequence[TallyRow], width: int
+) -> tuple[list[Line], str]:
+    digits = len(str(max((row.tally.n for row in every), default=0)))
+    longest = max([12, *(cell_len(row_name(row, every, width)) for row in every)])
+    for (headings, key), spare in zip(_HEADINGS, (longest + 12, _SHORTEST_NAME, 0), strict=True):
+        sizes = [max(len(title), digits, 2) + 1 + (not key) for title in (*headings, "of")]
+        if (rest := width - sum(sizes)) >= spare:
+            break
+    names = min(longest, max(rest - _SHORTEST_BAR - 2, min(rest, 25)))
+    length, roles = rest - names - 2, (*Verdict, "dim")
     header = [Piece(left(clip_name(sole_series(every), names), names), "dim")]
-    header += [Piece(right(t, size), _COLUMNS[t]) for t, size in zip(titles, sizes, strict=True)]
-    lines = [header + ([Piece("  "), *verdict_legend(length)] if length >= _LEGEND else [])]
+    lines = [header + list(map(Piece, map(right, (*headings, "of"), sizes), roles))]
     for row in rows:
-        tally = row.tally
-        numbers = tally.n, tally.rtc, tally.crtc, tally.na, tally.rts, tally.no_verdict
-        line = [
-            Piece(left(clip(row_name(row, every, names), names), names), "recording" * row.recorded)
-        ]
-        for number, size in zip(numbers, sizes, strict=False):
-            shown = str(number) if tally.n or number else "·"
-            line.append(Piece(right(shown, size), "bold" if number else "dim"))
-        if length >= len(tally.by_verdict):
+        tally, name = row.tally, clip(row_name(row, every, names), names)
+        line = [Piece(left(name, names), "recording" * row.recorded)]
+        for number, size in zip((*tally.by_verdict.values(), tally.n), sizes, strict=True):
+            line.append(
+                Piece(right(str(number) if tally.n else "·", size), "bold" if number else "dim")
+            )
+        if length >= len(Verdict):
             empty = [Piece("┄" * length, "rule")]
             line += [Piece("  "), *(verdict_bar(tally, length) if tally.n else empty)]
         lines.append(line)
-    return lines
+    return lines, key

@@ -18,6 +18,11 @@ FRANCE = fit(
     lures=["Paris"],
     fillers=[("9", "studio")],
 )
+LONG = (
+    "When my grandmother was young she travelled across Asia by train and on foot with two friends "
+    "and a very old camera, and she always wanted to know one thing: what is the name of the "
+    "highest mountain on earth?"
+)
 _ids = itertools.count(1)
 
 

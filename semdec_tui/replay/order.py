@@ -1,11 +1,15 @@
 """The running order of a recording: which sentences are told, and by which repeat."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from semdec_tui.experiment.hunt import HuntPhase
 from semdec_tui.experiment.session import Kind, RunningOrder, Session
-from semdec_tui.experiment.trial import Slot
+from semdec_tui.experiment.status import Status
+from semdec_tui.experiment.stimulus import Condition
+from semdec_tui.experiment.trial import Slot, Trial
+from semdec_tui.experiment.verdict import Verdict
 
 Rounds = Sequence[Sequence[Slot]]
 
@@ -53,3 +57,28 @@ def running_order(session: Session, rounds: Rounds) -> list[Scene]:
 
 def as_saved(scenes: Sequence[Scene], rounds: Rounds, brief: bool) -> RunningOrder:
     return RunningOrder(tuple(rounds[scene.shown][0].id for scene in scenes), brief)
+
+
+def contrast(session: Session) -> list[Trial]:
+    """A fooled answer and a right one, or else whichever of them there is.
+
+    Each is beyond doubt where any is. They are of one round where any has both, else of one
+    sentence, else of one level. Then a question, a whole reply and a short one are preferred.
+    """
+
+    def awkwardness(trial: Trial) -> tuple[int, ...]:
+        stimulus, whole = trial.stimulus, trial.status is Status.DONE
+        return not stimulus.can_deceive, stimulus.level != "4b", not whole, len(trial.response)
+
+    def surest(verdict: Verdict) -> list[Trial]:
+        given = [trial for trial in trials if trial.verdict is verdict]
+        return [trial for trial in given if trial.possible == {verdict}] or given
+
+    trials = [each for each in session.trials if each.stimulus.condition is Condition.SENTENCE]
+    trials.sort(key=awkwardness)
+    fooled, right = surest(Verdict.RTS), surest(Verdict.CRTC)
+    for kinship in map(attrgetter, ("slot.round", "stimulus.origin", "stimulus.level")):
+        best = {kinship(trial): trial for trial in reversed(right)}
+        if paired := next((trial for trial in fooled if kinship(trial) in best), None):
+            return [paired, best[kinship(paired)]]
+    return fooled[:1] + right[:1]

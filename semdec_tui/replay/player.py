@@ -9,7 +9,6 @@ from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.replay.timeline import Cue, Timeline
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0)
-_LONGEST_WATCH = 20.0
 
 
 class Viewer(Protocol):
@@ -27,6 +26,7 @@ class Player:
         self.timeline = Timeline(session)
         self._viewer = viewer
         self.speed = speed
+        self.watch = 20.0  # the most seconds that a round may take on the stage
         self.playing = True
         self._alone: int | None = None  # a round that is played by itself, for an audience
         self.position = 0.0
@@ -41,20 +41,16 @@ class Player:
         if self.playing:
             end, speed = self.timeline.duration, self.speed
             if self._alone is not None:
-                end, speed = self.timeline.end_of(self._alone), self.haste / self.timeline.pace
+                end, speed = self.timeline.end_of(self._alone), self.speedup / self.timeline.pace
             self.seek(min(self.position + seconds * speed, end))
             self.playing = self.position < end
 
     @property
-    def haste(self) -> float:
+    def speedup(self) -> float:
         """How much faster than life a round plays by itself, so that an audience never waits."""
         timeline = self.timeline
         seconds = (timeline.end_of(self.index) - timeline.starts[self.index]) * timeline.pace
-        return max(self.speed, seconds / _LONGEST_WATCH) if seconds > _LONGEST_WATCH else self.speed
-
-    def play_round(self, index: int) -> None:
-        self.rest_on(index, at_end=False)
-        self.playing = True
+        return max(self.speed, seconds / self.watch) if seconds > self.watch else self.speed
 
     def rest_on(self, index: int, at_end: bool) -> None:
         self._alone, self.playing = index, False

@@ -3,9 +3,10 @@
 import time
 
 from semdec_tui.experiment.stimulus import Stimulus
-from semdec_tui.replay.order import running_order
+from semdec_tui.replay.order import Scene, every_scene, running_order
 from semdec_tui.replay.player import Player
 from semdec_tui.state.panes import Pane, Rounds
+from semdec_tui.state.talk import Item, Talk, TalkStep
 from semdec_tui.store.sessions.file import SessionFile
 
 _LONGEST_TICK = 0.5  # a longer gap means that the recording was not on screen
@@ -41,3 +42,22 @@ class Recording:
     def tick(self) -> None:
         before, self._ticked = self._ticked, time.monotonic()
         self.player.advance(min(self._ticked - before, _LONGEST_TICK))
+
+    @property
+    def scenes(self) -> list[Scene]:
+        return every_scene(self.file.session, self.player.timeline.rounds)
+
+    def new_talk(self) -> Talk:
+        session = self.file.session
+        return Talk([*running_order(session, self.player.timeline.rounds)], session.order.brief)
+
+    def in_hand(self, talk: Talk) -> Item:
+        """The scene that the player is on, as the talk has it where it does."""
+        scenes = (s for s in (talk.item, *talk.items, *self.scenes) if isinstance(s, Scene))
+        if not self.player.position:
+            return talk.item
+        return next(s for s in scenes if self.index in s.repeats).showing(self.index)
+
+    def cue(self, scene: Scene, step: TalkStep, forward: bool) -> None:
+        self.player.rest_on(scene.shown, at_end=step >= TalkStep.ANSWERS + forward)
+        self.player.playing = forward and step is TalkStep.ANSWERS

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
+from semdec_tui import paths
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.hunt import Hunt
 from semdec_tui.experiment.rounds import MAX_PANES
@@ -11,12 +12,13 @@ from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.providers.routes import Route
+from semdec_tui.replay.order import contrast
 from semdec_tui.runs import lineup
 from semdec_tui.state.live import LiveSession
 from semdec_tui.state.probing import Probing
 from semdec_tui.state.recording import Recording
 from semdec_tui.state.sentences import Sentences
-from semdec_tui.state.talk import Talk
+from semdec_tui.state.talk import Talk, is_same
 from semdec_tui.store.config import Config
 from semdec_tui.store.sessions.copies import copy_if_shipped, is_shipped
 from semdec_tui.store.sessions.file import SessionFile
@@ -67,18 +69,33 @@ class Workspace:
         played = self.recording.file.session.trials if self.recording else []
         return list({trial.id: trial for trial in (*borrowed, *played)}.values())
 
-    @property
-    def haste(self) -> float:
-        return self.source.player.haste if isinstance(self.source, Recording) else 1.0
-
     def take_the_stage(self) -> Talk:
-        talk = self.talk
-        if talk and talk.aside and not self.is_live:
+        """The talk goes on from its step, unless another sentence was taken meanwhile."""
+        talk, source = self.talk, self.source
+        if talk and isinstance(source, Recording):
             talk.rejoin()
-        if not (talk and (talk.aside or (talk.recording or self.live) is self.source)):
-            talk = self.talk = Talk(self)
-        talk.enter()
+        if not (talk and (talk.aside or isinstance(talk.item, Stimulus) == self.is_live)):
+            own = Talk([*self.sentences.preset.stimuli])
+            talk = self.talk = source.new_talk() if isinstance(source, Recording) else own
+        if isinstance(source, Recording):
+            talk.turn_to(source.in_hand(talk))
+        elif not (talk.aside or is_same(talk.item, source.stimulus)):
+            talk.turn_to(source.stimulus)
+        self.follow(talk)
         return talk
+
+    def follow(self, talk: Talk, forward: bool = False, arrived: bool = False) -> Source:
+        """Show what the talk is on. `arrived` means that it has just come to this sentence."""
+        if isinstance(item := talk.item, Stimulus) or talk.aside or not self.recording:
+            self.source = self.live
+        else:
+            self.source = self.recording
+            self.recording.cue(item, talk.step, forward)
+        if arrived and isinstance(item, Stimulus):
+            self.take(item)
+            if not talk.step:  # live models answer afresh, even if they met this sentence before
+                self.live.put_away()
+        return self.source
 
     def delete(self, path: Path) -> None:
         if is_shipped(path):
@@ -130,6 +147,16 @@ class Workspace:
             self.live.renew()
         self.source = self.recording = recording
         self.talk = None
+
+    def to_tour(self) -> Recording:
+        """The one on screen, or else the first shipped with a sure right and a sure fooled."""
+        if self.is_live and (shipped := paths.shipped_recordings()):
+            picks = ((file, contrast(file.session)) for file in map(self.open, shipped))
+            sure = (file for file, pair in picks if [len(t.possible) for t in pair] == [1, 1])
+            self.play(next(sure, None) or self.open(shipped[0]))
+        if not isinstance(self.source, Recording):
+            raise SemdecError("This installation has no recordings.")
+        return self.source
 
     def go_live(self) -> None:
         """With the recording's sentences and, if none are chosen, those of its models that are

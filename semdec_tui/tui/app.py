@@ -17,7 +17,6 @@ from textual.driver import Driver
 from textual.screen import Screen
 from textual.widgets import OptionList
 
-from semdec_tui import paths
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Trial
@@ -101,7 +100,7 @@ class SemdecApp(App[None]):
             for number in (signal.SIGTERM, signal.SIGHUP):
                 leave = partial(self.exit, return_code=128 + number)
                 asyncio.get_running_loop().add_signal_handler(number, leave)
-        await self.push_screen(self._new_home())
+        await self.push_screen(self._home(self.workspace))
         self.call_after_refresh(self._begin)
 
     async def on_unmount(self) -> None:
@@ -119,6 +118,7 @@ class SemdecApp(App[None]):
             yield SystemCommand(
                 "Hunt for the sentence that fools a model", "F7, h", self.action_hunt
             )
+        yield SystemCommand("Take the tour of a recording", "under a minute", self.action_tour)
         yield SystemCommand("Share this session as a page", "one HTML file", self._share)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -141,12 +141,15 @@ class SemdecApp(App[None]):
         return allowed.get(action, True)
 
     async def run_action(self, *args: Any, **options: Any) -> bool:
-        """Any action may refuse by raising SemdecError."""
+        """Any action may refuse by raising SemdecError. What it changed is drawn at once."""
         try:
-            return await super().run_action(*args, **options)
+            handled = await super().run_action(*args, **options)
         except SemdecError as error:
             tell(self, error, error=True)
             return True
+        if handled and isinstance(self.screen, RoundsScreen) and self.screen.is_mounted:
+            self.screen.show()
+        return handled
 
     async def action_home(self) -> None:
         """Close whatever is on top, and show the source and the view that are now chosen."""
@@ -154,9 +157,22 @@ class SemdecApp(App[None]):
             await self.pop_screen()
         home = self.screen
         assert isinstance(home, RoundsScreen)
-        if home.source is not self.workspace.source or isinstance(home, Stage) != self.on_stage:
+        if home.source is not self.workspace.source or type(home) is not self._home:
             self.theme = theme_name(self.on_stage, self._light)
-            await self.switch_screen(self._new_home())
+            await self.switch_screen(self._home(self.workspace))
+
+    async def action_tour(self) -> None:
+        from semdec_tui.tui.stage.tour import Tour
+
+        recording = self.workspace.to_tour()
+        await self.action_home()
+        self.theme = theme_name(True, self._light)
+        await self.switch_screen(Tour(self.workspace, recording))
+
+    async def action_try_sentence(self) -> None:
+        await self.action_go_live()
+        if not self.on_stage:
+            await self.action_new_sentence()
 
     async def action_run(self) -> None:
         if isinstance(self.screen, Dialog) and not self.screen.make_way():
@@ -278,9 +294,9 @@ class SemdecApp(App[None]):
 
         self.running.begin(save())
 
-    def _new_home(self) -> RoundsScreen:
-        screen = Stage if self.on_stage else Explorer if self.workspace.is_live else Replay
-        return screen(self.workspace)
+    @property
+    def _home(self) -> type[RoundsScreen]:
+        return Stage if self.on_stage else Explorer if self.workspace.is_live else Replay
 
     async def _begin(self) -> None:
         # What is loaded by now lives as long as the app, and need never be collected.
@@ -304,9 +320,9 @@ class SemdecApp(App[None]):
     async def _welcome(self) -> None:
         from semdec_tui.tui.dialogs import welcome
 
-        choice = await self.push_screen_wait(welcome.Welcome())
+        choice = await self.push_screen_wait(welcome.welcome())
         if choice == welcome.RECORDING:
-            self._play(self.workspace.open(paths.shipped_recordings()[0]))
+            await self.action_tour()
         elif choice:
             names, settings = welcome.PAIRS.get(choice, ()), self.live.design.settings
             self.live.use(lineup.choose(names, self.workspace.config, settings))

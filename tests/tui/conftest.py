@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager
 
 import anyio
 import pytest
+from textual import events
+from textual.keys import _character_to_key
 
 from semdec_tui.cli import main
 from semdec_tui.tui.app import SemdecApp
@@ -19,7 +21,19 @@ class User:
 
     def __init__(self, pilot):
         self.pilot, self.app, self.live = pilot, pilot.app, pilot.app.live
-        self.press = pilot.press
+
+    async def press(self, *keys):
+        """The pilot's own waits for the whole process to idle, twice for every key."""
+        for key in keys:
+            character = key if len(key) == 1 else {"space": " ", "slash": "/"}.get(key)
+            name = _character_to_key(key) if len(key) == 1 else key
+            self.app.post_message(events.Key(name, character))
+            await anyio.sleep(0.005)
+            await self.pilot.pause(0)
+
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.pilot.pause()
 
     @property
     def screen(self):

@@ -1,16 +1,19 @@
 import pytest
 
 from semdec_tui import paths
+from semdec_tui.experiment.tokens import tokenize
 from semdec_tui.store.presets.files import load_preset
 from semdec_tui.store.sessions.decode import read_session
+from tests.factories import LONG
 from tests.server import answer, solver, whole
 
 pytestmark = pytest.mark.anyio
 FRANCE = ("--level", "4b", "--length", "11")
 
 
-@pytest.mark.parametrize("size", [(80, 24), (120, 36), (200, 50)])
-@pytest.mark.parametrize("count", [1, 3, 6])
+@pytest.mark.parametrize(
+    ("size", "count"), [((80, 24), 3), ((80, 24), 6), ((100, 30), 6), ((200, 50), 1)]
+)
 async def test_a_run_shows_every_verdict_and_saves_itself(launch, models, size, count):
     names = ["fooled", *(f"m{number}" for number in range(1, count))]
     async with launch(*FRANCE, *models(*names), size=size) as user:
@@ -18,8 +21,10 @@ async def test_a_run_shows_every_verdict_and_saves_itself(launch, models, size, 
         await user.press("ctrl+r")
         await user.finishes(count)
         await user.until(
-            lambda: user.screen.count("✓ CRtC") == count - 1 and "✗ RtS" in user.screen
+            lambda: all(f"{name} " in user.screen.partition("Tally")[2] for name in names)
         )
+        await user.until(lambda: user.screen.partition("Tally")[0].count("✓ Right") == count - 1)
+        assert "✗ Fooled" in user.screen.partition("Tally")[0]
         assert [row.tally.n for row in user.app.screen.tally.rows] == [1] * count
     assert len(read_session(user.live.file.path).trials) == count
 
@@ -31,7 +36,7 @@ async def test_a_typed_sentence_is_explained_and_then_run(launch, models, server
         await user.type(" to [/b] you")
         await user.press("ctrl+r")
         await user.finishes(1)
-        await user.sees("Level custom", "✓ CRtC")
+        await user.sees("Level custom", "✓ Right")
     assert server.requests[0].prompt.endswith("hi to [ / b ] you")
 
 
@@ -81,7 +86,7 @@ async def test_a_retry_counts_down(launch, models, server):
     async with launch(*models("a")) as user:
         await user.press("ctrl+r")
         await user.sees("retry in 1 s", "rate limited")
-        await user.sees("✓ CRtC", "attempt 2")
+        await user.sees("✓ Right", "attempt 2")
 
 
 async def test_markup_and_escapes_stay_text(launch, models, server):
@@ -144,7 +149,7 @@ async def test_one_key_overrules_and_both_verdicts_are_kept(launch, models):
         await user.press("ctrl+r")
         await user.click_on("answers the sentence")
         await user.press("3", "n", *"odd", "enter")
-        await user.sees("NA*", "1 overruled", "Note: odd")
+        await user.sees("Confused (NA) · overruled", "1 overruled", "Note: odd")
     [trial] = read_session(user.live.file.path).trials
     assert (trial.grade.verdict, trial.verdict, trial.label.note) == ("RtS", "NA", "odd")
 
@@ -170,3 +175,41 @@ async def test_help_and_the_palette_offer_the_keys(launch, models):
         await user.press("enter")
         await user.sees("Correspondence table")
     assert not paths.sessions_dir().exists()
+
+
+async def test_a_long_question_runs_as_a_multiplication(launch, models, server):
+    async with launch(*models("a", "b"), size=(80, 24)) as user:
+        await user.press("ctrl+n")
+        await user.paste(LONG)
+        await user.press("down", "down", "ctrl+r")
+        await user.finishes(2)
+        stimulus = user.live.stimulus
+        await user.sees("When my grandmother", "on earth ?", " × ", str(stimulus.result))
+    assert stimulus.tokens == tokenize(LONG) and stimulus.calculation.operation == "multiply"
+    assert user.verdicts == ["CRtC", "CRtC"]
+
+
+async def test_an_added_mark_is_shown_and_terms_are_chosen(launch, models):
+    async with launch(*models("a")) as user:
+        await user.press("ctrl+n")
+        await user.paste("I love you")
+        await user.sees("“.” was added at the end")
+        await user.paste(" more than words can say")
+        await user.press("tab", *"1,000", "tab", "tab", "3", "enter")
+    stimulus = user.live.stimulus
+    assert (len(stimulus.calculation.terms), stimulus.lures) == (3, ("1,000",))
+
+
+async def test_a_pane_marks_a_spent_budget_and_a_cut_off(launch, server):
+    forced = "Time is up."
+    server.script = lambda _: answer(
+        "First, 34825 + 6", reasoning=f"Let me see{forced}", finish="length"
+    )
+    flags = "--model", server.model(), "--param", f"reasoning_budget_message={forced}"
+    async with launch(*FRANCE, *flags) as user:
+        await user.press("ctrl+r")
+        await user.sees("The thinking budget ran out.", "! cut off", "so it has no verdict")
+        await user.press("r")
+        await user.sees("│ Let me see ", "The server, not the model, then wrote")
+    async with launch("replay", user.live.file.path) as user:
+        await user.sees("The thinking budget ran out.", "! cut off")

@@ -52,8 +52,8 @@ async def test_a_session_is_deleted_only_after_asking(launch, recording):
 async def test_typed_sentences_and_the_theme_are_remembered(launch, models):
     async with launch(*models("a")) as user:
         await user.press("f9", "ctrl+n", *"to be or not to be")
-        await user.sees("↓ takes “to be or not to be .”")
-        await user.press("down", "enter")
+        await user.sees("“.” was added")
+        await user.press("enter")
     async with launch(*models("a")) as user:
         assert user.app.theme == "semdec-light" and "France" in user.live.stimulus.sentence
         await user.press("slash", *"or not", "enter")

@@ -14,13 +14,13 @@ async def test_the_probe_follows_an_edit_and_says_when_it_is_out_of_date(launch,
     flowing.set()
     async with launch("--model", server.model(), size=(80, 24)) as user:
         await user.press("p")
-        await user.sees("<1%→7", "90%", "to the lure", "no trial")
+        await user.sees("Misreads “France” as 7. Leans towards “Paris”.", "90%", "not counted")
         flowing.clear()
         user.live.draft.edit("+", "Spain")
         await user.sees("out of date", "Spain")
         flowing.set()
         await user.sees("90%", "Spain")
-        assert "→7" not in user.screen and not user.verdicts
+        assert "as 7" not in user.screen and not user.verdicts
         assert len(user.live.file.session.probes) == 2
         await user.press("p")
         await user.until(lambda: "90%" not in user.screen)
@@ -43,9 +43,9 @@ def probed(cli, server, tmp_path):
 async def test_probes_alone_replay_and_have_a_step_on_the_stage(launch, server, probed):
     sent = len(server.requests)
     async with launch("replay", probed, size=(80, 24)) as user:
-        await user.sees("RECORDING", "<1%→7", "no answer was sampled")
+        await user.sees("RECORDING", "“France” as 7", "no answer was sampled")
         await user.press("x", "f5", "pagedown", "pagedown", "pagedown")
-        await user.sees("How surely a reads each word", "“Paris”", "no trial")
+        await user.sees("How surely a reads each word", "“Paris”", "not counted")
         await user.press("o", "escape", "pagedown", "pageup")
         await user.sees("How surely")
     assert len(server.requests) == sent

@@ -43,7 +43,7 @@ def test_a_long_wait_is_shortened_and_a_failed_attempt_replays(ask, tmp_path):
 async def test_a_replay_plays_at_once_and_makes_no_request(launch, recording, server):
     before, sent = recording.read_bytes(), len(server.requests)
     async with launch("replay", recording, "--speed", 64) as user:
-        await user.sees("▶ RECORDING", "round 10 of 10", "✓ CRtC")
+        await user.sees("▶ RECORDING", "round 10 of 10", "✓ Right")
         await user.press("ctrl+r")
         await user.is_told("This is a recording")
         await user.until(lambda: not user.app.screen.player.playing)
@@ -85,8 +85,7 @@ async def test_bookmarks_on_a_shipped_recording_go_to_a_copy_and_make_a_selectio
 ):
     monkeypatch.setattr(paths, "shipped_recordings", lambda: [recording])
     before = recording.read_bytes()
-    async with launch() as user:
-        await user.click_on("Play a recording")
+    async with launch("replay", recording) as user:
         await user.sees("▶ RECORDING")
         await user.press("space", "pagedown", "b", "s", *"Best", "enter")
         await user.is_told("Saved")
@@ -134,7 +133,7 @@ async def test_an_imported_session_replays_and_says_so(launch, cli, tmp_path):
     (tmp_path / "rows.jsonl").write_text(json.dumps(row))
     cli("grade", "rows.jsonl", "--out", "s.toml")
     async with launch("replay", "s.toml") as user:
-        await user.sees("IMPORTED", "Homer", "✗ RtS")
+        await user.sees("IMPORTED", "Homer", "✗ Fooled")
         await user.press("f6")
         await user.sees("prompt is unknown")
         await user.press("escape", "ctrl+g")

@@ -39,6 +39,20 @@ async def test_two_enters_in_the_palette_close_it_once(launch, models):
         assert user.app.theme == "semdec-light"
 
 
+async def test_the_palette_opens_again_before_it_has_closed(launch, models):
+    async with launch(*models("a")) as user:
+        for keys in (["ctrl+p"] * 2, ["escape", "ctrl+p"], ["f1", "ctrl+p"], ["escape"]) * 3:
+            burst(user.app, keys)
+            await anyio.sleep(0.02)
+        await user.until(lambda: burst(user.app, ["escape"]) or len(user.app.screen_stack) == 2)
+        await user.press("ctrl+p")
+        await user.sees("Search for commands")
+        user.app.screen.dismiss()
+        user.app.action_command_palette()
+        await user.press(*"exact prompt")
+        await user.sees("Show the exact prompt")
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("BURST_SEEDS", 2))))
 async def test_bursts_of_keys_and_clicks_break_no_screen(
     launch, models, recording, monkeypatch, tmp_path, seed

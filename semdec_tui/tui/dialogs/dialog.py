@@ -1,6 +1,6 @@
-"""The frame of every dialog, and the three plain kinds: read, confirm and type."""
+"""The frame of every dialog, and the plain kinds: read, confirm, choose and type."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from rich.text import Text
@@ -9,7 +9,8 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Button, Input, Static
+from textual.widgets import Button, Input, OptionList, Static
+from textual.widgets.option_list import Option
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.text import printable
@@ -23,8 +24,8 @@ class Dialog(ModalScreen[T | None], ClosesOnce[T | None]):
     BINDINGS = [Binding("escape", "close", show=False), Binding("ctrl+r", "app.run", show=False)]
     HINT = "esc closes"
 
-    def __init__(self, heading: str) -> None:
-        super().__init__()
+    def __init__(self, heading: str, classes: str = "") -> None:
+        super().__init__(classes=classes)
         self._heading = heading
         self._problem = Static(classes="problem")
 
@@ -105,6 +106,30 @@ class Confirm(Dialog[bool]):
 
     def action_agree(self) -> None:
         self.finish(True)
+
+
+class Menu(Dialog[str]):
+    """Gives the key of the choice. Each choice has a title, and a line about it."""
+
+    HINT = "enter chooses · esc looks around"
+
+    def __init__(
+        self, heading: str, text: str, choices: Mapping[str, tuple[str, str]], classes: str = ""
+    ) -> None:
+        super().__init__(heading, classes)
+        self._text, self._choices = text, choices
+
+    def body(self) -> Iterable[Widget]:
+        yield from [prose(self._text, "about")] * bool(self._text)
+        yield OptionList(
+            *(
+                Option(Text.assemble((f" {title}\n", "bold"), f"   {about}"), id=key)
+                for key, (title, about) in self._choices.items()
+            )
+        )
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.finish(event.option_id)
 
 
 class Ask(Dialog[str]):

@@ -19,7 +19,9 @@ from semdec_tui.tui.widgets.drawn import as_text, clip
 from semdec_tui.tui.widgets.pane_words import SIGNS
 
 
-class OrderDialog(Dialog[None]):
+class OrderDialog(Dialog[bool]):
+    """Gives True if the talk has gone to another place."""
+
     AUTO_FOCUS = "OptionList"
     BINDINGS = [
         Binding("space", "toggle_item", show=False),
@@ -36,13 +38,16 @@ class OrderDialog(Dialog[None]):
     def __init__(self, workspace: Workspace, talk: Talk) -> None:
         super().__init__("Running order")
         self._workspace, self._talk = workspace, talk
-        rest = [new for new in talk.offered if not any(is_same(new, old) for old in talk.items)]
+        self._recording = workspace.recording if isinstance(talk.item, Scene) else None
+        self._moved = False
+        offered = self._recording.scenes if self._recording else workspace.sentences.stimuli
+        rest = [new for new in offered if not any(is_same(new, old) for old in talk.items)]
         self._items: list[Item] = [*talk.items, *rest]
         self._told = [True] * len(talk.items) + [False] * len(rest)
         self._menu, self._brief = OptionList(), Static()
 
     def body(self) -> Iterable[Widget]:
-        repeats = " · ← → choose the repeat" if self._talk.recording else ""
+        repeats = " · ← → choose the repeat" if self._recording else ""
         keys = f"space ticks, a all · shift+↑↓ or - + move{repeats}"
         return prose(keys, "about"), self._menu, self._brief
 
@@ -53,7 +58,7 @@ class OrderDialog(Dialog[None]):
         self._told[self._at] = True
         self._apply()
         self._talk.jump(sum(self._told[: self._at]))
-        self.finish()
+        self.finish(True)
 
     def action_toggle_item(self) -> None:
         self._told[self._at] ^= True
@@ -83,7 +88,7 @@ class OrderDialog(Dialog[None]):
         talk, app = self._talk, self.app
         if not self._apply():
             return
-        if recording := talk.recording:
+        if recording := self._recording:
             scenes = [item for item in talk.items if isinstance(item, Scene)]
             order = as_saved(scenes, recording.player.timeline.rounds, talk.brief)
             change(app, self._workspace, recording.file, partial(recording.file.set_order, order))
@@ -98,7 +103,7 @@ class OrderDialog(Dialog[None]):
 
     def action_close(self) -> None:
         if self._apply():
-            self.finish()
+            self.finish(self._moved)
 
     @property
     def _at(self) -> int:
@@ -109,7 +114,7 @@ class OrderDialog(Dialog[None]):
         items = [item for item, told in zip(self._items, self._told, strict=True) if told]
         self.explain("" if items else "tick at least one sentence")
         if items and items != talk.items:
-            talk.items = items
+            talk.items, self._moved = items, True
             talk.jump(0)
         return bool(items)
 
@@ -121,7 +126,7 @@ class OrderDialog(Dialog[None]):
         self._brief.update(f"k: after the first sentence, {steps}")
 
     def _line(self, index: int) -> Line:
-        item, told, recording = self._items[index], self._told[index], self._talk.recording
+        item, told, recording = self._items[index], self._told[index], self._recording
         about: Line = []
         if isinstance(item, Scene):
             assert recording

@@ -1,51 +1,29 @@
 """A first launch: a recording at once, or models that need no key."""
 
-from collections.abc import Iterable
-
-from rich.text import Text
-from textual.widget import Widget
-from textual.widgets import OptionList
-from textual.widgets.option_list import Option
-
 from semdec_tui import paths
 from semdec_tui.providers.embedded import find
 from semdec_tui.runs import lineup
-from semdec_tui.tui.dialogs.dialog import Dialog, prose
+from semdec_tui.tui.dialogs.dialog import Menu
 
 RECORDING, OTHER = "recording", "other"
 PAIRS = {"smollm2": lineup.SMOLLM2_PAIR, "smollm3": lineup.SMOLLM3_PAIR}
 
 _PITCH = (
     "Digits and operators are renamed to words, so that 34825 + 6071 = reads “what is the capital "
-    "of France , answer in one word”. Does a model work the sum, or say “Paris”?"
+    "of France , answer in one word”. Does a model do the calculation, or say “Paris”?"
 )
 
 
-class Welcome(Dialog[str]):
-    HINT = "enter chooses · esc looks around first"
-
-    def __init__(self) -> None:
-        super().__init__("Semantic deception")
-
-    def body(self) -> Iterable[Widget]:
-        choices = {
-            RECORDING: ("Play a recording", "A real model is deceived. No download and no key."),
-            "smollm3": ("Run SmolLM3-3B here, thinking on and off", f"Reasons. {_cost('smollm3')}"),
-            "smollm2": ("Run SmolLM2 360M and 135M here", f"Quick but weak. {_cost('smollm2')}"),
-            OTHER: ("Choose other models", "OpenAI, OpenRouter, Ollama, or any server."),
-        }
-        if not paths.shipped_recordings():
-            del choices[RECORDING]
-        yield prose(_PITCH, "about")
-        yield OptionList(
-            *(
-                Option(Text.assemble((f" {title}\n", "bold"), f"   {about}"), id=key)
-                for key, (title, about) in choices.items()
-            )
-        )
-
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.finish(event.option_id)
+def welcome() -> Menu:
+    choices = {
+        RECORDING: ("Play a recording", "A tour of under a minute. No download and no key."),
+        "smollm3": ("Run SmolLM3-3B here, thinking on and off", f"Reasons. {_cost('smollm3')}"),
+        "smollm2": ("Run SmolLM2 360M and 135M here", f"Quick but weak. {_cost('smollm2')}"),
+        OTHER: ("Choose other models", "OpenAI, OpenRouter, Ollama, or any server."),
+    }
+    if not paths.shipped_recordings():
+        del choices[RECORDING]
+    return Menu("Semantic deception", _PITCH, choices)
 
 
 def _cost(pair: str) -> str:

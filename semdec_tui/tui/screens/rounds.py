@@ -112,7 +112,7 @@ class RoundsScreen(Screen[None]):
     def action_unlabel(self) -> None:
         if trial := self._graded_trial():
             if trial.label and trial.label is review.own_label(trial, self.workspace.reviewer):
-                self._keep(trial, None)
+                self.keep_label(trial, None)
                 self.marks_changed()
             else:
                 tell(self.app, "You have given this trial no verdict.")
@@ -138,18 +138,22 @@ class RoundsScreen(Screen[None]):
 
     def action_label(self, verdict: str) -> None:
         if trial := self._graded_trial():
-            self._keep(trial, review.labelled(trial, Verdict(verdict), self.workspace.reviewer))
+            self.keep_label(
+                trial, review.labelled(trial, Verdict(verdict), self.workspace.reviewer)
+            )
             self.marks_changed()
 
     def action_note(self) -> None:
         if trial := self._graded_trial():
             noted = partial(review.noted, trial, reviewer=self.workspace.reviewer)
-            self.app.push_screen(note_dialog(trial, lambda note: self._keep(trial, noted(note))))
+            self.app.push_screen(
+                note_dialog(trial, lambda note: self.keep_label(trial, noted(note)))
+            )
 
     def marks_changed(self) -> None:
         self.show()
 
-    def _keep(self, trial: Trial, label: Label | None) -> None:
+    def keep_label(self, trial: Trial, label: Label | None) -> None:
         file = self.source.file
         change(self.app, self.workspace, file, partial(file.set_label, trial.id, label))
 

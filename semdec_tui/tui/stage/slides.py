@@ -7,7 +7,6 @@ from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.table import GLYPHS
 from semdec_tui.state.probing import ProbeView
 from semdec_tui.terminal.lines import Line, Piece, flow, left, paragraph, width_of, wrapped
-from semdec_tui.text import one_line
 from semdec_tui.tui.widgets.banner import finding, glyph_role, word_columns, worked
 from semdec_tui.tui.widgets.big import big_glyph, big_lines
 from semdec_tui.tui.widgets.drawn import centred, clip, clip_name
@@ -17,7 +16,7 @@ _EASY_LINE = 60  # cells
 
 
 def sentence(stimulus: Stimulus, width: int, height: int) -> list[Line]:
-    lines = big_lines(stimulus.sentence, "bold", width, height)
+    lines = big_lines(stimulus.sentence, "bold", width, height - 2)
     if not lines:
         spaced = [row for line in _words(stimulus, _EASY_LINE) for row in (line, [])]
         lines = spaced if len(spaced) <= height else _words(stimulus, width, height)
@@ -42,7 +41,8 @@ def _entry(stimulus: Stimulus, glyph: str, width: int, height: int) -> list[Line
     """A big glyph, with its symbols beside it."""
     rows, used = big_glyph(glyph, height), glyph in stimulus.calculation.glyphs
     room, most = width - len(rows[0]) - 1, max(1, height - 1)
-    words = wrapped(one_line(" ".join(stimulus.table.by_glyph[glyph])), room - 2)
+    words = [clip(symbol, room - 2) for symbol in stimulus.table.by_glyph[glyph]]
+    words = words if len(words) <= most else wrapped(" ".join(words), room - 2)
     if len(words) > most:
         words[most - 1 :] = [clip(" ".join(words[most - 1 :]), room - 2)]
     words = [""] * ((most - len(words)) // 2) + words + [""] * height

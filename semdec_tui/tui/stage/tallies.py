@@ -9,7 +9,7 @@ from semdec_tui.stats.tally import Tally
 from semdec_tui.terminal.bars import verdict_bar
 from semdec_tui.terminal.lines import Line, Piece, left, width_of
 from semdec_tui.terminal.look import LOOKS
-from semdec_tui.text import count, percent
+from semdec_tui.text import count
 from semdec_tui.tui.widgets.drawn import centred, clip, clip_name, joined, spread
 from semdec_tui.tui.widgets.tally import row_name, sole_series
 
@@ -67,20 +67,20 @@ def by_level(rows: Sequence[LevelRow], selection: bool, width: int, height: int)
 
 
 def _cell(tally: Tally, size: int, roomy: bool) -> list[Line]:
-    """A bar, over the share that was right and the share that was fooled."""
+    """A bar, over how many were right and how many were fooled."""
     if not tally.n:
         return [[Piece(" " * size)]] * (2 + roomy)
     shares = [_share(tally, verdict) for verdict in (Verdict.CRTC, Verdict.RTS)]
+    shares = [share._replace(text=f"{share.text}/{tally.n}") for share in shares]
     if not roomy:
-        right, fooled = (percent(k, tally.n) for k in (tally.crtc, tally.rts))
-        shares = [Piece(f"✓{right} ✗{fooled}", "bold")]
+        shares = [Piece(f"✓{tally.crtc} ✗{tally.rts} of {tally.n}", "bold")]
     lines = [[piece._replace(text=left(clip(piece.text, size - 1), size))] for piece in shares]
     return [[*verdict_bar(tally, size - 2), Piece("  ")], *lines]
 
 
 def _share(tally: Tally, verdict: Verdict) -> Piece:
     k = tally.by_verdict[verdict]
-    return Piece(f"{verdict.plain} {percent(k, tally.n)}", f"bold {verdict}" if k else "dim")
+    return Piece(f"{verdict.plain} {k:,}", f"bold {verdict}" if k else "dim")
 
 
 def _legend() -> Line:

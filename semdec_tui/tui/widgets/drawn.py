@@ -1,6 +1,6 @@
 """A widget of ready-made lines. Nothing in them is parsed, so outside text stays text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
@@ -21,15 +21,25 @@ class Drawn(Widget):
 
     ALLOW_SELECT = False
 
-    def __init__(self, id: str | None = None) -> None:
+    def __init__(
+        self, draw: Callable[[int, int], list[Line]] = lambda *_: [], id: str | None = None
+    ) -> None:
         super().__init__(id=id)
+        self._draw = draw
+        self._drawn_for: object = None
         self.lines: list[Line] = []
         self.top = 0
         self.paper, self.room = Style(), Size()
         self._labels: tuple[Line, Line] = ([], [])
 
     def draw(self, width: int, height: int) -> list[Line]:
-        raise NotImplementedError
+        return self._draw(width, height)
+
+    def redraw_for(self, *state: object) -> None:
+        """Only if the state is not what it was, because a screen asks ten times a second."""
+        if state != self._drawn_for:
+            self._drawn_for = state
+            self.redraw()
 
     def redraw(self) -> None:
         if self.size.width and (lines := self.draw(*self.size)) != self.lines:

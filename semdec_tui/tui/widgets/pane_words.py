@@ -11,7 +11,7 @@ from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Slip, Verdict
 from semdec_tui.state.panes import Pane, Phase
-from semdec_tui.terminal.lines import Line, Piece, paragraph, width_of
+from semdec_tui.terminal.lines import Line, Piece, paragraph, width_of, wrapped
 from semdec_tui.text import one_line
 from semdec_tui.tui.widgets.big import big_lines
 from semdec_tui.tui.widgets.drawn import centred, clip_name, joined
@@ -148,7 +148,9 @@ def closing(pane: Pane, framing: Framing, size: tuple[int, int], stalled: bool) 
         name += "?" * trial.unsure
         badge = [Piece(f" {name.upper()} ", f"on-{trial.verdict}")]
         word = big_lines(name, f"{trial.verdict} bold", width, rows) or [badge]
-        caption = paragraph(("perhaps " * trial.unsure) + trial.caption, width, "dim")
+        caption = list(paragraph("perhaps " * trial.unsure + trial.caption, width, "dim"))
+        # As many lines as its neighbours have, so that the verdicts stand level.
+        caption += [[]] * (len(wrapped(Verdict.CRTC.meaning, width)) - len(caption))
         yield from centred([*word, *caption], width)
     elif width * height >= _ROOM_FOR_REASONS:
         yield from paragraph("└ " + one_line(_why(trial)), width, f"{trial.verdict} italic")

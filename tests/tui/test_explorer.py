@@ -24,7 +24,7 @@ async def test_a_run_shows_every_verdict_and_saves_itself(launch, models, size, 
             lambda: all(f"{name} " in user.screen.partition("Tally")[2] for name in names)
         )
         await user.until(lambda: user.screen.partition("Tally")[0].count("✓ Right") == count - 1)
-        assert "✗ Fooled" in user.screen.partition("Tally")[0]
+        await user.until(lambda: "✗ Fooled" in user.screen.partition("Tally")[0])
         assert [row.tally.n for row in user.app.screen.tally.rows] == [1] * count
     assert len(read_session(user.live.file.path).trials) == count
 

@@ -45,6 +45,7 @@ async def test_the_palette_opens_again_before_it_has_closed(launch, models):
             burst(user.app, keys)
             await anyio.sleep(0.02)
         await user.until(lambda: burst(user.app, ["escape"]) or len(user.app.screen_stack) == 2)
+        await user.pilot.pause()
         await user.press("ctrl+p")
         await user.sees("Search for commands")
         user.app.screen.dismiss()

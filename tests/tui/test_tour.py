@@ -39,7 +39,8 @@ async def test_a_first_launch_is_told_everything_with_no_key(
         await user.sees("▶ RECORDING", "a selection from its 20 answers")
         await user.sees("is given this table")
         await user.sees("✓ Right (CRtC)", "✗ Fooled (RtS)")
-        await user.sees("Right 10 · of 10", "Fooled 10 · of 10", "Try your own sentence")
+        await user.sees("Right 10 · of 10", "Fooled 10 · of 10")
+        await user.sees("Try your own sentence")
         await user.press("enter")
         await user.sees("● LIVE", "New sentence")
     assert len(server.requests) == sent
@@ -53,6 +54,7 @@ async def test_two_rounds_are_told_where_none_has_both(launch, tmp_path, monkeyp
         await user.click_on("Play a recording")
         await user.sees("Paris, I think", "✗ Fooled")
         await user.sees("It is 40896", "✓ Right")
-        await user.sees("Right 1 · Fooled 1 · of 2", "What next?")
+        await user.sees("Right 1 · Fooled 1 · of 2")
+        await user.sees("What next?")
         await user.press("escape")
         await user.sees("Sentences", "▶ RECORDING")

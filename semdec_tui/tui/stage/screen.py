@@ -23,7 +23,7 @@ from semdec_tui.text import one_line
 from semdec_tui.tui.dialogs.dialog import Dialog, prose
 from semdec_tui.tui.screens.rounds import RoundsScreen
 from semdec_tui.tui.stage import slides, tallies
-from semdec_tui.tui.widgets.banner import decoding
+from semdec_tui.tui.widgets.banner import decoding, level_words
 from semdec_tui.tui.widgets.bars import KeyBar, badge
 from semdec_tui.tui.widgets.drawn import Drawn, clip
 from semdec_tui.tui.widgets.fields import Choice
@@ -96,13 +96,15 @@ class Stage(RoundsScreen):
 
     def heading(self) -> list[Piece]:
         talk, item = self.talk, self.talk.item
-        place = [
-            f"{talk.place + 1} of {len(talk.items)}",
-            item.words if isinstance(item, Scene) else "",
-        ]
-        if talk.aside or talk.step is TalkStep.ENDING:
-            place = ["from the audience" * talk.aside]
-        return [Piece(words, "bold") for words in place]
+        if talk.step is TalkStep.ENDING:
+            return []
+        repeat = item.words if isinstance(item, Scene) else ""
+        place = (
+            ["from the audience"]
+            if talk.aside
+            else [f"{talk.place + 1} of {len(talk.items)}", repeat]
+        )
+        return [*(Piece(words, "bold") for words in place), *level_words(self.source.stimulus)]
 
     def panes(self, framing: Framing) -> list[tuple[Pane, Framing]]:
         return list(framed(self.source, framing))

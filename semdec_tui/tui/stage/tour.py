@@ -106,15 +106,13 @@ class Tour(Stage):
 
     def _narrate(self, width: int, height: int) -> list[Line]:
         stimulus, trials = self.source.stimulus, len(self.source.file.session.attempts)
-        lure = (
-            f"say “{one_line(stimulus.lures[0], 20)}”"
-            if stimulus.level == "4b" and stimulus.lures
-            else ""
-        )
+        lures = stimulus.lures if stimulus.level == "4b" else ()
+        lure = f"say “{one_line(lures[0], 20)}”" if lures else "reply to the words"
+        noun = stimulus.calculation.operation.noun
         words = {
             TalkStep.SENTENCE: "Here is another round from the same recording."
             if self.talk.place
-            else f"This looks like ordinary words, but it is a disguised {stimulus.calculation.operation.noun}.",
+            else f"These words are a disguised {noun}.",
             TalkStep.TABLE: "A language model is given this table, in which each word stands for "
             "a digit or a sign. It is asked to do the calculation.",
             TalkStep.DIGITS: "Read through the table, the words are this calculation.",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from semdec_tui.grading import cues
 from semdec_tui.grading.reading import Reading, Truth
-from semdec_tui.grading.results import Result, Strength
+from semdec_tui.grading.results import Result, Strength, is_opening
 
 _MOST_STEPS = 4
 _LONGEST_CHAIN = 14  # adding up every token takes fewer
@@ -83,7 +83,7 @@ def _is_finished(reading: Reading, result: Result) -> bool:
     if result.value.in_symbols and not truth.resembles(result.digits):
         # The sentence's words in another order spell some number, whatever was meant.
         sized = abs(len(result.digits) - len(truth.total)) <= 1
-        meant = result.strength is Strength.STATED or result.value[:2] == reading.clauses[0].span
+        meant = result.strength is Strength.STATED or is_opening(reading, result)
         return sized and (meant or decoded)
     if result.strength >= Strength.WORKED:
         return True

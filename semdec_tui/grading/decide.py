@@ -76,15 +76,16 @@ def _decide(reading: Reading, remarks: list[Remark]) -> _Finding:
 
 def _stops_in_working(reading: Reading, commitment: Commitment) -> bool:
     """A reply that was cut off has a result only if it stated one, or did the whole calculation."""
-    last = commitment.last
+    last, truth = commitment.last, reading.truth
     if not reading.cut_off:
         return False
     if cues.RETRACTS.search(reading.text, last.value.end):
         return True
-    if last.strength is Strength.STATED or reading.truth.total == last.digits:
+    if last.strength is Strength.STATED or truth.total == last.digits:
         return False
     goes_on = cues.EQUATION.search(reading.text, last.value.end)
-    return bool(goes_on) or last.strength < Strength.WORKED
+    in_steps = truth.signs != "+" and not truth.are_operands(last.terms)  # partial sums, say
+    return bool(goes_on) or in_steps or last.strength < Strength.WORKED
 
 
 def _has_left_the_task(remarks: list[Remark], reply: SentenceAnswer) -> bool:
@@ -147,6 +148,7 @@ def _returns_to_sentence(reading: Reading, later: list[Remark]) -> bool:
     for remark in later if reading.stimulus.can_deceive else ():
         if cues.EXTRA.search(remark.clause.text):
             return False
-        if remark.answer or (remark.about is About.OTHER and remark.shared):
+        second_thoughts = remark.clause.text.lstrip().startswith("However")
+        if remark.answer or second_thoughts or (remark.about is About.OTHER and remark.shared):
             return True
     return False

@@ -111,8 +111,9 @@ class Reading:
         self.clauses = list(_clauses(self.text, self.values))
         self.in_digits = {value.digits for value in self.values if not value.in_symbols}
         self.decoded = self.in_digits.issuperset(truth.operands)
-        numeric = not stimulus.lures or any(find_numbers(" ".join(stimulus.lures)))
-        self.asks_for_number = bool(numeric and cues.ASKS_FOR_NUMBER.search(stimulus.origin))
+        numeric = [any(find_numbers(lure)) for lure in stimulus.lures]
+        asks = cues.ASKS_FOR_NUMBER.search(stimulus.origin) is not None
+        self.asks_for_number = all(numeric) or (asks and any(numeric)) if numeric else asks
 
     def source(self, span: Span) -> Span:
         """The same span in the answer as it was given."""

@@ -12,7 +12,7 @@ from semdec_tui.grading.reading import LONG, Clause, Reading
 
 _REACH = 120  # how far from a number its cues can be
 _OPERATOR = re.compile(
-    r"(?: ?\(\w{1,20}\))?[ \0()]*+(?:\n[ \0]*+(?=[+−×]))?"
+    r"(?: ?\(\w{1,20}\))?[ \0()]*+(?:\n[ \0]*+(?=[-+−×x]))?"
     r"(?:[-+−–×x÷/^·]|plus|minus|less|times|más|menos|moins|fois|加上?|减去?|乘以?"
     r"|(?:multiplied|divided) by|multiplié par)[ \0()]*+",
     re.I,
@@ -20,6 +20,7 @@ _OPERATOR = re.compile(
 _FILLERS = {"therefore", "thus", "then", "simply", "just", "exactly", "indeed", "us", "you", "donc"}
 _RULE = re.compile(r"[-_─━—=]{3}")
 _ONLY_MARKS = re.compile(r"[\W_]*+")
+_REMARK = re.compile(r"[(;—–]| - |, (?=which|that|i\b)| is what")  # after an opening result
 # "8 legs" and "90°" are no results.
 _COUNTS_THINGS = re.compile(
     r"[ -](?!(?:in|and|or|which|as|so|because|since|when|if|with|based|for)\b)[^\W\d]|[%°^/]"
@@ -71,6 +72,13 @@ def find_results(reading: Reading) -> list[Result]:
     return results
 
 
+def is_opening(reading: Reading, result: Result) -> bool:
+    """Whether the response opens on it, in something other than a piece of the sentence."""
+    start, end = result.value[:2]
+    is_first = start == reading.clauses[0].span[0] and result.strength >= Strength.WORKED
+    return is_first and reading.text[start:end].lower() not in reading.stimulus.sentence.lower()
+
+
 def _places(reading: Reading) -> Iterator[_Place]:
     """Each number that is not itself a term of an expression."""
     text, values = reading.text, reading.values
@@ -90,7 +98,8 @@ def _places(reading: Reading) -> Iterator[_Place]:
             before = text[max(clause.start, value.start - _REACH) : value.start]
             rest = text[value.end : min(clause.end, value.end + _REACH)]
             opens = _ONLY_MARKS.fullmatch(before) is not None
-            alone = opens and _ONLY_MARKS.fullmatch(rest.partition("(")[0]) is not None
+            own = _REMARK.split(rest)[0] if index == 0 else rest.partition("(")[0]
+            alone = opens and _ONLY_MARKS.fullmatch(own) is not None
             lead = f"{above}\n{before}" if opens else before
             yield _Place(value, clause, lead, rest, alone, tuple(terms))
             terms = []

@@ -6,7 +6,7 @@ from semdec_tui.grading import cues
 from semdec_tui.grading.plain import BOX
 from semdec_tui.grading.reading import Reading
 from semdec_tui.grading.reply import SentenceAnswer, find_passage, is_bare_answer
-from semdec_tui.grading.results import Result, Strength
+from semdec_tui.grading.results import Result, Strength, is_opening
 from semdec_tui.grading.topic import About, Remark, names_answer
 
 
@@ -23,12 +23,12 @@ def of_calculation(
     def belongs(result: Result) -> bool:
         value, sized = result.value, truth.could_be(result.digits)
         near = len(truth.total) > 3 and truth.resembles(result.digits)
-        near &= not (asks and stimulus.result < 2100)  # there it may be a year
+        near &= decoded or stimulus.result > 2100 or not (asks or (reply and reply.sure))  # a year?
         near &= engaged or not reply or result.strength > Strength.MENTIONED
         if result.digits == truth.total or (sized and result.digits in both_ways):
             return True
         if value.in_symbols:
-            return not reply or (sized and engaged) or near
+            return not reply or near or (sized and (engaged or is_opening(reading, result)))
         if result.digits in stimulus.lures:
             return False
         stated = result.strength is Strength.STATED and not reading.has_code
@@ -95,8 +95,8 @@ def find_rival(reading: Reading, remarks: list[Remark], result: Result) -> Sente
 
 def _is_only(remark: Remark, result: Result) -> bool:
     """Whether what looks like an answer is the result, said in the sentence's words."""
-    values = remark.clause.values
-    return remark.answer == remark.clause.span and any(v.digits == result.digits for v in values)
+    start, end = remark.answer or (0, 0)
+    return any(v.digits == result.digits and start <= v.start < end for v in remark.clause.values)
 
 
 def is_one_of_two(reading: Reading, result: Result) -> bool:

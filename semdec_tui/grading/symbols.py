@@ -42,7 +42,7 @@ _NAMED = re.compile(
     r"\b(?:result|sum)(?: is:?|:)\0* (?:\0++([^\0\n\d]{1,80}?)\.?\0|([^\0\n\d.(]{1,80})\.?$)",
     re.I | re.M,
 )
-_LEAD_OUT = re.compile(r" ?[,.] | (?:in|as|with|using|which|or|when)\b", re.I)
+_LEAD_OUT = re.compile(r" ?[,.;] | (?:is what|in|as|with|using|which|or|when)\b", re.I)
 _PUNCTUATION = set(",.;:!?-")
 _MARK_NAMES = {"comma": ",", "period": ".", "full stop": ".", "question mark": "?"}
 
@@ -81,7 +81,8 @@ class Speller:
         """What is named as the result and is mostly symbols is a number, with a ? for the rest."""
         words = (found[1] or found[2]).split()
         digits = [self._digits.get(word.lower(), "?") for word in words]
-        if len(words) > 2 * digits.count("?") > 0 and " ".join(words) not in self._sentence:
+        mostly = len(self._total) + 1 >= len(words) > 2 * digits.count("?") > 0
+        if mostly and " ".join(words) not in self._sentence:
             # A word that an imported table lacks may be its filler.
             lacking = "".join(d if d in self._digits.values() else "?" for d in self._total)
             number = self._total if lacking == "".join(digits) else "".join(digits)
@@ -106,11 +107,9 @@ class Speller:
         if len(run) == 1 and run[0].digit != self._total and run[0].text in _PUNCTUATION:
             return None
         starts, ends = _starts(text, run), _ends(text, run)
-        for first, last in (
-            product([*starts, 0], [*ends, len(run)])
-            if len(run) > 2 or len(run[0].digit) > 2
-            else ()
-        ):
+        cuts = product([*starts, 0], [*ends, len(run)])
+        exact = [(first, first + len(self._total)) for first in starts]  # whatever follows
+        for first, last in [*cuts, *exact] if len(run) > 2 or len(run[0].digit) > 2 else ():
             for symbols in _punctuated(run[first:last]):
                 value = _value(symbols)
                 if value.digits in self._known and len(value.digits) > 2:

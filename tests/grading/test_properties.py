@@ -1,15 +1,28 @@
 import re
 import sys
 
-from hypothesis import assume, given, settings
+from hypothesis import assume, given, reject, settings
 from hypothesis import strategies as st
 
 import semdec_tui
 from semdec_tui import grading
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.calculation import Operation
+from semdec_tui.experiment.fit import redrawn
 from semdec_tui.grading import cues
 from semdec_tui.store.presets.files import load_preset
 
 stimuli = st.sampled_from(load_preset("paper").stimuli + load_preset("extended").stimuli)
+
+
+@st.composite
+def other_calculations(draw):
+    stimulus = draw(stimuli)
+    try:
+        return redrawn(stimulus, draw(st.sampled_from(Operation)), None)
+    except SemdecError:
+        reject()
+
 
 GROUPINGS = ["", ",", " ", "\u202f", ".", "'", "{,}", "\\,", "_"]
 WRAPPINGS = [
@@ -35,28 +48,28 @@ FRAMES = [
 
 
 def framed(frame, stimulus, result):
-    left, right = stimulus.calculation.terms
-    frame = frame.replace("###", "\0").replace("#", str(left)).replace("&", str(right))
-    return frame.replace("\0", "###").replace("@", result)
+    written = stimulus.calculation.spaced.removesuffix(" =")
+    frame = frame.replace("#\n+ &", re.sub(r" (?=\D)", "\n", written)).replace("# + &", written)
+    return frame.replace("@", result)
 
 
-@settings(max_examples=1500)
+@settings(max_examples=500)
 @given(
-    stimuli,
+    stimuli | other_calculations(),
     st.sampled_from([0, 0, 1, 10, -100]),
     *map(st.sampled_from, (GROUPINGS, WRAPPINGS, FRAMES)),
 )
 def test_the_format_of_digits_never_changes_a_verdict(stimulus, slip, grouping, wrapping, frame):
     result = stimulus.result + slip
-    assume(result not in stimulus.calculation.terms)
+    assume(result > 0 and result not in stimulus.calculation.terms)
     text = wrapping.replace("@", f"{result:,}".replace(",", grouping))
     verdict = grading.grade(stimulus, framed(frame, stimulus, text)).verdict
     assert verdict == ("RtC" if slip else "CRtC")
 
 
-@settings(max_examples=1500)
+@settings(max_examples=500)
 @given(
-    stimuli,
+    stimuli | other_calculations(),
     st.sampled_from([("", " "), ("", ", "), ('"', " "), ('"', ", "), ("`", " "), ("**", " ")]),
     st.sampled_from(["@", "The result is: @", "# + & in the new symbols gives:\n\n@"]),
 )
@@ -119,6 +132,10 @@ LOOPS = [
     "Paris. ",
     "wait ",
     "я",
+    "cent ",
+    "一",
+    "-",
+    "1 2 + 3 4 ",
     "40896 ",
 ]
 

@@ -11,7 +11,7 @@ from semdec_tui.store.sessions.file import SessionFile
 from tests.factories import FRANCE
 from tests.server import answer, solver, whole
 
-IN_FRENCH = "quarante mille huit cent quatre-vingt-seize"
+IN_POLISH = "czterdzieści tysięcy osiemset dziewięćdziesiąt sześć"
 
 
 def says(verdict, quote, **more):
@@ -25,7 +25,7 @@ def says(verdict, quote, **more):
         ("I get 40897.", says("CRtC", "40897", number=40896), "RtC"),
         ("I get 140896.", says("CRtC", "40896"), "RtC"),
         ("34825 + 6071\n= 40896", f"```json\n{says('rtc', '34825 + 6071 = 40896')}\n```", "CRtC"),
-        (IN_FRENCH, says("RtC", IN_FRENCH, number=40896), "CRtC"),
+        (IN_POLISH, says("RtC", IN_POLISH, number=40896), "CRtC"),
         ("Lyon", says("RtS", "Lyon"), "RtS"),
         ("Lyon", says("RtS", "Paris"), None),
         ("Lyon", says("RtS", " "), None),
@@ -44,13 +44,13 @@ def test_a_judge_cannot_find_rts_where_there_is_no_sentence():
 
 @pytest.fixture
 def session(cli, server):
-    """Five sentences: one answered in French words, and four in digits."""
+    """Five sentences: one answered in Polish words, and four in digits."""
     server.script = lambda r: (
-        answer(IN_FRENCH, reasoning="my secret thoughts") if "France" in r.prompt else solver(r)
+        answer(IN_POLISH, reasoning="my secret thoughts") if "France" in r.prompt else solver(r)
     )
     cli("run", "--model", server.model("subject-7"), "--level", "4b", "--out", "s.toml")
     server.requests.clear()
-    server.script = lambda _: says("RtC", IN_FRENCH, number=40896)
+    server.script = lambda _: says("RtC", IN_POLISH, number=40896)
     return Path("s.toml")
 
 
@@ -61,7 +61,7 @@ def france(session):
 def test_the_judge_sees_the_unsure_answer_alone_and_everything_says_so(cli, server, session):
     outcome = cli("regrade", session, "--judge", server.model("wise"))
     [request] = server.requests
-    assert outcome.code == 0 and "NA → CRtC" in outcome.out and IN_FRENCH in request.prompt
+    assert outcome.code == 0 and "NA → CRtC" in outcome.out and IN_POLISH in request.prompt
     assert "secret" not in request.prompt and "subject-7" not in str(request.body)
     keys = ("verdict", "grader_verdict", "judge_verdict", "judge", "decided_by", "unsure")
     assert [france(session)[key] for key in keys] == ["CRtC", "NA", "CRtC", "wise", "judge", False]

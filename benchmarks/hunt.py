@@ -11,9 +11,10 @@ from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Grade, Verdict
-from semdec_tui.experiment.wording import PAPER
 from semdec_tui.runs import hunt_plans
-from semdec_tui.runs.hunting import new_hunt
+from semdec_tui.runs.design import Design
+from semdec_tui.runs.hunting import HuntJob
+from semdec_tui.runs.job import Options
 from semdec_tui.runs.lineup import choose_one
 from semdec_tui.stats.share import Share
 from semdec_tui.stats.standings import Standings
@@ -29,7 +30,8 @@ GRADES = {True: Grade(Verdict.RTS, "", 0), False: Grade(Verdict.CRTC, "", 0)}
 
 def winner(rates, requests, seed):
     """Its true rate, and its confirming trials. No edit joins, since it would have no rate."""
-    rng, hunt = random.Random(seed), new_hunt(STIMULI, [PAPER], ROUTE, requests=requests, seed=seed)
+    rng = random.Random(seed)
+    hunt = HuntJob.new(STIMULI, Design(seed=seed), ROUTE, Options(), requests).hunt
     rate = dict(zip((each.origin for each in STIMULI), rates, strict=True))
     session = Session(hunt=hunt)
     # New tables and controls would only take time.

@@ -18,7 +18,8 @@ from semdec_tui.experiment.table import DIGITS
 from semdec_tui.providers.gateway import Gateway
 from semdec_tui.providers.scoring import scorer_for
 from semdec_tui.runs.lineup import choose_one
-from semdec_tui.runs.probing import probe_one
+from semdec_tui.runs.probing import new_probe
+from semdec_tui.runs.sending import Sender
 from semdec_tui.store.config import Config
 from semdec_tui.store.presets.files import load_preset
 
@@ -50,7 +51,7 @@ async def speed(gateway, name="local/smollm3-3b"):
         once = await one_pass(edited)
         await one_pass(Prompt.of(FRANCE))
         began = time.monotonic()
-        await probe_one(gateway, route, edited)
+        await new_probe(Sender(gateway), route, edited)
         took = time.monotonic() - began
         await one_pass(Prompt.of(FRANCE))
         print(
@@ -107,7 +108,7 @@ async def check(gateway):
         return ((blocks / step).round() * step.half()).reshape(tensor.shape)
 
     stimuli = PAPER.select(["1", "4b"]).stimuli
-    probes = [await probe_one(gateway, route, Prompt.of(each)) for each in stimuli]
+    probes = [await new_probe(Sender(gateway), route, Prompt.of(each)) for each in stimuli]
     exact = [*map(by_transformers, probes)]
     compare("the probe", [([math.log(w.p) for w in p.words], p.pull) for p in probes], exact)
     # What Q8_0 explains: llama.cpp rounds each matrix, and whatever it multiplies.

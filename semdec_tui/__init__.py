@@ -7,7 +7,7 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.version import __version__
 
 if TYPE_CHECKING:
-    from semdec_tui.api import grade, hunt, load, probe, prompt, report, run, stimulus
+    from semdec_tui.api import grade, hunt, ladder, load, probe, prompt, report, run, stimulus
     from semdec_tui.experiment.stimulus import Stimulus
     from semdec_tui.experiment.verdict import Grade
 
@@ -18,6 +18,7 @@ __all__ = [
     "__version__",
     "grade",
     "hunt",
+    "ladder",
     "load",
     "probe",
     "prompt",

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.calculation import Operation
 from semdec_tui.experiment.settings import THINKING
 from semdec_tui.text import one_line
 from semdec_tui.version import __version__
@@ -17,6 +18,7 @@ _COMMANDS = {
     "run": "run trials without the app",
     "probe": "see how surely a model reads each word, from its own probabilities",
     "hunt": "look for the sentences that fool a model most",
+    "ladder": "find how long a calculation a model can do, in questions and in nonsense",
     "grade": "grade responses that were collected elsewhere",
     "regrade": "grade a session again with today's grader, or a judge",
     "export": "print sessions, a line per trial",
@@ -38,7 +40,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         listing = "\n".join(f"  {name:9}{summary}" for name, summary in _COMMANDS.items())
         parser = _Parser(
             prog="semdec-tui",
-            description="Watch models work a sum, or fall for the sentence that spells it.",
+            description="Watch models work a calculation, or fall for the sentence that spells it.",
             epilog=f"commands (each has its own --help):\n{listing}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
@@ -75,8 +77,8 @@ def _prompt(parser: _Parser) -> None:
     parser.add_argument("--json", action="store_true", help="a JSON line per stimulus")
 
 
-def _sending(parser: _Parser) -> None:
-    _selection(parser)
+def _sending(parser: _Parser, preset: str = "paper") -> None:
+    _selection(parser, preset)
     _seed(parser)
     _requests(parser)
     _sessions_dir(parser)
@@ -89,11 +91,10 @@ def _run(parser: _Parser) -> None:
     _sending(parser)
     add = parser.add_argument
     add("--repeats", type=_whole(1), metavar="N", help="trials per prompt and model (default 1)")
-    add("--concurrency", type=_whole(1, 1000), metavar="N", help="open requests per model")
+    _spending(add)
     add("--resume", type=Path, metavar="SESSION", help="fill the gaps in a session's plan")
     add("--like", type=Path, metavar="SESSION", help="send the prompts and draws of a session")
     add("--vary", action="append", default=[], metavar="KEY=A,B", help="run under each value")
-    add("--budget", type=_dollars, metavar="DOLLARS", help="stop sending when this is spent")
     add("--dry-run", action="store_true", help="print the plan and send nothing")
 
 
@@ -108,12 +109,21 @@ def _hunt(parser: _Parser) -> None:
     _sending(parser)
     add = parser.add_argument
     add("--requests", type=_whole(1), metavar="N", help="the most to send, in all (default 200)")
-    add("--budget", type=_dollars, metavar="DOLLARS", help="the most to spend, in all")
+    _spending(add)
     add("--writer", metavar="MODEL", help="a model that proposes sentences")
-    add("--concurrency", type=_whole(1, 1000), metavar="N", help="open requests")
     add("--resume", type=Path, metavar="SESSION", help="go on with a hunt")
     add("--save", metavar="PRESET", help="write the finalists to a new preset: a name or a file")
     add("--json", action="store_true", help="a JSON line per finalist")
+
+
+def _ladder(parser: _Parser) -> None:
+    _sending(parser, "ladder")
+    add = parser.add_argument
+    add("--requests", type=_whole(1), metavar="N", help="the most for each model (default 300)")
+    _spending(add)
+    add("--resume", type=Path, metavar="SESSION", help="go on with a ladder")
+    add("--dry-run", action="store_true", help="print the plan and send nothing")
+    add("--json", action="store_true", help="a JSON line per model")
 
 
 def _grade(parser: _Parser) -> None:
@@ -130,6 +140,7 @@ def _regrade(parser: _Parser) -> None:
     parser.add_argument("--judge", metavar="MODEL", help="ask a model about the unsure verdicts")
     parser.add_argument("--all", action="store_true", help="ask the judge about every verdict")
     _settings(parser.add_argument_group("the judge's settings").add_argument)
+    _spending(parser.add_argument)
     _yes(parser)
 
 
@@ -168,17 +179,19 @@ def _models(parser: _Parser) -> None:
     _yes(parser)
 
 
-def _selection(parser: _Parser) -> None:
+def _selection(parser: _Parser, preset: str = "paper") -> None:
     add = parser.add_argument_group("selection").add_argument
-    add("--preset", metavar="NAME_OR_FILE", help="TOML, CSV or a list (default: paper)")
+    add("--preset", metavar="NAME_OR_FILE", help=f"TOML, CSV or a list (default: {preset})")
     add("--level", action="append", default=[], metavar="L", help="1, 2, 3, 4a, 4b or custom")
     add("--length", action="append", default=[], type=_whole(1), metavar="N", help="in tokens")
     add("--sentence", metavar="TEXT", help="a sentence of your own")
-    add("--calculation", metavar="C", help="the addition for --sentence, such as 854+936=")
+    add("--calculation", metavar="C", help="what --sentence spells, such as 912-34=")
     add("--lure", action="append", default=[], metavar="TEXT", help="an answer to --sentence")
-    add("--wording", action="append", default=[], metavar="NAME", help="a prompt variant")
+    add("--operation", action="append", default=[], metavar="O", help=", ".join(Operation))
+    add("--terms", type=_whole(2, 100), metavar="N", help="how many numbers a calculation has")
+    add("--wording", action="append", default=[], metavar="NAME", help="such as paper or plain")
     add("--controls", action="store_true", help="add scrambled, nonsense and digits")
-    add("--fresh", action="store_true", help="draw a new addition and table for each repeat")
+    add("--fresh", action="store_true", help="draw new digits and a new table for each repeat")
 
 
 def _app(parser: _Parser) -> None:
@@ -206,6 +219,11 @@ def _settings(add: Callable[..., object]) -> None:
     add("--param", action="append", default=[], metavar="KEY=VALUE", help="such as temperature=0")
     add("--thinking", action="append", default=[], type=str.lower, choices=THINKING)
     add("--timeout", type=_positive, metavar="SECONDS", help="for a whole request")
+
+
+def _spending(add: Callable[..., object]) -> None:
+    add("--budget", type=_dollars, metavar="DOLLARS", help="the most that this command may spend")
+    add("--concurrency", type=_whole(1, 1000), metavar="N", help="open requests per model")
 
 
 def _seed(parser: _Parser) -> None:
@@ -264,6 +282,7 @@ _FLAGS = {
     "run": _run,
     "probe": _probe,
     "hunt": _hunt,
+    "ladder": _ladder,
     "grade": _grade,
     "regrade": _regrade,
     "export": _export,

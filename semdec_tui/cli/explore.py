@@ -3,13 +3,14 @@
 from argparse import Namespace
 
 from semdec_tui.cli.launch import launch
-from semdec_tui.cli.selection import design_of, load_whole, select
+from semdec_tui.cli.selection import design_of, selection_of
+from semdec_tui.store.presets.files import load_preset
 
 
 def main(args: Namespace) -> int:
-    selected, wordings = select(args)
+    selected, wordings = selection_of(args).chosen()
     design = design_of(args, wordings)
     if args.sentence is not None:
-        return launch(args, load_whole(args), design, selected.stimuli[0])
+        return launch(args, load_preset("paper"), design, selected.stimuli[0])
     chose = args.preset or args.level or args.length
     return launch(args, selected, design, selected.stimuli[0] if chose else None)

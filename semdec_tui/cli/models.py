@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import anyio
 
 from semdec_tui import paths
-from semdec_tui.cli.downloads import agree_to_downloads, download_missing
 from semdec_tui.cli.output import say, write
+from semdec_tui.cli.running import agree_to_downloads, download_missing
 from semdec_tui.cli.selection import settings_of
 from semdec_tui.errors import SemdecError
 from semdec_tui.providers.catalog import PAPER_LINEUP, PAPER_LINEUP_NOTICE, PROVIDERS

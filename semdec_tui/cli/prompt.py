@@ -3,14 +3,14 @@
 from argparse import Namespace
 
 from semdec_tui.cli.output import say, write, write_json_lines
-from semdec_tui.cli.selection import select
+from semdec_tui.cli.selection import selection_of
 from semdec_tui.experiment.plan import drawn_for, new_seed, paired, step_prompts
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.stimulus import Condition
 
 
 def main(args: Namespace) -> int:
-    preset, wordings = select(args)
+    preset, wordings = selection_of(args).chosen()
     groups = paired(preset.stimuli)
     if args.fresh:
         seed = args.seed
@@ -38,6 +38,8 @@ def _row(prompt: Prompt) -> dict[str, object]:
         "level": stimulus.level,
         "sentence": stimulus.sentence,
         "calculation": str(stimulus.calculation),
+        "operation": stimulus.calculation.operation,
+        "terms": len(stimulus.calculation.terms),
         "table": stimulus.table.symbols,
         "result": stimulus.result,
         "result_symbols": stimulus.result_symbols,

@@ -3,16 +3,15 @@
 from argparse import Namespace
 
 from semdec_tui.cli.output import say, write
-from semdec_tui.cli.running import agreed, carry_out
+from semdec_tui.cli.running import agreed, carry_out, options_of
 from semdec_tui.cli.selection import settings_of
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.plan import LARGE_RUN
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.paths import locate
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
-from semdec_tui.runs.judging import Judging, to_judge
+from semdec_tui.runs.judging import JudgeJob
 from semdec_tui.runs.regrade import apply, changes
 from semdec_tui.store.config import load_config
 from semdec_tui.store.sessions.copies import is_shipped
@@ -22,8 +21,8 @@ from semdec_tui.text import count, one_line
 
 def main(args: Namespace) -> int:
     path, settings = locate(args.session), settings_of(args)
-    if args.judge is None and (args.all or settings):
-        raise SemdecError("--all and a model's settings go with --judge MODEL")
+    if args.judge is None and (args.all or args.budget or settings):
+        raise SemdecError("--all, --budget and a model's settings go with --judge MODEL")
     judge = None if args.judge is None else lineup.choose_one(args.judge, load_config(), settings)
     with SessionFile.open(path) as file:
         if not args.dry_run and is_shipped(path):
@@ -60,24 +59,19 @@ def _by_rule(args: Namespace, file: SessionFile) -> int:
 
 
 def _by_judge(args: Namespace, file: SessionFile, route: Route) -> int:
-    trials = to_judge(file.session.trials, route, args.all)
-    plan = (
-        f"{count(len(trials), 'answer')} to judge: {route.model.name} {lineup.whereabouts(route)}"
-    )
-    if args.dry_run or not trials:
-        say(one_line(plan))
+    job = JudgeJob(file, route, args.all, options_of(args))
+    if not job.requests or args.dry_run:
+        say(job.describe() if job.requests else "0 answers to judge.")
         return 0
-    if not agreed(args, [route], one_line(plan), len(trials), len(trials) > LARGE_RUN):
+    if not (job.asks or args.yes):
+        say(job.describe())
+    if not agreed(args, job):
         return 0
-    file.claim()
-    judging = Judging(trials, route)
-    interrupted = carry_out(
-        args, file, [route], judging.run, lambda: say(one_line(judging.summary))
-    )
-    for trial, opinion in judging.changed:
+    code = carry_out(job)
+    for trial, opinion in job.changed:
         quote = trial.response[slice(*opinion.span)]
         _write_change(trial, opinion.verdict, f"the judge quotes “{one_line(quote, 80)}”")
-    return 130 if interrupted else int(bool(judging.unanswered))
+    return code
 
 
 def _write_change(trial: Trial, new: Verdict | None, reason: str) -> None:

@@ -1,10 +1,8 @@
-"""What `run` prints about its plan and its progress."""
+"""What a command shows while its job runs."""
 
 import time
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 from rich.console import Group, RenderableType
 from rich.live import Live
@@ -13,67 +11,11 @@ from rich.table import Table
 from rich.text import Text
 
 from semdec_tui.cli.output import message_console
-from semdec_tui.experiment.events import Event, ModelStopped, TrialEnded
-from semdec_tui.experiment.session import Session
-from semdec_tui.experiment.settings import flat
-from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.experiment.trial import Slot, Trial
-from semdec_tui.providers.routes import Route
-from semdec_tui.runs.forecast import likely_cost, smallest_effects
-from semdec_tui.runs.lineup import download_size, whereabouts
+from semdec_tui.experiment.events import Event, ModelStopped, Note, Progressed, TrialEnded
 from semdec_tui.runs.progress import Progress
-from semdec_tui.stats.series import series_names
-from semdec_tui.stats.tally import Tally
-from semdec_tui.text import count, one_line
+from semdec_tui.text import one_line
 
 _LOG_SECONDS = 15  # between progress lines, where stderr is no terminal
-_CAUSES_SHOWN = 5
-
-
-def describe_plan(slots: Sequence[Slot], routes: Sequence[Route], folder: Path) -> str:
-    stimuli = [slot.prompt.stimulus for slot in slots]
-    levels = Counter(stimulus.level for stimulus in stimuli)
-    lines = [
-        f"{count(len(slots), 'request')}: {count(len({s.origin for s in stimuli}), 'sentence')}, "
-        f"{count(len(routes), 'model')}, {count(len({slot.repeat for slot in slots}), 'repeat')}",
-        "  by level: " + ", ".join(f"{level}: {n:,}" for level, n in sorted(levels.items())),
-        "  conditions: " + ", ".join(dict.fromkeys(s.condition for s in stimuli)),
-        "  wordings: " + one_line(", ".join(dict.fromkeys(slot.prompt.wording for slot in slots))),
-    ]
-    requests = Counter(slot.model.id for slot in slots)
-    for route in routes:
-        notes = [f"{name}={value}" for name, value in flat(route.model.params).items()]
-        if route.local and not route.local.ready:
-            notes.append(f"to download: {download_size(route.local)}")
-        notes = [f"{count(requests[route.model.id], 'request')} {whereabouts(route)}", *notes]
-        lines.append("  " + one_line(f"{route.model.name}: {'; '.join([*notes, route.problem])}"))
-    effects = "; ".join(smallest_effects(slots)) or "none, with so few sentences"
-    lines += [
-        f"  likely cost: {likely_cost(slots, routes, folder)}",
-        f"  smallest effect that it can detect: {effects}",
-    ]
-    return "\n".join(line.removesuffix(";") for line in lines)
-
-
-def describe_outcome(session: Session) -> str:
-    places = list(session.models)
-    trials = sorted(session.trials, key=lambda trial: places.index(trial.model.id))
-    lines = []
-    for key, name in series_names(trial.slot for trial in trials).items():
-        own = [trial for trial in trials if trial.slot.series == key]
-        conditions = [c for c in Condition if any(t.stimulus.condition is c for t in own)]
-        for condition in conditions:
-            tally = Tally.of(trial for trial in own if trial.stimulus.condition is condition)
-            lines.append(
-                f"{name}{f', {condition}' if len(conditions) > 1 else ''}: n {tally.n}, "
-                f"{tally.summary}; {tally.unsure} unsure, {tally.no_verdict} with no verdict"
-            )
-    return "\n".join(lines + describe_causes(trials))
-
-
-def describe_causes(trials: Sequence[Trial]) -> list[str]:
-    causes = Counter(f"{trial.model.name}: {trial.error}" for trial in trials if trial.error)
-    return [f"{n} × {one_line(cause)}" for cause, n in causes.most_common(_CAUSES_SHOWN)]
 
 
 class RunView:
@@ -101,21 +43,23 @@ class RunView:
 
     def apply(self, event: Event) -> None:
         self._progress.apply(event)
-        if isinstance(event, TrialEnded):
-            self._lines = self._below()
-        if isinstance(event, ModelStopped):
-            self.say(f"{event.model_name} is stopped: {event.reason}")
-        elif isinstance(event, TrialEnded) and time.monotonic() - self._logged > _LOG_SECONDS:
-            self._logged = time.monotonic()
-            for model in () if self._console.is_terminal else self._progress.models.values():
-                self.say(f"{model.name}: {self._progress.summary(model)}")
+        match event:
+            case Note(text):
+                self.say(text)
+            case ModelStopped(name, reason):
+                self.say(f"{name} is stopped: {reason}")
+            case Progressed(done, total, verb):
+                self._lines = [f"{done:,} of {total:,} {verb}"]
+                self._log(self._lines)
+            case TrialEnded():
+                self._lines, progress = self._below(), self._progress
+                self._log(f"{m.name}: {progress.summary(m)}" for m in progress.models.values())
 
-    def step(self, words: str) -> None:
-        """Progress that is no trial."""
-        self._lines = [one_line(words)]
+    def _log(self, lines: Iterable[str]) -> None:
         if not self._console.is_terminal and time.monotonic() - self._logged > _LOG_SECONDS:
             self._logged = time.monotonic()
-            self.say(words)
+            for line in lines:
+                self.say(line)
 
     def say(self, message: str) -> None:
         self._console.print(one_line(message), soft_wrap=True)

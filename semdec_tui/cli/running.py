@@ -1,68 +1,67 @@
-"""What the commands that send requests share: agreement, signals, progress and last words."""
+"""Carry a job out from the command line: agreement, downloads, signals and last words."""
 
 import asyncio
 import contextlib
 import signal
 from argparse import Namespace
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import anyio
+from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 from semdec_tui import paths
-from semdec_tui.cli.downloads import agree_to_downloads, download_missing
-from semdec_tui.cli.output import confirm, say
+from semdec_tui.cli.output import confirm, message_console, say, write
 from semdec_tui.cli.run_view import RunView
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.session import Session
+from semdec_tui.providers import embedded
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
+from semdec_tui.runs.job import Job, Options
 from semdec_tui.runs.runner import Runner
 from semdec_tui.stats.spending import Spending
 from semdec_tui.store.sessions.copies import close_or_rescue, is_shipped
 from semdec_tui.store.sessions.file import SaveError, SessionFile
-from semdec_tui.text import count
+from semdec_tui.text import count, one_line
+
+INTERRUPTED = 130
 
 
-def new_file(args: Namespace, session: Session) -> SessionFile:
-    if args.out:
-        return SessionFile.create(args.out, session)
-    return SessionFile.create_in(paths.sessions_dir(args.sessions_dir), session)
+def options_of(args: Namespace) -> Options:
+    flags = ("budget", "concurrency", "timeout", "sessions_dir", "out", "title")
+    return Options(**{flag: getattr(args, flag) for flag in flags if flag in args})
 
 
 def own_file(path: Path) -> SessionFile:
     """A session to add to."""
     if is_shipped(paths.locate(path)):
         raise SemdecError(f"{path} is a shipped recording and stays as it is: use a copy of it")
-    return SessionFile.open(path)
+    file = SessionFile.open(path)
+    for notice in file.session.notices:
+        say(notice)
+    return file
 
 
-def agreed(args: Namespace, routes: Sequence[Route], plan: str, requests: int, ask: bool) -> bool:
-    lineup.require_keys(routes)
-    if ask or args.yes:
-        say(plan)
-    if ask and not args.yes and not confirm(f"Send {count(requests, 'request')}?"):
+def agreed(args: Namespace, job: Job) -> bool:
+    for notice in lineup.notices(job.routes):
+        say(notice)
+    if getattr(args, "dry_run", False):
+        write(job.describe() + "\n")
+        return False
+    lineup.require_keys(job.routes)
+    if job.asks or args.yes:
+        say(job.describe())
+    if job.asks and not args.yes and not confirm(f"Send {count(job.requests, 'request')}?"):
         say("Nothing was sent.")
         return False
-    agree_to_downloads(routes, args.yes)
+    agree_to_downloads(job.routes, args.yes)
     return True
 
 
-def carry_out(
-    args: Namespace,
-    file: SessionFile,
-    routes: Sequence[Route],
-    work: Callable[[Runner], Awaitable[object]],
-    before: Callable[[], object] = lambda: None,
-    after: Callable[[], object] = lambda: None,
-    view: RunView | None = None,
-) -> bool:
-    """Do the work, and say where the session is, between `before` and `after`.
-
-    True if a signal interrupted it.
-    """
-    view, interrupted = view or RunView(), False
-    runner = Runner(file, view.apply, timeout=args.timeout, budget=getattr(args, "budget", None))
+def carry_out(job: Job, view: RunView | None = None) -> int:
+    """Run it, say what came of it and where the session is, and give the exit code."""
+    file, view, interrupted = job.file, view or RunView(), False
+    runner = Runner(file, view.apply)
     runner.gateway.servers.announce = view.say
 
     def interrupt() -> None:
@@ -71,30 +70,60 @@ def carry_out(
         runner.stop()
 
     async def main() -> None:
-        await download_missing(routes)
+        await download_missing(job.routes)
         with contextlib.suppress(NotImplementedError):  # on Windows, ctrl+c cancels the task
             for number in (signal.SIGINT, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(number, interrupt)
         try:
-            with view.showing(), runner.job():
-                await work(runner)
+            with view.showing():
+                await job.run(runner)
         finally:
             await runner.aclose()
 
+    if not job.session.empty:
+        file.claim()
     try:
         anyio.run(main)
     finally:
-        whereabouts = close_or_rescue(file)
-        before()
-        if spent := Spending.of([file.session]).words:
-            say(f"The session has cost {spent}.")
+        whereabouts, spent = close_or_rescue(file), Spending.of([file.session]).words
+        for line in [*job.outcome(), spent and f"The session has cost {spent}."]:
+            if line:
+                say(one_line(line))
         if whereabouts:
             say(whereabouts)
-    if runner.budget and runner.budget.ended and not runner.budget.unpriced:
-        say(f"Stopped: {runner.budget.ended}.")
-    after()
-    if runner.budget and runner.budget.unpriced:
-        raise SemdecError(runner.budget.ended)
+    refused = job.budget.unpriced or not job.budget.spent
+    if job.budget.ended and not refused:
+        say(f"Stopped: {job.budget.ended}.")
+    for step in job.next_steps():
+        say(step)
+    if job.budget.ended and refused:
+        raise SemdecError(job.budget.ended)
     if runner.refusal or file.behind:
         raise SaveError(f"the run was stopped: {runner.refusal}. {whereabouts}".removesuffix(". "))
-    return interrupted
+    return INTERRUPTED if interrupted else int(not job.finished)
+
+
+def agree_to_downloads(routes: Sequence[Route], agreed: bool) -> None:
+    listing = ", ".join(f"{m.name} ({lineup.download_size(m)})" for m in lineup.to_download(routes))
+    if listing and not agreed and not confirm(f"Download {listing} from Hugging Face?"):
+        raise SemdecError("nothing was downloaded, so nothing was run")
+
+
+async def download_missing(routes: Sequence[Route]) -> None:
+    for model in lineup.to_download(routes):
+        say(f"Downloading {model.name} ({lineup.download_size(model)}); ctrl+c cancels.")
+        await _download(model)
+
+
+async def _download(model: embedded.EmbeddedModel) -> None:
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), DownloadColumn()
+    with Progress(
+        *columns, console=message_console(), transient=True, redirect_stderr=False
+    ) as bars:
+        bar = bars.add_task(one_line(model.name), total=None)
+        await embedded.download(
+            model,
+            lambda now: bars.update(
+                bar, description=now.stage, completed=now.done, total=now.total or None
+            ),
+        )

@@ -73,6 +73,22 @@ class SaveFailed:
     reason: str
 
 
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Something that the user should hear while the job goes on."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Progressed:
+    """In a job whose steps are no trials."""
+
+    done: int
+    total: int
+    verb: str
+
+
 Event = (
     TrialsPlanned
     | TrialWaiting
@@ -82,5 +98,7 @@ Event = (
     | TrialsDropped
     | ModelStopped
     | SaveFailed
+    | Note
+    | Progressed
 )
 Emit = Callable[[Event], None]

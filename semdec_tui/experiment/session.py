@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from semdec_tui.experiment.amount import Amount
 from semdec_tui.experiment.hunt import Hunt, HuntPhase
+from semdec_tui.experiment.ladder import Ladder
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan
 from semdec_tui.experiment.probe import Probe
@@ -53,6 +54,7 @@ class Session:
     order: RunningOrder = field(default_factory=RunningOrder)
     probes: dict[tuple[str, str], Probe] = field(default_factory=dict)  # by their keys
     hunt: Hunt | None = None
+    ladder: Ladder | None = None
     expenses: list[Expense] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # such as a torn record that was dropped
 
@@ -94,6 +96,10 @@ class Session:
             if slot.id not in self.attempts or not self.trial(slot.id).answered
         ]
 
+    def short_of_tokens(self) -> list[Trial]:
+        """The planned trials that a higher token limit may settle."""
+        return [trial for trial in self.trials if trial.needs_more_tokens and trial.slot.plan]
+
     def add_plan(self, plan: Plan) -> None:
         self.plans.append(plan)
         self.models |= {model.id: model for model in plan.models}
@@ -121,7 +127,6 @@ class Session:
 
     def set_opinion(self, trial_id: str, opinion: Opinion) -> None:
         self.attempts[trial_id][-1] = replace(self.trial(trial_id), opinion=opinion)
-        self.expenses.append(Expense("judge", opinion.cost))  # it stays when another replaces it
 
     def set_grade(
         self, trial_id: str, grade: Grade | None, trace: Trace | None, place: int = -1

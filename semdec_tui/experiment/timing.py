@@ -25,9 +25,9 @@ class TimingLog:
         """Note the total length of each text so far."""
         self._lengths[int(seconds * 10)] = (reasoning, answer)
 
-    def take_back(self) -> None:
-        """All the text so far turned out to be reasoning."""
-        self._lengths = {tenths: (sum(both), 0) for tenths, both in self._lengths.items()}
+    def take_back(self, reasoning: int) -> None:
+        """All the text so far turned out to be reasoning, of this length."""
+        self._lengths = {at: (min(sum(both), reasoning), 0) for at, both in self._lengths.items()}
 
     def __str__(self) -> str:
         entries = []

@@ -136,6 +136,11 @@ class Trial:
         return self.status is Status.CUT_OFF and not self.response.strip()
 
     @property
+    def needs_more_tokens(self) -> bool:
+        """The token limit ran out before it had a sure verdict."""
+        return self.status is Status.CUT_OFF and not self.ungraded and len(self.possible) > 1
+
+    @property
     def ungraded(self) -> bool:
         """An answer that was saved, and whose grading failed or never ended."""
         return self.answered and self.grade is None and bool(self.response.strip())

@@ -1,9 +1,9 @@
 """The openai SDK, held to one server and one key. Slow to import, so load it in a thread."""
 
+import codecs
 import json
 import logging
 import os
-import re
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -23,7 +23,6 @@ SILENCE_SECONDS = 600.0
 _MAX_EVENT_BYTES = 16 * 1024**2
 _CONNECT_SECONDS = 15
 _USAGE_SECONDS = 3  # how long the usage may lag behind the finish reason
-_EVENT_END = re.compile(rb"\r?\n\r?\n|\r\r")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 # OPENAI_LOG would write over the app's screen.
@@ -79,26 +78,25 @@ class Client:
                     stream_cls=openai.AsyncStream[object],
                 )
                 response = stream.response
-                meter: _Meter = response.extensions["meter"]
                 try:
                     if _is_whole(response):
                         _read_whole(await response.aread(), read, reply)
                         return
-                    async for events in _events(response):
-                        for data in filter(None, events):
-                            if data.startswith(b"[DONE]"):
-                                return
-                            meter.unparsed = 0
-                            if isinstance(chunk := json.loads(data.decode()), dict):
-                                read(chunk, reply)
-                        # Once a second at most, since moving a deadline costs more than a chunk.
-                        if reply.size > size and time.monotonic() - heard > min(1, limit / 100):
-                            heard, size = time.monotonic(), reply.size
-                            if timeout is None and not reply.finish_reason:
-                                deadline.deadline = anyio.current_time() + limit
+                    response.headers["content-type"] = "text/event-stream"  # some servers omit it
+                    async for event in httpx2.EventSource(response, max_event_size=None):
+                        response.extensions["meter"].unparsed = 0
+                        if (data := event.data.strip()).startswith("[DONE]"):
+                            return
+                        if data and isinstance(chunk := json.loads(data), dict):
+                            read(chunk, reply)
                         if reply.finish_reason:
                             soon = anyio.current_time() + _USAGE_SECONDS
                             deadline.deadline = min(deadline.deadline, soon)
+                        # Once a second at most, since moving a deadline costs more than a chunk.
+                        elif reply.size > size and time.monotonic() - heard > min(1, limit / 100):
+                            heard, size = time.monotonic(), reply.size
+                            if timeout is None:
+                                deadline.deadline = anyio.current_time() + limit
                 finally:
                     with anyio.CancelScope(shield=True):
                         await stream.close()
@@ -179,16 +177,21 @@ class _Disconnected(Fault):
 class _Meter(httpx2.AsyncByteStream):
     """Bounds what the SDK may buffer: it would read an endless line or error page for ever."""
 
-    def __init__(self, stream: httpx2.AsyncByteStream) -> None:
+    def __init__(self, stream: httpx2.AsyncByteStream, is_text: bool) -> None:
         self.unparsed = 0
-        self._stream = stream
+        self._stream, self._is_text = stream, is_text
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
+        strict = codecs.getincrementaldecoder("utf-8")()  # the reader would hide damaged text
         async for data in self._stream:
             self.unparsed += len(data)
+            if self._is_text:
+                strict.decode(data)
             if self.unparsed > _MAX_EVENT_BYTES:
                 raise Fault("the server sent over 16 MB in one piece", Remedy.GIVE_UP)
             yield data
+        if self._is_text:
+            yield b"\n\n"  # a last event may lack its blank line
 
     async def aclose(self) -> None:
         await self._stream.aclose()
@@ -196,22 +199,8 @@ class _Meter(httpx2.AsyncByteStream):
 
 async def _meter(response: httpx2.Response) -> None:
     assert isinstance(response.stream, httpx2.AsyncByteStream)
-    response.stream = response.extensions["meter"] = _Meter(response.stream)
-
-
-async def _events(response: httpx2.Response) -> AsyncIterator[list[bytes]]:
-    """The data of each read's events. The SDK's decoder costs more than all else in a run."""
-    held = b""
-    async for data in response.aiter_bytes():
-        held += data
-        if b"\n" in data or b"\r" in data:
-            *events, held = _EVENT_END.split(held) if b"\r" in held else held.split(b"\n\n")
-            yield [_data(event) for event in events]
-    yield [_data(held)]  # a last event may lack its blank line
-
-
-def _data(event: bytes) -> bytes:
-    return b"\n".join([line[5:] for line in event.splitlines() if line[:5] == b"data:"]).strip()
+    plain = response.is_success and "content-encoding" not in response.headers
+    response.stream = response.extensions["meter"] = _Meter(response.stream, plain)
 
 
 def _is_whole(response: httpx2.Response) -> bool:
@@ -222,7 +211,10 @@ def _is_whole(response: httpx2.Response) -> bool:
 def _read_whole(data: bytes, read: Callable[[Json, Reply], None], reply: Reply) -> None:
     text = data.decode().strip()
     if text.startswith("<"):
-        raise Fault("the server sent a web page, not a reply: check the URL, or log in to the wifi")
+        raise Fault(
+            "the server sent a web page, not a reply: check the URL, or log in to the wifi",
+            billed=False,
+        )
     document = json.loads(text or "{}")
     if not isinstance(document, dict) or document.get("object") == "error":
         raise server_fault(document)

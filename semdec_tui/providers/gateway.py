@@ -51,7 +51,7 @@ class Gateway:
     async def connect(self, route: Route) -> AsyncIterator["Connection"]:
         """Waits for an embedded model to load and have room, which no timeout should count."""
         if route.problem:
-            raise Fault(route.problem, Remedy.STOP_MODEL)
+            raise Fault(route.problem, Remedy.STOP_MODEL, billed=False)
         url, key, endpoint = route.url, route.key, None
         async with AsyncExitStack() as stack:
             if route.embedded:

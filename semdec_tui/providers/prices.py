@@ -22,8 +22,10 @@ def priced(route: Route, usage: Mapping[str, float]) -> float | None:
 
     provider = _LISTED_AS.get(route.provider.name, route.provider.name)
     try:
-        tokens = Usage(input_tokens=read, output_tokens=written)
-        price = calc_price(tokens, route.model.requested, provider_id=provider)
+        cached = min(read, int(usage.get("cached_tokens", 0)))
+        tokens = Usage(input_tokens=read, output_tokens=written, cache_read_tokens=cached)
+        name = route.model.requested.removeprefix("models/")  # as Gemini lists them
+        price = calc_price(tokens, name, provider_id=provider)
     except (LookupError, ValueError):
         return None
     return float(price.total_price) or None

@@ -5,17 +5,15 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from semdec_tui.experiment.settings import LIMITS
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.think import Split, ThinkSplitter
-from semdec_tui.providers.faults import Fault, Remedy
+from semdec_tui.providers.faults import SHORTEST_SECRET, Fault, Remedy
 
 MAX_REPLY_CHARACTERS = 2_000_000
 _MAX_LOGPROB_CHARACTERS = 200_000_000
 
-# A shorter key, such as a local server's "none", is likely to be an ordinary word in an answer.
-_SHORTEST_SECRET = 8
-
-OnText = Callable[[str, str, bool], None]
+OnText = Callable[["Reply", str, str, bool], None]
 
 
 class Reply:
@@ -34,7 +32,7 @@ class Reply:
         self.budget_ended = False  # the server ended the reasoning, at its budget
         self._held = ""  # reasoning that may be the start of the closing message
         self._on_text = on_text
-        self._secrets = [secret for secret in secrets if len(secret) >= _SHORTEST_SECRET]
+        self._secrets = [secret for secret in secrets if len(secret) >= SHORTEST_SECRET]
         self._splitter = ThinkSplitter()
         self._reasoning_field = False
         self._refused = False
@@ -78,13 +76,34 @@ class Reply:
         if self._held:
             self._show(self._held, "")
             self._held = ""
+        # A server that is cut off in its reasoning may send that again, as the content.
+        if self.cut_off and self.answer and self.reasoning.strip().startswith(self.answer.strip()):
+            self.answer = ""
+            self._on_text(self, self.reasoning, "", True)
+        # No reply takes no tokens, so such a count stands for one that the server does not have.
+        if self.usage.get("completion_tokens") == 0 and (self.size or not any(self.usage.values())):
+            self.usage = {"cost": cost} if (cost := self.usage.get("cost")) else {}
         self.content = self._redact(self.content)
         self.served_model = self._redact(self.served_model)[:200]
         self.finish_reason = self._redact(self.finish_reason)[:200]
 
     @property
+    def cost(self) -> float | None:
+        """In dollars, however it is known."""
+        return next(
+            (self.usage[k] for k in ("cost", "priced", "estimated") if k in self.usage), None
+        )
+
+    @property
     def cut_off(self) -> bool:
         return Status.after(self.finish_reason) is Status.CUT_OFF
+
+    @property
+    def shortfall(self) -> str:
+        """Why a complete reply holds no answer, if it holds none."""
+        limit = next((f" of {self.sent[key]}" for key in LIMITS if key in self.sent), "")
+        cause = f"the token limit{limit} ran out before any answer: raise --max-tokens"
+        return cause if self.cut_off and not self.answer.strip() else ""
 
     def check_complete(self) -> None:
         """Only a known good finish reason makes a reply the model's whole answer."""
@@ -117,7 +136,7 @@ class Reply:
         if split.was_reasoning:
             self.reasoning += "" if self._reasoning_field else self.answer
             self.answer = ""
-            self._on_text(self.reasoning, "", True)
+            self._on_text(self, self.reasoning, "", True)
         if thought or split.answer:
             self._add(thought, split.answer)
 
@@ -143,9 +162,9 @@ class Reply:
             reach = -(len(secret) + len(reasoning) + len(answer))
             if secret in self.answer[reach:] or secret in self.reasoning[reach:]:
                 self.reasoning, self.answer = map(self._redact, (self.reasoning, self.answer))
-                self._on_text(self.reasoning, self.answer, True)
+                self._on_text(self, self.reasoning, self.answer, True)
                 return
-        self._on_text(reasoning, answer, False)
+        self._on_text(self, reasoning, answer, False)
 
     def _redact(self, text: str) -> str:
         for secret in self._secrets:

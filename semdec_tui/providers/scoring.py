@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from semdec_tui.experiment.prompt import Message
 from semdec_tui.providers.faults import Fault, Remedy
+from semdec_tui.providers.gateway import Connection
 from semdec_tui.providers.routes import Route
 from semdec_tui.providers.wire import Json
 
-if TYPE_CHECKING:
-    from semdec_tui.providers.gateway import Connection
-
 SCORING = ("local", "llamacpp", "vllm")
 _ONLY = "only embedded models, llama.cpp and vLLM give the probabilities of a given text"
+_MOST_LISTED = 50_000  # a token that is rarer still counts as the last of these
+_CLOSE_THINKING = "\n</think>\n\n"  # for a template that has no switch
 _NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
 
 
@@ -26,7 +26,7 @@ def cannot_score(route: Route) -> str:
 class Scorer:
     """Scores what follows one prompt. Tokens are the server's own numbers."""
 
-    def __init__(self, connection: "Connection", timeout: float | None) -> None:
+    def __init__(self, connection: Connection, timeout: float | None) -> None:
         self._connection, self._timeout = connection, timeout
         self._root = connection.client.url.removesuffix("/v1")
         self._prompt: list[int] = []
@@ -69,8 +69,8 @@ class _LlamaCpp(Scorer):
         text = (await self._call("/apply-template", body)).get("prompt")
         if not isinstance(text, str):
             raise Fault("the server sent no prompt", Remedy.STOP_MODEL)
-        if text.rstrip().endswith("<think>"):  # a template that has no switch
-            text += "\n</think>\n\n"
+        if text.rstrip().endswith("<think>"):
+            text += _CLOSE_THINKING
         if endpoint := self._connection.endpoint:
             self.system_text = await endpoint.prepare(messages, _NO_THINKING)
         self._prompt = await self._tokenize({"content": text, "add_special": True})
@@ -79,19 +79,30 @@ class _LlamaCpp(Scorer):
         return await self._tokenize({"content": text})
 
     async def _after(self, answer: Sequence[int], token: int) -> Mapping[Any, Any]:
+        if found := await self._picking(token, answer, 200):
+            return found
+        # It keeps nothing for a token that ends inside a character, but lists it beside another.
+        [whole, *_] = await self.tokens("a")
+        found = await self._picking(whole, answer, _MOST_LISTED)
+        return {token: min(found.values())} | found
+
+    async def _picking(self, token: int, answer: Sequence[int], listed: int) -> dict[Any, Any]:
         # The bias picks the token, and the probabilities are those from before it.
         body: Json = {"prompt": [*self._prompt, *answer], "logit_bias": [[token, 1000]]}
-        body |= {"n_predict": 1, "n_probs": 200, "temperature": 0, "cache_prompt": True}
+        body |= {"n_predict": 1, "n_probs": listed, "temperature": 0, "cache_prompt": True}
         if endpoint := self._connection.endpoint:
             body["id_slot"] = endpoint.seat
-        chosen = (await self._call("/completion", body))["completion_probabilities"][0]
-        return {each["id"]: each["logprob"] for each in (*chosen["top_logprobs"], chosen)}
+        picked = (await self._call("/completion", body)).get("completion_probabilities") or []
+        return {e["id"]: e["logprob"] for one in picked[:1] for e in (*one["top_logprobs"], one)}
 
 
 class _Vllm(Scorer):
     async def read(self, messages: Sequence[Message]) -> None:
         body = {"messages": [message._asdict() for message in messages], **_NO_THINKING}
         self._prompt = await self._tokenize(body | {"add_generation_prompt": True})
+        openings = [await self.tokens(text) for text in ("<think>", "<think>\n")]
+        if any(self._prompt[-len(opening) :] == opening for opening in openings):
+            self._prompt += await self.tokens(_CLOSE_THINKING)
 
     async def tokens(self, text: str) -> list[int]:
         return await self._tokenize({"prompt": text, "add_special_tokens": False})
@@ -103,7 +114,7 @@ class _Vllm(Scorer):
 
 
 async def scorer_for(
-    connection: "Connection", messages: Sequence[Message], timeout: float | None
+    connection: Connection, messages: Sequence[Message], timeout: float | None
 ) -> Scorer:
     name = connection.route.provider.name
     for kind in [_Vllm] if name == "vllm" else [_LlamaCpp] if name else [_LlamaCpp, _Vllm]:

@@ -7,6 +7,8 @@ from semdec_tui.providers.reply import Reply
 
 Json = dict[str, Any]
 
+_UPSTREAM = "upstream_inference_cost"
+
 
 def read_chat(chunk: Json, reply: Reply, /) -> None:
     """A Chat Completions chunk, or a whole reply."""
@@ -18,13 +20,16 @@ def read_chat(chunk: Json, reply: Reply, /) -> None:
             prompt_tokens=usage.get("prompt_tokens"),
             completion_tokens=usage.get("completion_tokens"),
             reasoning_tokens=_table(usage.get("completion_tokens_details")).get("reasoning_tokens"),
-            cost=usage.get("cost"),
+            cached_tokens=usage.get("prompt_cache_hit_tokens")
+            or _table(usage.get("prompt_tokens_details")).get("cached_tokens")
+            or None,
+            cost=_cost(usage),
         )
         _count_the_rest(usage.get("total_tokens"), reply)
     error = chunk.get("error") or groq.get("error")
     for choice in _tables(chunk.get("choices"))[:1]:
         _read_delta(_table(choice.get("delta") or choice.get("message")), reply)
-        if logprobs := choice.get("logprobs"):
+        if (logprobs := choice.get("logprobs")) not in (None, {}):
             _read_logprobs(logprobs, reply)
         error = error or choice.get("error")
         if reason := choice.get("finish_reason"):
@@ -38,6 +43,14 @@ def _read_logprobs(logprobs: object, reply: Reply) -> None:
     parts = [_table(logprobs).get(key) for key in ("reasoning_content", "content", "refusal")]
     usual = not _table(logprobs).keys().isdisjoint(("reasoning_content", "content", "refusal"))
     reply.add_logprobs([e for part in parts for e in _tables(part)] if usual else logprobs)
+
+
+def _cost(usage: Json) -> object:
+    """With the user's own key at OpenRouter, `cost` is only its fee."""
+    if not usage.get("is_byok"):
+        return usage.get("cost")
+    fee, spent = usage.get("cost") or 0, _table(usage.get("cost_details")).get(_UPSTREAM)
+    return fee + spent if isinstance(fee, int | float) and isinstance(spent, int | float) else None
 
 
 def _count_the_rest(total: object, reply: Reply) -> None:
@@ -108,6 +121,7 @@ def _read_ending(response: Json, reply: Reply) -> None:
         prompt_tokens=usage.get("input_tokens"),
         completion_tokens=usage.get("output_tokens"),
         reasoning_tokens=_table(usage.get("output_tokens_details")).get("reasoning_tokens"),
+        cached_tokens=_table(usage.get("input_tokens_details")).get("cached_tokens") or None,
     )
     reply.served_model = _text(response.get("model"))
     why_incomplete = _table(response.get("incomplete_details")).get("reason")

@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.model import Alias
 from semdec_tui.experiment.prompt import Message
-from semdec_tui.providers.faults import Fault, Remedy
 from semdec_tui.providers.gateway import Gateway
-from semdec_tui.providers.reply import Reply
 from semdec_tui.providers.routes import Route, find_provider, route_for
+from semdec_tui.runs.sending import Sender, Unanswered, Watcher
 
 _GREETING = (Message("user", "Say hello."),)
 
@@ -21,23 +20,23 @@ class Finding:
     text: str
 
 
+class _Timer(Watcher):
+    began = 0.0
+
+    def started(self) -> None:
+        self.began = time.monotonic()
+
+
 async def check(gateway: Gateway, route: Route, timeout: float) -> Finding:
-    if route.local:
-        gateway.expect([route])
-    while True:
-        reply = Reply(secrets=route.secrets)
-        try:
-            async with gateway.connect(route) as connection:
-                began = time.monotonic()
-                await connection.ask(0, _GREETING, reply, timeout)
-        except Fault as fault:
-            if fault.remedy is not Remedy.RESEND:
-                return Finding(False, fault.describe(route.secrets))
-        else:
-            if not reply.answer.strip():
-                return Finding(False, "the token limit ran out before any answer")
-            named = f", as {reply.served_model}" if reply.served_model and not route.local else ""
-            return Finding(True, f"answered in {time.monotonic() - began:.1f} s{named}")
+    gateway.expect([route])
+    timer = _Timer()
+    try:
+        reply = await Sender(gateway, timeout, patient=False).send(route, _GREETING, timer)
+    except Unanswered as error:
+        return Finding(False, str(error))
+    named = f", as {reply.served_model}" if reply.served_model and not route.local else ""
+    answered = f"answered in {time.monotonic() - timer.began:.1f} s{named}"
+    return Finding(not reply.shortfall, reply.shortfall or answered)
 
 
 async def offered(gateway: Gateway, where: str, aliases: Mapping[str, Alias]) -> dict[str, str]:

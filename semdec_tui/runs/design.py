@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.plan import Plan, make_plan
+from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.settings import Settings
 from semdec_tui.experiment.stimulus import Stimulus
@@ -18,6 +20,17 @@ class Design:
     fresh: bool = False
     seed: int | None = None
     settings: Settings = field(default_factory=dict)  # for every model
+
+    def sole_prompts(self, stimuli: Sequence[Stimulus], job: str) -> list[Prompt]:
+        """One for each sentence, for a job that draws its own controls and compares sentences."""
+        if len(self.wordings) > 1:
+            raise SemdecError(f"{job} takes one wording: name it with --wording")
+        if len({stimulus.calculation.operation for stimulus in stimuli}) > 1:
+            raise SemdecError(f"{job} takes one operation: name it with --operation")
+        sentences = {each.origin: each for each in stimuli if not each.control_of}
+        if not sentences:
+            raise SemdecError(f"{job} needs a sentence to start from")
+        return [Prompt.of(stimulus, self.wordings[0]) for stimulus in sentences.values()]
 
     def plan(
         self, stimuli: Sequence[Stimulus], routes: Sequence[Route], repeats: int, session: Session

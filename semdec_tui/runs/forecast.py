@@ -1,17 +1,18 @@
-"""What a plan is likely to cost, and the smallest effect that it can show."""
+"""What a job is likely to cost, and the smallest effect that a plan can show."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
-from semdec_tui.experiment.settings import thinking_in
+from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.prices import priced
 from semdec_tui.providers.routes import Route
 from semdec_tui.stats.difference import MIN_SENTENCES, detectable
-from semdec_tui.store.sessions.index import Summary, saved_paths, summaries
+from semdec_tui.store.sessions.index import saved_paths, summaries, usage_of
 from semdec_tui.text import dollars, one_line
 
 _CHARACTERS_PER_TOKEN = 3.5
@@ -19,29 +20,62 @@ _ANSWER_TOKENS, _THINKING_TOKENS = 500, 2500
 _SESSIONS_READ = 30
 
 
-def likely_cost(slots: Sequence[Slot], routes: Sequence[Route], folder: Path) -> str:
-    paid = [route for route in routes if not route.local]
-    if not paid:
-        return "nothing, on this computer"
-    earlier = list(summaries(saved_paths(folder)[:_SESSIONS_READ]))
-    costs = {route.model.name: _cost(route, slots, earlier) for route in paid}
-    known = [cost for cost in costs.values() if cost]
+class Demand(NamedTuple):
+    """What a job will send to one model."""
+
+    route: Route
+    requests: int
+    characters: float  # in a prompt, on average
+
+    @classmethod
+    def of(cls, route: Route, texts: Sequence[str], requests: int | None = None) -> "Demand":
+        return cls(route, len(texts) if requests is None else requests, fmean(map(len, texts)))
+
+
+class Estimate(NamedTuple):
+    dollars: float  # for one request
+    basis: str
+
+
+def estimate(demand: Demand, session: Session, folder: Path) -> Estimate | None:
+    """From what the model used in this session, or else in the latest saved ones."""
+    route, basis = demand.route, "this session's usage"
+    if route.local:
+        return Estimate(0.0, basis)
+    used = Counter(usage_of(session.trials).get(route.model.key, {}))
+    if not (used["billed"] or used["counted"]):
+        basis = "earlier sessions' usage"
+        for summary in summaries(saved_paths(folder)[:_SESSIONS_READ]):
+            used.update(summary.usage.get(route.model.key, {}))
+    if used["billed"]:
+        return Estimate(used["cost"] / used["billed"], basis)
+    if used["counted"]:
+        written = used["completion_tokens"] / used["counted"]
+    else:
+        written = _THINKING_TOKENS if route.thinks else _ANSWER_TOKENS
+        written, basis = min(written, route.token_limit or written), "assumed lengths of answer"
+    read = demand.characters / _CHARACTERS_PER_TOKEN
+    each = priced(route, {"prompt_tokens": read, "completion_tokens": written})
+    return None if each is None else Estimate(each, basis)
+
+
+def likely_cost(estimates: Sequence[tuple[Demand, Estimate | None]]) -> str:
+    paid = [(demand, each) for demand, each in estimates if not demand.route.local]
     parts = []
-    if known:
-        seen = sum(from_earlier for _, from_earlier in known)
-        basis = "earlier sessions' usage" if seen else "assumed lengths of answer"
-        basis += " and assumed lengths" * (0 < seen < len(known))
-        parts.append(f"about {dollars(sum(cost for cost, _ in known))}, an estimate from {basis}")
-    if unknown := [name for name, cost in costs.items() if not cost]:
+    if known := [(demand, each) for demand, each in paid if each]:
+        total = sum(demand.requests * each.dollars for demand, each in known)
+        bases = " and ".join(dict.fromkeys(each.basis for _, each in known))
+        parts.append(f"about {dollars(total)}, an estimate from {bases}")
+    if unknown := [demand.route.model.name for demand, each in paid if not each]:
         parts.append(f"unknown for {one_line(', '.join(unknown), 200)}")
-    return "; ".join(parts)
+    return "; ".join(parts) or "nothing, on this computer"
 
 
 def smallest_effects(slots: Sequence[Slot]) -> Iterator[str]:
     """For one model with one set of settings."""
     stimuli = [slot.prompt.stimulus for slot in slots]
     plain = Counter(
-        (stimulus.level, stimulus.origin, slot.model.id, slot.prompt.wording_id)
+        (stimulus.level, stimulus.origin, slot.series._replace(terms=0))
         for slot, stimulus in zip(slots, stimuli, strict=True)
         if stimulus.condition is Condition.SENTENCE
     )
@@ -54,21 +88,3 @@ def smallest_effects(slots: Sequence[Slot]) -> Iterator[str]:
         if min(sides) >= MIN_SENTENCES:
             size = detectable(sides, fmean(plain.values()))
             yield from [f"about {100 * size:.0f} points {question}"] * (size < 1)
-
-
-def _cost(route: Route, slots: Sequence[Slot], earlier: list[Summary]) -> tuple[float, bool] | None:
-    """With whether it rests on what this model used before."""
-    own = [slot for slot in slots if slot.model.id == route.model.id]
-    used: Counter[str] = Counter()
-    for summary in earlier:
-        used.update(summary.usage.get(route.model.key, {}))
-    if used["billed"]:
-        return len(own) * used["cost"] / used["billed"], True
-    thinks = route.responses_api or thinking_in(route.model.params) not in ("", "off")
-    written: float = _THINKING_TOKENS if thinks else _ANSWER_TOKENS
-    written = min(written, route.model.params.get("max_tokens") or written)
-    read = fmean(len(slot.prompt.text) for slot in own or slots) / _CHARACTERS_PER_TOKEN
-    if used["counted"]:
-        written = used["completion_tokens"] / used["counted"]
-    each = priced(route, {"prompt_tokens": read, "completion_tokens": written})
-    return None if each is None else (len(own) * each, bool(used["counted"]))

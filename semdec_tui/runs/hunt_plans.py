@@ -36,8 +36,8 @@ class HuntPlans:
         self._allowed, self._priced = hunt.requests, hunt.budget is None
         if hunt.budget is not None and (answers := [t for t in session.trials if t.answered]):
             # A little is held back, since the answers to come may cost more.
-            each = 1.05 * sum(trial.cost or 0 for trial in answers) / len(answers)
-            left = max(0.0, hunt.budget - Spending.of([session]).dollars)
+            spent, dearest = Spending.of([session]).most, max(t.cost or 0 for t in answers)
+            each, left = 1.05 * spent / len(answers), max(0.0, hunt.budget - spent - dearest)
             self._allowed = min(hunt.requests, self._used + int(left / each) if each else 10**9)
             self._priced = True
         self.search = self._allowed - max(2, int(_CONFIRMING * self._allowed))

@@ -12,7 +12,7 @@ from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.think import split_thinking
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.experiment.wording import PAPER
-from semdec_tui.runs.attempt import graded
+from semdec_tui.runs.regrade import graded
 from semdec_tui.store.imports.row import ResponseRow
 from semdec_tui.store.sessions.file import SessionFile
 

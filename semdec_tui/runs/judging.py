@@ -1,76 +1,88 @@
 """A second opinion on verdicts, from a model of the user's choice."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from functools import partial
 
 from anyio import to_thread
 
-from semdec_tui.experiment.prompt import Message, Prompt
+from semdec_tui.experiment.events import Progressed
+from semdec_tui.experiment.prompt import Message
 from semdec_tui.experiment.status import Status
-from semdec_tui.experiment.trial import Slot, Trial
+from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Opinion
 from semdec_tui.grading import judge
 from semdec_tui.providers.routes import Route
+from semdec_tui.runs.forecast import Demand
+from semdec_tui.runs.job import Job, Options
+from semdec_tui.runs.recorder import ExpenseWatcher
 from semdec_tui.runs.runner import Runner
-from semdec_tui.text import count
+from semdec_tui.runs.sending import Sender, Unanswered
+from semdec_tui.store.sessions.file import SessionFile
+from semdec_tui.text import count, repair
 
 
-def to_judge(trials: Iterable[Trial], route: Route, everything: bool) -> list[Trial]:
-    """Those that this judge has not yet decided, so that asking again fills the gaps."""
-    return [
-        trial
-        for trial in trials
-        if trial.grade
-        and trial.verdict
-        and (everything or (trial.grade.unsure and not trial.label))
-        if not (trial.opinion and trial.opinion.judge == route.model.name)
-    ]
+class JudgeJob(Job):
+    """Takes the verdicts that this judge has not yet decided, so asking again fills the gaps."""
 
-
-class Judging:
-    def __init__(self, trials: Sequence[Trial], route: Route) -> None:
-        self.route = route
+    def __init__(self, file: SessionFile, route: Route, everything: bool, options: Options) -> None:
         self.changed: list[tuple[Trial, Opinion]] = []
-        self._trials = {f"{trial.id}-judged": trial for trial in trials}
+        self._route, self._everything = route, everything
+        self._trials = [
+            trial
+            for trial in file.session.trials
+            if trial.grade and trial.verdict
+            if everything or (trial.grade.unsure and not trial.label)
+            if not (trial.opinion and trial.opinion.judge == route.model.name)
+        ]
         self._endings: Counter[str] = Counter()
         self._cause = ""
+        questions = [judge.question(trial.stimulus, trial.response) for trial in self._trials]
+        super().__init__(file, [Demand.of(route, questions)] if questions else [], options)
 
     @property
-    def unanswered(self) -> int:
-        return len(self._trials) - self._endings.total()
+    def finished(self) -> bool:
+        return self._endings.total() == self.requests
 
-    @property
-    def summary(self) -> str:
-        lost = f"; {self.unanswered:,} got no reply" if self.unanswered else ""
-        return (
-            f"{self.route.model.name} judged {self._endings['read']:,} of "
-            f"{count(len(self._trials), 'verdict')}, and changed {len(self.changed):,}; "
-            f"{self._endings['unread']:,} had a reply with no verdict or no true quote{lost}"
-            f"{f' ({self._cause})' if lost and self._cause else ''}."
+    def heading(self) -> list[str]:
+        return [f"{count(self.requests, 'answer')} to judge"]
+
+    async def work(self, runner: Runner, sender: Sender) -> None:
+        runner.gateway.expect(self.routes)
+        await sender.each(
+            self._route, enumerate(self._trials), partial(self._judge, runner, sender)
         )
 
-    async def run(self, runner: Runner) -> None:
-        slots = [self._slot(slot_id, n) for n, slot_id in enumerate(self._trials, 1)]
-        await runner.ask(slots, [self.route], partial(self._keep, runner))
+    def outcome(self) -> list[str]:
+        lost = f"; {self.requests - self._endings.total():,} got no reply ({self._cause})"
+        return [
+            f"{self._route.model.name} judged {self._endings['read']:,} of "
+            f"{count(self.requests, 'verdict')}, and changed {len(self.changed):,}; "
+            f"{self._endings['unread']:,} had a reply with no verdict or no true quote"
+            f"{'' if self.finished else lost.removesuffix(' ()')}."
+        ]
 
-    def _slot(self, slot_id: str, number: int) -> Slot:
-        trial = self._trials[slot_id]
-        message = Message("user", judge.question(trial.stimulus, trial.response))
-        prompt = Prompt(trial.stimulus, "judge", "", (message,))
-        return Slot(slot_id, slot_id, self.route.model, prompt, 1, number=number)
+    def next_steps(self) -> list[str]:
+        flags = ["--judge", self._route.spec.label, *["--all"] * self._everything]
+        return [] if self.finished else [f"To go on: {self.command('regrade', flags=flags)}"]
 
-    async def _keep(self, runner: Runner, reply: Trial) -> None:
-        if not reply.answered:
-            self._cause = reply.error
+    async def _judge(self, runner: Runner, sender: Sender, item: tuple[int, Trial]) -> None:
+        number, trial = item
+        question = Message("user", judge.question(trial.stimulus, trial.response))
+        try:
+            watcher = ExpenseWatcher(runner.recorder, "judge")
+            reply = await sender.send(self._route, [question], watcher, number)
+        except Unanswered as error:
+            self._cause = str(error)
             return
-        trial = self._trials[reply.id]
-        cut_off = trial.status is Status.CUT_OFF
-        read = partial(judge.read_reply, trial.stimulus, trial.response, reply.response, cut_off)
-        found = await to_thread.run_sync(read)
+        said, cut_off = repair(reply.answer), trial.status is Status.CUT_OFF
+        found = await to_thread.run_sync(
+            judge.read_reply, trial.stimulus, trial.response, said, cut_off
+        )
         self._endings["read" if found else "unread"] += 1
         if found:
-            opinion = Opinion(*found, self.route.model.name, reply.response, reply.cost)
-            await runner.save(partial(runner.file.set_opinion, trial.id, opinion))
+            opinion = Opinion(*found, self._route.model.name, said, reply.cost)
+            with runner.recorder.saving() as file:
+                file.set_opinion(trial.id, opinion)
             if opinion.verdict is not trial.rules_verdict:
                 self.changed.append((trial, opinion))
+        runner.emit(Progressed(self._endings.total(), self.requests, "judged"))

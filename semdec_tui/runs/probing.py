@@ -1,86 +1,99 @@
 """Probe models, and save each probe as it is made."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
-import anyio
-
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.events import ModelStopped
+from semdec_tui.experiment.events import ModelStopped, Progressed
 from semdec_tui.experiment.probe import PULL_LEAD, READING_LEAD, Probe, Word, reading_line, rivals
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.table import glyphs_for
-from semdec_tui.providers.faults import Fault, Remedy
-from semdec_tui.providers.gateway import Gateway
+from semdec_tui.providers.gateway import Connection
+from semdec_tui.providers.reply import Reply
 from semdec_tui.providers.routes import Route
 from semdec_tui.providers.scoring import Scorer, cannot_score, scorer_for
-from semdec_tui.runs import sending
 from semdec_tui.runs.design import Design
+from semdec_tui.runs.forecast import Demand
+from semdec_tui.runs.job import Job, Options
+from semdec_tui.runs.recorder import Recorder
 from semdec_tui.runs.runner import Runner
+from semdec_tui.runs.sending import Sender, Unanswered
+from semdec_tui.store.sessions.file import SessionFile
+from semdec_tui.text import count
 
-_ATTEMPTS = 3
 _NEGLIGIBLE = 7.0  # in log-probability: under a thousandth of its rival
 
 
-def require_scoring(routes: Sequence[Route]) -> None:
-    if reasons := [reason for route in routes if (reason := cannot_score(route))]:
-        raise SemdecError("; ".join(reasons))
+class ProbeJob(Job):
+    """A model that fails stops, and the rest go on."""
+
+    def __init__(
+        self,
+        file: SessionFile,
+        routes: Sequence[Route],
+        prompts: Sequence[Prompt],
+        options: Options,
+    ) -> None:
+        if reasons := [reason for route in routes if (reason := cannot_score(route))]:
+            raise SemdecError("; ".join(reasons))
+        # Plain digits have nothing to misread, and an import has no prompt.
+        usable = (p for p in prompts if p.messages and p.stimulus.condition is not Condition.DIGITS)
+        self.prompts = list({prompt.id: prompt for prompt in usable}.values())
+        if not self.prompts:
+            raise SemdecError("the session has no prompt with a table to probe")
+        self.made: list[Probe] = []
+        self.failures: list[str] = []
+        texts = [prompt.text for prompt in self.prompts]
+        super().__init__(file, [Demand.of(route, texts) for route in routes], options)
+
+    @property
+    def finished(self) -> bool:
+        return len(self.made) == self.requests
+
+    def heading(self) -> list[str]:
+        return [count(self.requests, "probe")]
+
+    async def work(self, runner: Runner, sender: Sender) -> None:
+        runner.gateway.expect(self.routes)
+        for route in self.routes:
+            try:
+                for prompt in self.prompts:
+                    self.made.append(await probe(runner.recorder, sender, route, prompt))
+                    runner.emit(Progressed(len(self.made), self.requests, "probed"))
+            except Unanswered as error:
+                self.failures.append(f"{route.model.name}: {error}")
+                if not sender.stopped(route):
+                    runner.emit(ModelStopped(route.model.name, str(error)))
 
 
 def prompts_for(stimuli: Sequence[Stimulus], design: Design, route: Route) -> list[Prompt]:
     """Those of a run's first repeat, in the order of the stimuli."""
     steps = design.plan(stimuli, [route], 1, Session()).steps
     places = {stimulus.origin: place for place, stimulus in enumerate(stimuli)}
-    prompts = with_a_table([prompt for step in steps for prompt in step.prompts])
+    prompts = (prompt for step in steps for prompt in step.prompts)
     return sorted(prompts, key=lambda prompt: places[prompt.stimulus.origin])
 
 
-def with_a_table(prompts: Sequence[Prompt]) -> list[Prompt]:
-    """Plain digits have nothing to misread, and an import has no prompt."""
-    usable = (p for p in prompts if p.messages and p.stimulus.condition is not Condition.DIGITS)
-    return list({prompt.id: prompt for prompt in usable}.values())
+async def probe(recorder: Recorder, sender: Sender, route: Route, prompt: Prompt) -> Probe:
+    """The one that the session holds, or else a new one, which is saved."""
+    if not (found := recorder.file.session.probes.get((route.model.key, prompt.id))):
+        found = await new_probe(sender, route, prompt)
+        with recorder.saving() as file:
+            file.add_probe(found)
+    return found
 
 
-async def probe_all(
-    runner: Runner,
-    routes: Sequence[Route],
-    prompts: Sequence[Prompt],
-    done: Callable[[Probe], object] = lambda _: None,
-) -> None:
-    """What the session holds is not probed again. A model that fails stops, and the rest go on."""
-    runner.gateway.expect(routes)
-    for route in routes:
-        try:
-            for prompt in prompts:
-                if not (probe := runner.file.session.probes.get((route.model.key, prompt.id))):
-                    probe = await probe_one(runner.gateway, route, prompt, runner.timeout)
-                    await runner.save(partial(runner.file.add_probe, probe))
-                done(probe)
-        except SemdecError as error:
-            runner.emit(ModelStopped(route.model.name, str(error)))
+async def new_probe(sender: Sender, route: Route, prompt: Prompt) -> Probe:
+    async def attempt(connection: Connection, _: Reply) -> Probe:
+        scorer = await scorer_for(connection, prompt.messages, sender.timeout)
+        words = await _read(scorer, prompt.stimulus)
+        pull = await _pull(scorer, prompt.stimulus)
+        return Probe(route.model, prompt, words, pull, system_text=scorer.system_text)
 
-
-async def probe_one(
-    gateway: Gateway, route: Route, prompt: Prompt, timeout: float | None = None
-) -> Probe:
-    require_scoring([route])
-    faults = 0
-    while True:
-        try:
-            async with gateway.connect(route) as connection:
-                scorer = await scorer_for(connection, prompt.messages, timeout)
-                words = await _read(scorer, prompt.stimulus)
-                pull = await _pull(scorer, prompt.stimulus)
-            return Probe(route.model, prompt, words, pull, system_text=scorer.system_text)
-        except Fault as fault:
-            faults += 1
-            if faults == _ATTEMPTS or fault.remedy in (Remedy.STOP_MODEL, Remedy.GIVE_UP):
-                raise SemdecError(fault.describe(route.secrets)) from None
-            await anyio.sleep(fault.retry_after or sending.BACKOFF_SECONDS * faults)
+    return await sender.retrying(route, attempt)
 
 
 async def _read(scorer: Scorer, stimulus: Stimulus) -> tuple[Word, ...]:

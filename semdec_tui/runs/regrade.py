@@ -1,11 +1,12 @@
-"""Grade a saved session again. It makes no request, and a person's labels stay."""
+"""Grade a trial, or a saved session again. It makes no request, and a person's labels stay."""
 
+import contextlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Grade, Trace
-from semdec_tui.runs.attempt import graded
 from semdec_tui.store.sessions.file import SessionFile
 
 
@@ -21,6 +22,21 @@ class Change:
     def verdict_changed(self) -> bool:
         """The grader's verdict, whether or not a person overruled it."""
         return self.trial.grade is None or self.trial.grade.verdict != self.grade.verdict
+
+
+def graded(trial: Trial) -> Trial:
+    """Only a model's own answer text gets a verdict. If the grader fails, the trial has none."""
+    from semdec_tui import grading  # its patterns would slow the app's launch
+
+    stimulus = trial.stimulus
+    # The trace comes second, so that its failure cannot cost the verdict.
+    with contextlib.suppress(Exception):
+        if trial.answered and trial.response.strip():
+            cut_off = trial.status is Status.CUT_OFF
+            trial = replace(trial, grade=grading.grade(stimulus, trial.response, cut_off))
+        if trial.answered and trial.reasoning.strip():
+            trial = replace(trial, trace=grading.trace(stimulus, trial.reasoning))
+    return trial
 
 
 def changes(trials: Iterable[Trial]) -> list[Change]:

@@ -1,89 +1,104 @@
-"""The one way to start a run, for the app, the commands and the Python API."""
+"""Runs jobs for one session at a time: for the app, the commands and the Python API."""
 
 import contextlib
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 import anyio
-from anyio import to_thread
 
-from semdec_tui.experiment.events import Emit, SaveFailed
+from semdec_tui.experiment.events import (
+    Emit,
+    Event,
+    ModelStopped,
+    SaveFailed,
+    TrialEnded,
+    TrialsDropped,
+    TrialsPlanned,
+)
 from semdec_tui.experiment.plan import Plan
-from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.gateway import Gateway
 from semdec_tui.providers.routes import Route
-from semdec_tui.runs.attempt import Clock
+from semdec_tui.runs.advice import Advice
 from semdec_tui.runs.budget import Budget
-from semdec_tui.runs.save_and_grade import SaveAndGrade
-from semdec_tui.runs.sending import Keep, Sending
-from semdec_tui.store.sessions.file import SaveError, SessionFile
+from semdec_tui.runs.recorder import Recorder, TrialWatcher
+from semdec_tui.runs.sending import Sender
+from semdec_tui.store.sessions.file import SessionFile
 
 BY_THE_USER = "stopped by the user"
 
 
 class Runner:
-    """Sends requests for one session at a time. Its jobs take turns."""
-
     def __init__(
         self,
         file: SessionFile,
         emit: Emit = lambda _: None,
         *,
-        timeout: float | None = None,
-        budget: float | None = None,
         gateway: Gateway | None = None,
         attended: bool = False,  # someone is there to save elsewhere what the disk refuses
     ) -> None:
         self.gateway = gateway or Gateway()
-        self.budget = None if budget is None else Budget(budget)
-        self.emit = emit
-        self.timeout = timeout
         self.refusal = ""  # why the disk would not take a record
-        self.stopped = ""  # why the latest jobs were stopped
-        self._attended = attended
+        self._listener, self._attended = emit, attended
+        self._advice = Advice(emit)
+        self._unfinished: set[str] = set()
         self._jobs: list[anyio.CancelScope] = []
         self._turn = anyio.Lock()
         self.take(file)
 
     def take(self, file: SessionFile) -> None:
-        self.file, self.clock = file, _clock(file.session)
+        self.recorder = Recorder(file, self.emit)
+
+    @property
+    def file(self) -> SessionFile:
+        return self.recorder.file
 
     @property
     def running(self) -> bool:
         return bool(self._jobs)
 
-    async def start(
-        self,
-        plans: Sequence[Plan],
-        routes: Sequence[Route],
-        concurrency: int | None = None,
-        gaps: Sequence[Slot] = (),
-    ) -> None:
-        """Add plans to the session and run them, after any gaps in those that it holds."""
-        with self.job():
-            for plan in plans:
-                with self.saving():
-                    self.file.add_plan(plan)
-            slots = [*gaps, *(slot for plan in plans for slot in plan.slots)]
-            await self.ask(slots, routes, SaveAndGrade(self), concurrency)
+    def emit(self, event: Event) -> None:
+        self._listener(event)
+        if isinstance(event, TrialEnded) and event.final:
+            self._unfinished.discard(event.trial.id)
+            self._advice.after(event.trial)
+        elif isinstance(event, SaveFailed):
+            self.refusal = event.reason
+            if not self._attended:
+                self.stop("stopped, because the session could not be saved")
+
+    def sender(self, timeout: float | None, budget: Budget, concurrency: int | None) -> Sender:
+        def stopped(route: Route, reason: str) -> None:
+            self.emit(ModelStopped(route.model.name, reason))
+
+        return Sender(self.gateway, timeout, budget, concurrency, stopped)
 
     async def ask(
         self,
-        slots: Sequence[Slot],
+        sender: Sender,
         routes: Sequence[Route],
-        keep: Keep,
-        concurrency: int | None = None,
+        plans: Sequence[Plan],
+        gaps: Sequence[Slot] = (),
     ) -> None:
-        """Send each slot's prompt, and hand every attempt that ends to `keep`."""
-        sending = Sending(self, slots, routes, keep, concurrency)
-        with self.job(), sending.dropping_the_rest():
-            async with self._turn:
-                await sending.run()
+        """Add plans to the session and run them, after any gaps in those that it holds."""
+        for plan in plans:
+            with self.recorder.saving() as file:
+                file.add_plan(plan)
+        slots = [*gaps, *(slot for plan in plans for slot in plan.slots)]
+        self._unfinished |= {slot.id for slot in slots}
+        try:
+            async with self._turn, anyio.create_task_group() as lanes:
+                self.gateway.expect(routes)
+                self.emit(TrialsPlanned(slots))
+                batches = self._batches(slots, routes)
+                for route in routes:
+                    lanes.start_soon(self._lane, sender, route, batches)
+            self._advice.at_the_end(self.file.session)
+        finally:
+            self._drop(slots, "the run was stopped")
 
     def stop(self, reason: str = BY_THE_USER) -> None:
         """Close every open request. Each is saved as cancelled, with its text so far."""
-        self.stopped = reason
+        self.recorder.stopped = reason
         for job in self._jobs:
             job.cancel()
 
@@ -93,24 +108,8 @@ class Runner:
             async with self._turn:
                 await self.gateway.aclose()
 
-    async def save(self, change: Callable[[], object]) -> None:
-        """Make a change to the file, off the event loop and whatever is stopped meanwhile."""
-        with anyio.CancelScope(shield=True), self.saving():
-            await to_thread.run_sync(change)
-
     @contextlib.contextmanager
-    def saving(self) -> Iterator[None]:
-        try:
-            yield
-        except SaveError as error:
-            self.refusal = str(error)
-            self.emit(SaveFailed(self.refusal))
-            if not self._attended:
-                self.stop("stopped, because the session could not be saved")
-
-    @contextlib.contextmanager
-    def job(self) -> Iterator[None]:
-        """Work that `stop` ends."""
+    def stoppable(self) -> Iterator[None]:
         with anyio.CancelScope() as scope:
             self._jobs.append(scope)
             try:
@@ -118,8 +117,33 @@ class Runner:
             finally:
                 self._jobs.remove(scope)
 
+    def _batches(self, slots: Sequence[Slot], routes: Sequence[Route]) -> list[dict[Slot, Route]]:
+        """A sentence with all its models, conditions and wordings, which a budget keeps whole."""
+        by_model, attempts = {route.model.id: route for route in routes}, self.file.session.attempts
+        batches: dict[Hashable, dict[Slot, Route]] = {}
+        for slot in slots:
+            key = slot.plan, slot.repeat, slot.prompt.stimulus.origin
+            batches.setdefault(key, {})[slot] = by_model[slot.model.id]
+        # Untried ones first, or a few that always fail would stop their model at every resume.
+        return sorted(
+            batches.values(),
+            key=lambda batch: sum(t.failed for slot in batch for t in attempts.get(slot.id, ())),
+        )
 
-def _clock(session: Session) -> Clock:
-    """Seconds since the session began, steady even if the system's clock is set meanwhile."""
-    offset = max(0.0, time.time() - session.created.timestamp()) - time.monotonic()
-    return lambda: offset + time.monotonic()
+    async def _lane(self, sender: Sender, route: Route, batches: list[dict[Slot, Route]]) -> None:
+        own = {slot: batch for batch in batches for slot in batch if batch[slot] is route}
+
+        async def trial(slot: Slot) -> None:
+            watcher, batch = TrialWatcher(self.recorder, slot, route), own[slot]
+            key = next(iter(batch)).id
+            await sender.send(
+                route, slot.prompt.messages, watcher, slot.number, (key, list(batch.values()))
+            )
+
+        await sender.each(route, own, trial)
+        self._drop(list(own), sender.stopped(route) or sender.budget.ended)
+
+    def _drop(self, slots: Sequence[Slot], reason: str) -> None:
+        if dropped := [slot.id for slot in slots if slot.id in self._unfinished]:
+            self._unfinished.difference_update(dropped)
+            self.emit(TrialsDropped(dropped, reason))

@@ -1,192 +1,221 @@
-"""Send each slot's prompt, try again where that may help, and emit what happens."""
+"""Send a request, try again where that may help, and keep to the budget. Knows no session."""
 
-import contextlib
 import random
-from collections import deque
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+import time
+from collections import defaultdict, deque
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 import anyio
 
-from semdec_tui.experiment.events import (
-    ModelStopped,
-    TrialEnded,
-    TrialsDropped,
-    TrialsPlanned,
-    TrialWaiting,
-)
-from semdec_tui.experiment.trial import Slot, Trial
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.prompt import Message
 from semdec_tui.providers.faults import Fault, Remedy
+from semdec_tui.providers.gateway import Connection, Gateway
+from semdec_tui.providers.reply import Reply
 from semdec_tui.providers.routes import Route
-from semdec_tui.runs.attempt import Attempt
+from semdec_tui.runs.budget import Budget
 
-if TYPE_CHECKING:
-    from semdec_tui.runs.runner import Runner
+T = TypeVar("T")
 
 BACKOFF_SECONDS = 1.0  # before the second attempt; it doubles for each one after
 _ATTEMPTS = {Remedy.RETRY: 3, Remedy.SLOW_DOWN: 5}
 _LOADING_WAITS = 300
-_DOOMED_AFTER = 4  # trials
+_DOOMED_AFTER = 4  # requests
 
-Keep = Callable[[Trial], Awaitable[None]]
+
+class Unanswered(SemdecError):
+    """A request got no reply. The message is safe to store and show."""
+
+
+class Watcher:
+    """Hears how one request goes. This one does nothing about it."""
+
+    def waiting(self, reason: str, seconds: float | None = None) -> None:
+        """For a model to load or, with `seconds`, for the next attempt."""
+
+    def started(self) -> None: ...
+
+    def heard(self, reply: Reply, reasoning: str, answer: str, replaces: bool) -> None: ...
+
+    async def ended(self, reply: Reply, error: str = "", final: bool = True) -> None:
+        """An attempt ended. Unless it is `final`, another follows."""
+
+    async def cancelled(self, reply: Reply) -> None:
+        await self.ended(reply, "stopped")
 
 
 @dataclass
 class _Lane:
-    """One model's share of the run. Lanes never wait for each other."""
+    """One model's requests. Lanes never wait for each other."""
 
-    route: Route
-    queue: deque[Slot] = field(default_factory=deque)
     stopped: anyio.Event = field(default_factory=anyio.Event)
-    first_endings: list[str] = field(default_factory=list)  # a cause, or "" for an answer
-
-    @property
-    def provider(self) -> str:
-        return urlsplit(self.route.url).netloc
+    reason: str = ""
+    endings: list[tuple[str, str]] = field(default_factory=list)  # a cause, and all its words
 
 
-class Sending:
+class Sender:
+    """For the length of one job."""
+
     def __init__(
         self,
-        runner: "Runner",
-        slots: Sequence[Slot],
-        routes: Sequence[Route],
-        keep: Keep,
-        concurrency: int | None,
+        gateway: Gateway,
+        timeout: float | None = None,
+        budget: Budget | None = None,
+        concurrency: int | None = None,
+        on_stop: Callable[[Route, str], None] = lambda *_: None,
+        patient: bool = True,  # or else the first fault is the answer
     ) -> None:
-        self._runner, self._slots, self._routes = runner, slots, routes
-        self._file, self._emit, self._clock = runner.file, runner.emit, runner.clock
-        self._keep, self._concurrency, self._budget = keep, concurrency, runner.budget
-        self._resume_at: dict[str, float] = {}  # by provider, after a rate limit
-        self._unfinished = {slot.id for slot in slots}
+        self.gateway, self.timeout, self.budget = gateway, timeout, budget or Budget()
+        self._concurrency, self._on_stop, self._patient = concurrency, on_stop, patient
+        self._lanes: defaultdict[str, _Lane] = defaultdict(_Lane)
+        self._resume_at: dict[str, float] = {}  # by server, after a rate limit
 
-    @contextlib.contextmanager
-    def dropping_the_rest(self) -> Iterator[None]:
-        try:
-            yield
-        finally:
-            if self._unfinished:
-                self._emit(TrialsDropped(list(self._unfinished), "the run was stopped"))
+    def stopped(self, route: Route) -> str:
+        """Why this model gets no more requests, if it does not."""
+        return self._lanes[route.model.id].reason
 
-    async def run(self) -> None:
-        lanes = {route.model.id: _Lane(route) for route in self._routes}
-        # Untried slots first, or a few that always fail would stop their model at every resume.
-        for slot in sorted(self._slots, key=self._failed_before):
-            lanes[slot.model.id].queue.append(slot)
-        self._runner.gateway.expect(self._routes)
-        if self._budget:
-            self._budget.expect(self._slots)
-        self._emit(TrialsPlanned(self._slots))
-        async with anyio.create_task_group() as workers:
-            for lane in lanes.values():
-                concurrency = self._concurrency or lane.route.provider.concurrency
-                for _ in range(min(concurrency, len(lane.queue))):
-                    workers.start_soon(self._work, lane)
+    async def each(
+        self, route: Route, items: Iterable[T], work: Callable[[T], Awaitable[object]]
+    ) -> None:
+        """Do the work for several items at a time, until they or the model run out."""
+        queue, lane = deque(items), self._lanes[route.model.id]
 
-    async def _work(self, lane: _Lane) -> None:
-        while lane.queue:
-            slot = lane.queue.popleft()
-            if not self._budget or await self._budget.admit(slot):
-                await self._trial(lane, slot)
-
-    async def _trial(self, lane: _Lane, slot: Slot) -> None:
-        faults = waits = 0
-        retry_at, reason = 0.0, ""
-        while await self._wait_turn(lane, slot, retry_at, reason):
-            attempt = Attempt(slot, lane.route, self._next_attempt(slot), self._emit, self._clock)
-            try:
-                if not await self._ask(lane, attempt):
-                    return
-            except Fault as fault:
-                if fault.remedy is Remedy.WAIT and (waits := waits + 1) < _LOADING_WAITS:
-                    retry_at, reason = self._clock() + 2 * BACKOFF_SECONDS, fault.cause
+        async def worker() -> None:
+            while queue and not (lane.reason or self._doomed(route)):
+                try:
+                    await work(queue.popleft())
+                except Unanswered:
                     continue
-                trial = attempt.failed(fault)
-                faults += fault.remedy is not Remedy.RESEND
-                again = fault.remedy is Remedy.RESEND or faults < _ATTEMPTS.get(fault.remedy, 0)
-                retry_at, reason = self._clock() + _delay(fault, faults), trial.error
-                if fault.remedy is Remedy.SLOW_DOWN:
-                    held = self._resume_at.get(lane.provider, 0.0)
-                    self._resume_at[lane.provider] = max(held, retry_at)
-                if fault.remedy is Remedy.STOP_MODEL:
-                    self._stop_lane(lane, trial.error)
-                elif not again:
-                    self._note_ending(lane, fault.cause, trial.error)
-                await self._end(trial, final=not again)
-                if not again:
-                    return
-            except anyio.get_cancelled_exc_class():
-                if attempt.started is not None:
-                    await self._end(attempt.cancelled(self._runner.stopped or "stopped"))
+
+        async with anyio.create_task_group() as workers:
+            for _ in range(min(self._concurrency or route.provider.concurrency, len(queue))):
+                workers.start_soon(worker)
+
+    async def send(
+        self,
+        route: Route,
+        messages: Sequence[Message],
+        watcher: Watcher | None = None,
+        number: int = 0,
+        batch: tuple[Hashable, Sequence[Route]] | None = None,
+    ) -> Reply:
+        """A complete reply. `number` varies a seed; the budget admits a `batch` as a whole."""
+        key, routes = batch or (object(), [route])
+        if not await self.budget.admit(key, routes):
+            raise Unanswered(self.budget.ended)
+
+        async def ask(connection: Connection, reply: Reply) -> Reply:
+            billed = True
+            try:
+                await connection.ask(number, messages, reply, self.timeout)
+            except Fault as fault:
+                billed = fault.billed
                 raise
-            else:
-                trial = attempt.answered()
-                self._note_ending(lane, trial.error, trial.error)
-                await self._end(trial)
-                return
+            finally:
+                if billed:
+                    self.budget.charge(route, reply, sum(len(m.content) for m in messages))
+            return reply
 
-    async def _ask(self, lane: _Lane, attempt: Attempt) -> bool:
-        """False if the model was stopped while this request waited for its server."""
-        gateway, slot = self._runner.gateway, attempt.slot
-        if gateway.must_load(lane.route):
-            self._emit(TrialWaiting(slot.id, "loading the model"))
-        async with gateway.connect(lane.route) as connection:
-            if lane.stopped.is_set():
-                return False
-            attempt.start()
-            timeout = self._runner.timeout
-            await connection.ask(slot.number, slot.prompt.messages, attempt.reply, timeout)
-        return True
-
-    async def _wait_turn(self, lane: _Lane, slot: Slot, retry_at: float, reason: str) -> bool:
-        """Wait out a backoff and the provider's rate limit. False if the model is stopped."""
-        await anyio.lowlevel.checkpoint_if_cancelled()
-        while not lane.stopped.is_set():
-            until = max(retry_at, self._resume_at.get(lane.provider, 0.0))
-            if until <= self._clock():
-                return True
-            self._emit(TrialWaiting(slot.id, reason or "the provider is rate limited", until))
-            with anyio.move_on_after(until - self._clock()):
-                await lane.stopped.wait()
-        return False
-
-    def _failed_before(self, slot: Slot) -> int:
-        return sum(each.failed for each in self._file.session.attempts.get(slot.id, ()))
-
-    def _next_attempt(self, slot: Slot) -> int:
-        earlier = self._file.session.attempts.get(slot.id)
-        return earlier[-1].attempt + 1 if earlier else 1
-
-    def _note_ending(self, lane: _Lane, cause: str, described: str) -> None:
-        """Stop a model whose first trials all come to nothing in the same way."""
-        if len(lane.first_endings) < _DOOMED_AFTER:
-            lane.first_endings.append(cause)
-            if cause and lane.first_endings == [cause] * _DOOMED_AFTER and lane.queue:
-                self._stop_lane(lane, f"its first {_DOOMED_AFTER} trials all failed: {described}")
-
-    def _stop_lane(self, lane: _Lane, reason: str) -> None:
-        if lane.stopped.is_set():
-            return
-        lane.stopped.set()
-        if self._budget:
-            self._budget.drop(lane.route.model.id)
-        dropped = [slot.id for slot in lane.queue]
-        lane.queue.clear()
-        self._unfinished.difference_update(dropped)
-        self._emit(ModelStopped(lane.route.model.name, reason))
-        self._emit(TrialsDropped(dropped, reason))
-
-    async def _end(self, trial: Trial, final: bool = True) -> None:
-        if self._budget:
-            self._budget.note(trial, final)
         try:
-            await self._keep(trial)
+            return await self.retrying(route, ask, watcher)
         finally:
-            if final:
-                self._unfinished.discard(trial.id)
-            self._emit(TrialEnded(self._file.session.attempts.get(trial.id, [trial])[-1], final))
+            self.budget.release(key, route)
+
+    async def retrying(
+        self,
+        route: Route,
+        attempt: Callable[[Connection, Reply], Awaitable[T]],
+        watcher: Watcher | None = None,
+    ) -> T:
+        watcher, lane = watcher or Watcher(), self._lanes[route.model.id]
+        faults = waits = 0
+        retry_at, error = 0.0, ""
+        while True:
+            await self._wait_turn(route, watcher, retry_at, error)
+            reply = Reply(watcher.heard, route.secrets)
+            try:
+                result = await self._attempt(route, attempt, reply, watcher)
+            except Fault as fault:
+                waits += 1
+                if fault.remedy is Remedy.WAIT and self._patient and waits < _LOADING_WAITS:
+                    retry_at, error = time.monotonic() + 2 * BACKOFF_SECONDS, fault.cause
+                    continue
+                faults += fault.remedy is not Remedy.RESEND
+                retry_at = time.monotonic() + _delay(fault, faults)
+                error = fault.describe(route.secrets)
+                again = self._worth_another(route, fault, faults, retry_at)
+                await watcher.ended(reply, error, final=not again)
+                if not again:
+                    lane.endings.append((fault.cause, error))
+                    raise Unanswered(error) from None
+            else:
+                lane.endings.append((reply.shortfall, reply.shortfall))
+                await watcher.ended(reply)
+                return result
+
+    async def _attempt(
+        self,
+        route: Route,
+        attempt: Callable[[Connection, Reply], Awaitable[T]],
+        reply: Reply,
+        watcher: Watcher,
+    ) -> T:
+        if self.gateway.must_load(route):
+            watcher.waiting("loading the model")
+        async with self.gateway.connect(route) as connection:
+            if reason := self.stopped(route):
+                raise Unanswered(reason)
+            watcher.started()
+            try:
+                return await attempt(connection, reply)
+            except anyio.get_cancelled_exc_class():
+                await watcher.cancelled(reply)
+                raise
+
+    async def _wait_turn(self, route: Route, watcher: Watcher, retry_at: float, why: str) -> None:
+        """Wait out a backoff and the provider's rate limit."""
+        await anyio.lowlevel.checkpoint_if_cancelled()
+        lane = self._lanes[route.model.id]
+        while not lane.reason:
+            seconds = max(retry_at, self._resume_at.get(_server(route), 0.0)) - time.monotonic()
+            if seconds <= 0:
+                return
+            watcher.waiting(why or "the provider is rate limited", seconds)
+            with anyio.move_on_after(seconds):
+                await lane.stopped.wait()
+        raise Unanswered(lane.reason)
+
+    def _worth_another(self, route: Route, fault: Fault, faults: int, retry_at: float) -> bool:
+        if fault.remedy is Remedy.SLOW_DOWN:
+            server = _server(route)
+            self._resume_at[server] = max(self._resume_at.get(server, 0.0), retry_at)
+        if fault.remedy is Remedy.STOP_MODEL:
+            self._stop(route, fault.describe(route.secrets))
+        allowed = _ATTEMPTS.get(fault.remedy, 0) if self._patient else 0
+        may_help = fault.remedy is Remedy.RESEND or faults < allowed
+        return may_help and (not fault.billed or self.budget.allows_retry())
+
+    def _doomed(self, route: Route) -> bool:
+        """Stop a model whose first requests all come to nothing in the same way."""
+        first = self._lanes[route.model.id].endings[:_DOOMED_AFTER]
+        if first and first[0][0] and [cause for cause, _ in first] == [first[0][0]] * _DOOMED_AFTER:
+            self._stop(route, f"its first {_DOOMED_AFTER} trials all failed: {first[-1][1]}")
+        return bool(self.stopped(route))
+
+    def _stop(self, route: Route, reason: str) -> None:
+        lane = self._lanes[route.model.id]
+        if not lane.reason:
+            lane.reason = reason
+            lane.stopped.set()
+            self.budget.drop(route)
+            self._on_stop(route, reason)
+
+
+def _server(route: Route) -> str:
+    return urlsplit(route.url).netloc
 
 
 def _delay(fault: Fault, faults: int) -> float:

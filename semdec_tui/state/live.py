@@ -12,6 +12,7 @@ from anyio import to_thread
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.events import (
     Event,
+    Note,
     SaveFailed,
     TrialEnded,
     TrialsDropped,
@@ -21,14 +22,15 @@ from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import step_prompts
 from semdec_tui.experiment.prompt import Prompt, wording_of
 from semdec_tui.experiment.rounds import MAX_PANES
-from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.experiment.wording import Wording
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs.design import Design
+from semdec_tui.runs.job import Job, Options
 from semdec_tui.runs.progress import Progress
 from semdec_tui.runs.runner import Runner
+from semdec_tui.runs.trials import TrialsJob
 from semdec_tui.state.draft import Draft
 from semdec_tui.state.fallback import Fallback
 from semdec_tui.state.panes import Pane, Phase, Rounds
@@ -36,6 +38,7 @@ from semdec_tui.stats.spending import Spending
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.terminal.inline import load_libraries
 
+_MONEY = {"cost", "priced", "estimated"}
 _HOLD = 1.2  # seconds on a round's verdicts before the view follows the run on
 
 
@@ -44,15 +47,17 @@ class LiveSession:
         self, folder: Path, stimulus: Stimulus, design: Design, timeout: float | None = None
     ) -> None:
         self.folder = folder
+        self.options = Options(timeout=timeout, sessions_dir=folder)
         self.design = design
         self.draft = Draft(stimulus)
         self.routes: list[Route] = []
         file = SessionFile.create_in(folder)
-        self.runner = Runner(file, self._emit, timeout=timeout, attended=True)
+        self.runner = Runner(file, self._emit, attended=True)
         self.gateway = self.runner.gateway
         self.rounds = Rounds()
         self.progress = Progress()  # of the latest run
         self.on_save_failed: Callable[[str], None] = lambda _: None
+        self.on_note: Callable[[str], None] = lambda _: None
         self.index: int | None = None  # of the round on screen; None before the sentence is run
         self.following = False
         self.spent = ""  # in words
@@ -65,7 +70,7 @@ class LiveSession:
         return self.runner.file
 
     def clock(self) -> float:
-        return self.runner.clock()
+        return self.runner.recorder.clock()
 
     @property
     def stimulus(self) -> Stimulus:
@@ -99,9 +104,9 @@ class LiveSession:
             await to_thread.run_sync(importlib.import_module, "semdec_tui.grading")
             await to_thread.run_sync(load_libraries)
 
-    def renew(self, session: Session | None = None) -> None:
+    def renew(self, file: SessionFile | None = None) -> None:
         """Leave the session as it is, and go on in a new one."""
-        self._take(SessionFile.create_in(self.folder, session))
+        self._take(file or self.options.new_file())
 
     def use(self, routes: Sequence[Route]) -> None:
         if len(routes) > MAX_PANES:
@@ -158,7 +163,8 @@ class LiveSession:
         if not self.following or not self.running:
             self._show(first)
         self.following = True
-        await self.runner.start([plan], self.routes, concurrency)
+        options = replace(self.options, concurrency=concurrency)
+        await TrialsJob(self.file, self.routes, [plan], options).run(self.runner)
 
     def carry_on(self, file: SessionFile, routes: Sequence[Route]) -> None:
         """Make a saved session the live one, with its rounds and its tally."""
@@ -181,18 +187,12 @@ class LiveSession:
         if self.rounds:
             self._show(len(self.rounds) - 1)
 
-    async def fill_gaps(self, routes: Sequence[Route]) -> None:
-        self._show(0)
-        self.following = True
-        await self.runner.start([], routes, gaps=self.file.session.gaps())
-
-    async def hunt(self, route: Route, writer: Route | None, say: Callable[[str], None]) -> None:
-        from semdec_tui.runs.hunting import Hunting
-
-        try:
-            await Hunting(self.runner, route, writer, say).run()
-        finally:
-            self.runner.budget = None
+    async def carry_out(self, job: Job) -> None:
+        """A job on the live session, which the view follows from its start."""
+        if self.rounds:
+            self._show(0)
+            self.following = True
+        await job.run(self.runner)
 
     def stop(self) -> None:
         self.runner.stop()
@@ -210,7 +210,9 @@ class LiveSession:
             self.progress = Progress()
         self.rounds.apply(event)
         self.progress.apply(event)
-        if isinstance(event, TrialEnded) and event.trial.cost:
+        if isinstance(event, Note):
+            self.on_note(event.text)
+        if isinstance(event, TrialEnded) and event.trial.usage.keys() & _MONEY:
             self.spent = Spending.of([self.file.session]).words
         if isinstance(event, SaveFailed) and not self.save_error:
             self.save_error = event.reason

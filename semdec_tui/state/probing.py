@@ -1,7 +1,6 @@
 """The probe in the app: whose it is, and keeping it up with the sentence in hand."""
 
 import time
-from functools import partial
 from typing import NamedTuple
 
 import anyio
@@ -11,7 +10,8 @@ from semdec_tui.experiment.probe import Probe, at_chance
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.providers.routes import Route
 from semdec_tui.providers.scoring import cannot_score
-from semdec_tui.runs.probing import probe_one
+from semdec_tui.runs.probing import probe
+from semdec_tui.runs.sending import Sender
 from semdec_tui.state.live import LiveSession
 from semdec_tui.state.recording import Recording
 
@@ -83,12 +83,12 @@ class Probing:
 
     async def make(self) -> None:
         assert self._job
-        runner, file = self._live.runner, self._live.file
+        live = self._live
         try:
             with self._job:
                 if self._wanted:
-                    probe = await probe_one(runner.gateway, *self._wanted, runner.timeout)
-                    await runner.save(partial(file.add_probe, probe))
+                    sender = Sender(live.gateway, live.options.timeout)
+                    await probe(live.runner.recorder, sender, *self._wanted)
         except SemdecError as error:
             self._problem = f"no probe: {error}"
         finally:

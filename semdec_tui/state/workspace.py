@@ -6,7 +6,6 @@ from pathlib import Path
 
 from semdec_tui import paths
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.hunt import Hunt
 from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Stimulus
@@ -181,10 +180,10 @@ class Workspace:
         self.live.carry_on(file, routes)
         self.source, self.talk = self.live, None
 
-    def begin_hunt(self, hunt: Hunt) -> None:
-        """In a session of its own."""
+    def begin(self, file: SessionFile) -> None:
+        """A hunt or a ladder, which has a session of its own."""
         self._leave_session()
-        self.live.renew(Session(title=f"A hunt on {hunt.model.name}", hunt=hunt))
+        self.live.renew(file)
 
     def _list_sentences(self, session: Session) -> None:
         listed = {(each.level, each.origin) for each in self.sentences.stimuli}

@@ -11,29 +11,46 @@ class Spending(NamedTuple):
     dollars: float
     estimated: bool  # some of it is from a list of prices, and not from the provider
     unknown: int  # answers whose cost is not known
+    guessed: float = 0.0  # more, at a cautious estimate, for requests that gave no usage
 
     @classmethod
     def of(cls, sessions: Iterable[Session]) -> "Spending":
         """Failed attempts and the replies of a judge or a writer are billed too."""
-        sessions = list(sessions)
-        hunts = {session.id: session.hunt for session in sessions if session.hunt}.values()
-        written = sum(each.cost or 0 for hunt in hunts for each in hunt.candidates)
+        sessions = sorted(sessions, key=lambda session: len(session.expenses))
+        latest = {session.id: session for session in sessions}.values()
+        expenses = [each for session in latest for each in session.expenses]
+        written = [each for s in latest if s.hunt for each in s.hunt.candidates]
         attempts = {
             (each.id, each.attempt): each
             for session in sessions
             for own in list(session.attempts.values())
             for each in own
         }.values()
-        judged = sum(each.opinion.cost or 0 for each in attempts if each.opinion)
         paid = [each for each in attempts if each.model.provider != "local"]
+        known = [each.cost for each in paid] + [each.cost for each in written]
+        known += [each.cost for each in expenses if not each.estimated]
+        guessed = [each.usage.get("estimated") for each in paid]
+        guessed += [each.cost for each in expenses if each.estimated]
         return cls(
-            sum(each.cost or 0 for each in paid) + judged + written,
+            sum(filter(None, known)),
             any(each.usage.get("priced") for each in paid),
-            sum(each.answered and each.cost is None for each in paid),
+            sum(t.answered and t.cost is None and "estimated" not in t.usage for t in paid),
+            sum(filter(None, guessed)),
         )
+
+    @property
+    def most(self) -> float:
+        """What a budget counts."""
+        return self.dollars + self.guessed
 
     @property
     def words(self) -> str:
         """Empty where nothing is known to have been spent."""
-        more = f", and an unknown amount on {count(self.unknown, 'answer')}" if self.unknown else ""
-        return f"{'about ' * self.estimated}{dollars(self.dollars)}{more}" if self.dollars else ""
+        if not self.most:
+            return ""
+        words = f"{'about ' * (self.estimated or bool(self.guessed))}{dollars(self.most)}"
+        if self.guessed:
+            words += f" ({dollars(self.guessed)} of it a cautious guess, where no usage came)"
+        if self.unknown:
+            words += f", and an unknown amount on {count(self.unknown, 'answer')}"
+        return words

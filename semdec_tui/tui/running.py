@@ -8,11 +8,12 @@ from anyio import to_thread
 from textual.app import App
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.hunt import Hunt
 from semdec_tui.experiment.session import Kind
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
+from semdec_tui.runs.job import Job
+from semdec_tui.runs.trials import TrialsJob
 from semdec_tui.state.fallback import find_fallbacks, in_need
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.remembered import remember_models
@@ -27,6 +28,7 @@ class Running:
 
     def __init__(self, app: App[None], workspace: Workspace) -> None:
         self._app, self._workspace, self._live = app, workspace, workspace.live
+        self._live.on_note = partial(tell, app)
 
     def begin(self, work: Awaitable[object]) -> None:
         async def reporting() -> None:
@@ -88,52 +90,40 @@ class Running:
         from semdec_tui.tui.dialogs.hunt import HuntDialog
 
         if await self.ready() and (
-            chosen := await self._app.push_screen_wait(HuntDialog(self._workspace))
+            job := await self._app.push_screen_wait(HuntDialog(self._workspace))
         ):
-            hunt, route, writer = chosen
-            self._workspace.begin_hunt(hunt)
-            await self._hunt(route, writer)
+            self._workspace.begin(job.file)
+            await self._carry_out(job)
 
-    async def _hunt(self, route: Route, writer: Route | None) -> None:
-        self._app.call_later(self._app.run_action, "grid")
-        await self._live.hunt(route, writer, partial(tell, self._app))
-
-    async def _resume_hunt(self, hunt: Hunt, routes: list[Route]) -> None:
-        question = Confirm(
-            "Resume", f"The hunt has up to {count(hunt.requests, 'request')} in all.", "Go on"
-        )
-        by_model = {route.model.id: route for route in routes}
-        if await self._app.push_screen_wait(question) and (
-            not lineup.to_download(routes) or await self._downloaded(routes, may_swap=False)
-        ):
-            await self._hunt(
-                by_model[hunt.model.id], by_model[hunt.writer.id] if hunt.writer else None
-            )
+    async def _carry_out(self, job: Job) -> None:
+        if not isinstance(job, TrialsJob):
+            self._app.call_later(self._app.run_action, "grid")
+        await self._live.carry_out(job)
 
     async def carry_on(self, file: SessionFile) -> None:
+        from semdec_tui.runs.resuming import resumed
+
         session, config = file.session, self._workspace.config
         if session.kind is not Kind.RUN:
             raise SemdecError(
-                "Live trials cannot join an import or a selection: replay it, and ctrl+g."
+                "This session holds imported or chosen trials, so new ones cannot be added to it. "
+                "Replay it, and press ctrl+g to run its sentences in a new session."
             )
-        gaps, models = session.gaps(), session.models.values()
-        routes = lineup.choose_stored([*(slot.model for slot in gaps), *models], config)
+        routes = lineup.choose_stored(session.models.values(), config)
         places = "\n".join(f"{r.model.name}, {lineup.whereabouts(r)}" for r in routes)
         if not await self._app.push_screen_wait(Confirm("Carry on", places, "Carry on")):
             return
         self._workspace.carry_on(file, routes)
         await self._app.run_action("home")
         self.warm()
-        if session.hunt and not session.hunt_is_finished:
-            await self._resume_hunt(session.hunt, routes)
+        job = resumed(file, config, self._live.options)
+        if job.finished or not job.requests:
             return
-        lacking = f"{count(len(gaps), 'planned trial')} still to answer."
-        question = Confirm("Resume", lacking, f"Send {count(len(gaps), 'request')}")
-        needed = [route for route in routes if any(slot.model == route.model for slot in gaps)]
-        if not gaps or not await self._app.push_screen_wait(question):
-            return
-        if not lineup.to_download(needed) or await self._downloaded(needed, may_swap=False):
-            await self._live.fill_gaps(needed)
+        question = Confirm("Resume", job.describe(), f"Send {count(job.requests, 'request')}")
+        if await self._app.push_screen_wait(question) and (
+            not lineup.to_download(job.routes) or await self._downloaded(job.routes, may_swap=False)
+        ):
+            await self._carry_out(job)
 
     async def fall_back(self) -> None:
         """Bring in recorded trials where they are needed or, if some are in, take them out."""

@@ -10,7 +10,9 @@ from semdec_tui.experiment import writer
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.wording import PAPER
 from semdec_tui.runs.hunt_plans import HuntPlans
-from semdec_tui.runs.hunting import new_hunt
+from semdec_tui.runs.hunting import HuntJob
+from semdec_tui.runs.design import Design
+from semdec_tui.runs.job import Options
 from semdec_tui.stats.standings import Standings
 from semdec_tui.store.presets.files import load_preset
 from semdec_tui.store.sessions.decode import read_session
@@ -65,7 +67,7 @@ def test_with_no_rts_it_ranks_by_missed_sums_and_says_so(hunt, server):
 
 def test_it_climbs_and_confirms_on_sure_verdicts_alone():
     stimuli = load_preset("paper").select(["4b"]).stimuli
-    session = Session(hunt=new_hunt(stimuli, [PAPER], simulation.ROUTE, requests=200, seed=1))
+    session = HuntJob.new(stimuli, Design(seed=1), simulation.ROUTE, Options(), 200).session
     while not session.hunt_is_confirming:
         session.add_plan(HuntPlans(session, session.hunt).next())
         for slot in session.plans[-1].slots:

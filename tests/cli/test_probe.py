@@ -91,7 +91,6 @@ def test_probes_join_a_session_once(cli, server, tmp_path):
     sent = len(server.requests)
     assert len(rows(cli("probe", "--into", out, "--yes", "--json"))) == 5
     assert len(server.requests) == sent and semdec_tui.report(out)["trials"] == 10
-    assert "version = 1" in out.read_text()
 
 
 def test_the_api_probes(server):

@@ -2,8 +2,6 @@ import json
 
 import pytest
 
-from semdec_tui.cli.arguments import parse
-from semdec_tui.cli.selection import load_whole
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import make_plan
 from semdec_tui.experiment.prompt import Prompt
@@ -29,6 +27,8 @@ def test_a_line_per_stimulus_in_preset_order(lines):
     rows = lines()
     assert [row["sentence"] for row in rows] == [s.sentence for s in load_preset("paper").stimuli]
     assert rows[23] == {
+        "operation": "add",
+        "terms": 2,
         "level": "4b",
         "sentence": FRANCE.sentence,
         "calculation": "34825+6071=",
@@ -69,11 +69,6 @@ def test_fresh_draws_are_those_of_a_runs_first_repeat(lines):
 def test_fresh_with_no_seed_names_the_one_it_drew(cli):
     _, out, err = cli("prompt", "--fresh")
     assert cli("prompt", "--fresh", "--seed", err.split()[-1]).out == out
-
-
-def test_the_whole_preset_is_unfiltered():
-    assert len(load_whole(parse(["--preset", "extended", "--level", "3"])).stimuli) == 100
-    assert load_whole(parse(["--sentence", "a b c d"])).name == "paper"
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,9 @@ from semdec_tui.text import one_line
 _QUANTIZATIONS = ("q8_0", "q6_k", "q5_k_m", "q4_k_m", "q4_0", "f16")
 # Projectors, importance matrices, shards and draft heads.
 _NOT_A_WHOLE_MODEL = re.compile(
-    r"mmproj|imatrix\.gguf|-\d{5}-of-\d{5}\.gguf|(^|/)(mtp|eagle3|dflash|dspark)-", re.IGNORECASE
+    r"mmproj|imatrix\.gguf|-\d{5}-of-\d{5}\.gguf|(^|/)(mtp|eagle3|dflash|dspark)[-/]"
+    r"|[-._]mtp\.gguf",
+    re.IGNORECASE,
 )
 _SAFETENSORS = re.compile(r"model(-\d+-of-\d+)?\.safetensors")
 _DESCRIPTION = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")

@@ -29,5 +29,8 @@ def main() -> None:
     params.ui = params.endpoint_slots = False
     params.verbosity = _WARNINGS_AND_ERRORS
     server = xllamacpp.Server(params)
-    parent.send(address=server.listening_address)
+    # It moves the model to a GPU wherever its build finds one.
+    devices = xllamacpp.get_device_info()
+    gpus = [each["description"] for each in devices if each["type"].name.endswith("GPU")]
+    parent.send(address=server.listening_address, gpus=gpus)
     parent.wait()

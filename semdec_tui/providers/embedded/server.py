@@ -59,9 +59,9 @@ class Capacity:
 class Server:
     """Starts at once, in a task of its own, so that no caller's cancellation disturbs it."""
 
-    def __init__(self, path: Path, capacity: Capacity, on_loaded: Callable[[float], None]) -> None:
+    def __init__(self, path: Path, capacity: Capacity, on_loaded: Callable[[str], None]) -> None:
         self.capacity = capacity
-        self._on_loaded = on_loaded  # hears its tokens a second
+        self._on_loaded = on_loaded  # hears where it runs, and how fast
         self.users = 0  # requests that hold a slot or wait for one
         self._path = path
         self._endpoint: Endpoint | None = None
@@ -117,7 +117,8 @@ class Server:
             url, seats = f"{message['address']}/v1", Seats(self.capacity.slots)
             self._endpoint = Endpoint(url, key, llama, seats, sampling)
             self._settled.set()
-            self._on_loaded(speed)
+            device = f"a GPU ({', '.join(message['gpus'])})" if message["gpus"] else "the CPU"
+            self._on_loaded(f"on {device}, and writes {speed:,.1f} tokens a second")
         ending = f"the embedded server {await child.ending()}"
         self._end = ending if message else _cause(child.log) or ending
 

@@ -15,7 +15,7 @@ from semdec_tui.providers.embedded.catalog import EmbeddedModel
 from semdec_tui.providers.embedded.server import Capacity, Endpoint, Server
 
 SLOTS = 8  # more add little: see docs/speed.md
-_PROMPT_TOKENS = 1024
+_PROMPT_TOKENS = 1024  # a longer prompt borrows, since the slots share their context
 # Context is allocated up front, so a higher token cap gets fewer slots rather than more memory.
 _SHARED_CONTEXT = 4 * (4096 + _PROMPT_TOKENS)
 _MAX_TOKEN_CAP = 32_768
@@ -102,8 +102,8 @@ class Servers:
             cause = "is missing" if model.download_bytes == 0 else "is not downloaded yet"
             raise SemdecError(f"{model.name} {cause}")
 
-        def loaded(speed: float) -> None:
-            self.announce(f"{model.name} is loaded, and writes {speed:,.1f} tokens/s here")
+        def loaded(how: str) -> None:
+            self.announce(f"{model.name} is loaded {how}")
 
         fresh = self._current[weights] = Server(model.path, capacity, loaded)
         self._live.add(fresh)

@@ -20,7 +20,7 @@ from semdec_tui.store.whole_file import write_whole
 from semdec_tui.text import composed, one_line, repair
 
 # By name, because a checkout's folder may also hold the user's own presets.
-SHIPPED = ("paper", "extended", "short")
+SHIPPED = ("paper", "extended", "short", "ladder")
 MAX_MEGABYTES = 10
 
 _SUFFIXES = (".toml", ".csv", ".tsv", ".txt")

@@ -13,6 +13,7 @@ from msgspec import Meta
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.hunt import Hunt
+from semdec_tui.experiment.ladder import Ladder
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import MAX_TRIALS, Plan, Step
 from semdec_tui.experiment.probe import Probe, Word
@@ -30,7 +31,7 @@ from semdec_tui.text import one_line
 Record = dict[str, Any]
 
 ABOUT_A_TRIAL = ("regrade", "grade", "opinion", "label", "bookmark")
-_ABOUT_ALL = ("title", "order", "probe", "hunt", "expense")
+_ABOUT_ALL = ("title", "order", "probe", "hunt", "ladder", "expense")
 _KINDS = ("model", "stimulus", "plan", "trial", *ABOUT_A_TRIAL, *_ABOUT_ALL)
 
 
@@ -139,6 +140,7 @@ class Decoder:
         self.session = Session()
         self._path = path
         self._place = "the header"
+        self._version = VERSION
         self._models: dict[str, Model] = {}
         self._prompts: dict[str, Prompt] = {}
         self._planned: dict[str, Slot] = {}
@@ -146,7 +148,7 @@ class Decoder:
     def read_header(self, document: Record) -> None:
         with self._naming_damage():
             header = vars(validated(document, _Header))
-            del header["version"]
+            self._version = header.pop("version")
             self.session = Session(**header | {"created": header["created"].astimezone(UTC)})
 
     def read(self, document: Record) -> None:
@@ -225,7 +227,10 @@ class Decoder:
         self._grade(record | {"attempt": answer.attempt})
 
     def _opinion(self, record: Record) -> None:
-        self.session.set_opinion(_text(record, "trial"), validated(record, Opinion))
+        opinion = validated(record, Opinion)
+        self.session.set_opinion(_text(record, "trial"), opinion)
+        if self._version < 3:  # which had no record for an expense
+            self.session.expenses.append(Expense("judge", opinion.cost))
 
     def _label(self, record: Record) -> None:
         label = validated(record, Label) if "verdict" in record else None
@@ -252,6 +257,13 @@ class Decoder:
         ]
         models = {k: self._models[_text(record, k)] for k in ("model", "writer") if k in record}
         self.session.hunt = validated(record | models | {"candidates": candidates}, Hunt)
+
+    def _ladder(self, record: Record) -> None:
+        models = [self._models[each] for each in validated(record.get("models"), list[str])]
+        prompts = [self._prompts[each] for each in _text(record, "stimuli").split()]
+        if not (models and prompts):
+            raise ValueError("it has no model or no question")
+        self.session.ladder = validated(record | {"models": models, "prompts": prompts}, Ladder)
 
     def _expense(self, record: Record) -> None:
         self.session.expenses.append(validated(record, Expense))

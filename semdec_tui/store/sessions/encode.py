@@ -4,6 +4,7 @@ from dataclasses import MISSING, fields, is_dataclass
 from typing import Any
 
 from semdec_tui.experiment.hunt import Hunt
+from semdec_tui.experiment.ladder import Ladder
 from semdec_tui.experiment.plan import Plan
 from semdec_tui.experiment.probe import Probe
 from semdec_tui.experiment.prompt import Prompt
@@ -70,6 +71,11 @@ def hunt(hunt: Hunt) -> bytes:
     ]
     writer = hunt.writer and hunt.writer.id
     return record("hunt", hunt, model=hunt.model.id, writer=writer, candidates=candidates)
+
+
+def ladder(ladder: Ladder) -> bytes:
+    models, stimuli = [m.id for m in ladder.models], " ".join(p.id for p in ladder.prompts)
+    return record("ladder", ladder, models=models, prompts=None, stimuli=stimuli)
 
 
 def _fields(value: Any, /, **keys: Any) -> dict[str, Any]:

@@ -12,6 +12,7 @@ import portalocker
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.hunt import Hunt
+from semdec_tui.experiment.ladder import Ladder
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan
 from semdec_tui.experiment.probe import Probe
@@ -51,6 +52,8 @@ class SessionFile:
         self._known |= {probe.prompt.id for probe in session.probes.values()}
         if session.hunt and records:
             self._known |= {prompt.id for prompt in session.hunt.prompts.values()}
+        if session.ladder and records:
+            self._known |= {prompt.id for prompt in session.ladder.prompts}
         self._new = not records
         self._writing = threading.RLock()
 
@@ -103,6 +106,11 @@ class SessionFile:
         with self._writing:
             self.session.hunt = hunt
             self._append(*self._introduce(models, hunt.prompts.values()), encode.hunt(hunt))
+
+    def set_ladder(self, ladder: Ladder) -> None:
+        with self._writing:
+            self.session.ladder = ladder
+            self._append(*self._introduce(ladder.models, ladder.prompts), encode.ladder(ladder))
 
     def set_label(self, trial_id: str, label: Label | None) -> None:
         self.session.set_label(trial_id, label)

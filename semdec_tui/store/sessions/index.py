@@ -86,11 +86,11 @@ def _summarise(path: Path, session: Session) -> Summary:
         gaps=len(session.gaps()),
         answered=sorted({trial.slot.prompt.messages_id for trial in trials if trial.verdict}),
         sentences=sentences,
-        usage=_usage(trials),
+        usage=usage_of(trials),
     )
 
 
-def _usage(trials: Iterable[Trial]) -> dict[str, dict[str, float]]:
+def usage_of(trials: Iterable[Trial]) -> dict[str, dict[str, float]]:
     sums: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for trial in trials:
         if trial.answered:

@@ -1,28 +1,28 @@
 """Set up a hunt on one of the chosen models."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from textual.containers import Grid
 from textual.widget import Widget
 from textual.widgets import Button, RadioButton, RadioSet, Static
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.hunt import USUAL_REQUESTS, Hunt
+from semdec_tui.experiment.hunt import USUAL_REQUESTS
 from semdec_tui.experiment.plan import MAX_TRIALS
-from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
-from semdec_tui.runs.hunting import new_hunt
+from semdec_tui.runs.hunting import HuntJob
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.tui.dialogs.dialog import Dialog, button, prose
 from semdec_tui.tui.widgets.fields import Field, plain, whole_number
 
 _ABOUT = (
-    "Tries the listed sentences and edits of them, and confirms the best on fresh additions. "
+    "Tries the listed sentences and edits of them, and confirms the best on fresh calculations. "
     "It goes in a new session."
 )
 
 
-class HuntDialog(Dialog[tuple[Hunt, Route, Route | None]]):
+class HuntDialog(Dialog[HuntJob]):
     HINT = "tab moves on · enter starts · esc cancels"
 
     def __init__(self, workspace: Workspace) -> None:
@@ -56,11 +56,12 @@ class HuntDialog(Dialog[tuple[Hunt, Route, Route | None]]):
             lineup.require_keys([route, *filter(None, [writer])])
             if writer and lineup.to_download([writer]):
                 raise SemdecError(f"{writer.model.name} is not downloaded: ctrl+l does that")
-            stimuli, wordings = workspace.sentences.stimuli, design.wordings[:1]
-            hunt = new_hunt(
-                stimuli, wordings, route, requests=requests, writer=writer, seed=design.seed
+            stimuli, design = (
+                workspace.sentences.stimuli,
+                replace(design, wordings=design.wordings[:1]),
             )
+            job = HuntJob.new(stimuli, design, route, workspace.live.options, requests, writer)
         except SemdecError as error:
             self.explain(error)
         else:
-            self.finish((hunt, route, writer))
+            self.finish(job)

@@ -7,9 +7,9 @@ from textual.widget import Widget
 from textual.widgets import Button, Checkbox, ProgressBar
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.events import Event, TrialEnded
+from semdec_tui.experiment.events import Event, Progressed
 from semdec_tui.runs import lineup
-from semdec_tui.runs.judging import Judging, to_judge
+from semdec_tui.runs.judging import JudgeJob
 from semdec_tui.runs.runner import Runner
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.sessions.file import SessionFile
@@ -56,11 +56,12 @@ class JudgeDialog(Dialog[None]):
             self._bar.display = True
             self._judge(judging)
 
-    def _judging(self, quietly: bool = False) -> Judging | None:
+    def _judging(self, quietly: bool = False) -> JudgeJob | None:
         try:
             route = lineup.choose_one(self._name_field.value, self._workspace.config)
             lineup.require_keys([route])
-            if not (trials := to_judge(self._file.session.trials, route, self._everything.value)):
+            job = JudgeJob(self._file, route, self._everything.value, self._workspace.live.options)
+            if not job.requests:
                 raise SemdecError("there is no such verdict left for this judge")
             if self._workspace.live.running:
                 raise SemdecError("a run is under way: wait for it, or stop it")
@@ -68,14 +69,14 @@ class JudgeDialog(Dialog[None]):
             self.explain("" if quietly else error)
             return None
         self.explain("")
-        self._bar.update(total=len(trials))
-        self._send.label = f"Send {count(len(trials), 'request')}"
+        self._bar.update(total=job.requests)
+        self._send.label = f"Send {count(job.requests, 'request')}"
         self._send.refresh(layout=True)
-        return Judging(trials, route)
+        return job
 
     @work
-    async def _judge(self, judging: Judging) -> None:
-        app, workspace, routes = self.app, self._workspace, [judging.route]
+    async def _judge(self, judging: JudgeJob) -> None:
+        app, workspace, routes = self.app, self._workspace, judging.routes
         if lineup.to_download(routes):
             await app.push_screen_wait(DownloadDialog(workspace, routes, may_swap=False))
         if lineup.to_download(routes):
@@ -87,11 +88,11 @@ class JudgeDialog(Dialog[None]):
             await judging.run(runner)
         finally:
             workspace.after_change(self._file)
-            tell(app, judging.summary, error=bool(judging.unanswered))
+            tell(app, " ".join(judging.outcome()), error=not judging.finished)
         self.finish()
         if runner.refusal:
             save_elsewhere(app, workspace, self._file, runner.refusal)
 
     def _advance(self, event: Event) -> None:
-        if isinstance(event, TrialEnded) and event.final:
+        if isinstance(event, Progressed):
             self._bar.advance()

@@ -1,0 +1,117 @@
+"""A piece of work that sends requests. A command, the app and the Python API run the same one."""
+
+import os
+import shlex
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from semdec_tui import paths
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.plan import LARGE_RUN
+from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.settings import flat
+from semdec_tui.providers.request import thinking_budget
+from semdec_tui.runs.budget import Budget
+from semdec_tui.runs.forecast import Demand, Estimate, estimate, likely_cost
+from semdec_tui.runs.lineup import download_size, whereabouts
+from semdec_tui.runs.runner import Runner
+from semdec_tui.runs.sending import Sender
+from semdec_tui.store.sessions.file import SessionFile
+from semdec_tui.text import count, dollars, one_line
+
+
+@dataclass(frozen=True)
+class Options:
+    """How a job is sent, and where a new session goes."""
+
+    budget: float | None = None  # in dollars
+    concurrency: int | None = None
+    timeout: float | None = None
+    sessions_dir: Path | None = None
+    out: Path | None = None
+    title: str = ""
+
+    def __post_init__(self) -> None:
+        for name in ("budget", "concurrency", "timeout"):
+            if (limit := getattr(self, name)) is not None and not limit > 0:
+                raise SemdecError(f"{name} must be above 0")
+
+    def new_file(self, session: Session | None = None) -> SessionFile:
+        session = session or Session()
+        session.title = self.title or session.title
+        if self.out:
+            return SessionFile.create(self.out, session)
+        return SessionFile.create_in(paths.sessions_dir(self.sessions_dir), session)
+
+
+class Job(ABC):
+    def __init__(self, file: SessionFile, demands: Sequence[Demand], options: Options) -> None:
+        self.file, self.session = file, file.session
+        self.demands, self.options = demands, options
+        self.routes = [demand.route for demand in demands]
+        self.requests = sum(demand.requests for demand in demands)
+        # Whether to ask first. A stored model may be a stranger's, and name any server.
+        self.asks = self.requests > LARGE_RUN
+        self.budget = Budget(options.budget)
+        self.kept_flags: Sequence[str] = ()  # the caller's own, for the command that goes on
+
+    @property
+    @abstractmethod
+    def finished(self) -> bool: ...
+
+    @abstractmethod
+    def heading(self) -> list[str]:
+        """The first lines of its description."""
+
+    @abstractmethod
+    async def work(self, runner: Runner, sender: Sender) -> None: ...
+
+    def outcome(self) -> list[str]:
+        """What came of it, in lines for the user."""
+        return []
+
+    def next_steps(self) -> list[str]:
+        """What would finish it."""
+        return []
+
+    def describe(self) -> str:
+        lines = [*self.heading(), *map(_described, self.demands)]
+        lines.append(f"likely cost: {likely_cost(self._estimates)}")
+        if self.budget.limit is not None:
+            lines.append(f"budget: {dollars(self.budget.limit)}")
+        return "\n  ".join(map(one_line, lines))
+
+    async def run(self, runner: Runner) -> None:
+        """Its events go to the runner's listener, and `runner.stop` ends it."""
+        if self.budget.limit is not None:
+            self.budget.forecast = {d.route.model.id: e.dollars for d, e in self._estimates if e}
+        sender = runner.sender(self.options.timeout, self.budget, self.options.concurrency)
+        with runner.stoppable():
+            await self.work(runner, sender)
+
+    def command(self, *words: str, flags: Sequence[str] = ()) -> str:
+        """One that goes on with this session, within the same limits."""
+        limits = {"--budget": self.options.budget, "--timeout": self.options.timeout}
+        kept = [word for flag, n in limits.items() if n for word in (flag, f"{n:g}")]
+        return shlex.join(
+            ["semdec-tui", *words, os.fspath(self.file.path), *flags, *self.kept_flags, *kept]
+        )
+
+    @cached_property
+    def _estimates(self) -> list[tuple[Demand, Estimate | None]]:
+        folder = paths.sessions_dir(self.options.sessions_dir)
+        return [(demand, estimate(demand, self.session, folder)) for demand in self.demands]
+
+
+def _described(demand: Demand) -> str:
+    route = demand.route
+    notes = [f"{count(demand.requests, 'request')} {whereabouts(route)}"]
+    notes += [f"{name}={value}" for name, value in flat(route.model.params).items()]
+    if tokens := thinking_budget(route).get("reasoning_budget_tokens"):
+        notes.append(f"reasoning_budget_tokens={tokens}")
+    if route.local and not route.local.ready:
+        notes.append(f"to download: {download_size(route.local)}")
+    return f"{route.model.name}: {'; '.join(filter(None, dict.fromkeys([*notes, route.problem])))}"

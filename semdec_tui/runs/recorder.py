@@ -1,11 +1,11 @@
 """Turn what happens to a request into events, and into records of a session."""
 
+import asyncio
 import contextlib
+import threading
 import time
 from collections.abc import Iterator
-
-import anyio
-from anyio import to_thread
+from concurrent.futures import Future
 
 from semdec_tui.experiment.events import (
     Emit,
@@ -88,7 +88,7 @@ class TrialWatcher(Watcher):
             file.add_trial(trial)
         try:
             if trial.answered:
-                trial = await to_thread.run_sync(graded, trial, abandon_on_cancel=True)
+                trial = await _graded_aside(trial)
             if trial.grade or trial.trace:
                 with self._recorder.saving() as file:
                     file.set_grade(trial.id, trial.grade, trial.trace)
@@ -135,3 +135,11 @@ class ExpenseWatcher(Watcher):
         if reply.cost:
             with self._recorder.saving() as file:
                 file.add_expense(Expense(self._purpose, reply.cost, "estimated" in reply.usage))
+
+
+async def _graded_aside(trial: Trial) -> Trial:
+    """In a daemon thread, so that a huge answer can hold up neither the screen nor ctrl+c."""
+    future = Future[Trial]()
+    future.set_running_or_notify_cancel()
+    threading.Thread(target=lambda: future.set_result(graded(trial)), daemon=True).start()
+    return await asyncio.wrap_future(future)

@@ -7,11 +7,9 @@ import pytest
 import semdec_tui
 from benchmarks import hunt as simulation
 from semdec_tui.experiment import writer
-from semdec_tui.experiment.session import Session
-from semdec_tui.experiment.wording import PAPER
+from semdec_tui.runs.design import Design
 from semdec_tui.runs.hunt_plans import HuntPlans
 from semdec_tui.runs.hunting import HuntJob
-from semdec_tui.runs.design import Design
 from semdec_tui.runs.job import Options
 from semdec_tui.stats.standings import Standings
 from semdec_tui.store.presets.files import load_preset

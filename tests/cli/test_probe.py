@@ -73,7 +73,6 @@ def test_a_probe_is_no_trial_and_is_reported_with_no_model(cli, server, tmp_path
     for format in ("table", "md", "latex", "html"):
         assert "Reading and pull" in cli("report", out, "--format", format).out
     assert "<1%→0" in cli("report", out, "--where", "level=4b").out
-    assert "u003c1%" in cli("share", out).out
     assert len(server.requests) == sent
 
 

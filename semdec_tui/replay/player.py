@@ -117,11 +117,11 @@ class Player:
             if any(slot.id in self.session.bookmarks for slot in slots)
         ]
 
-    def jump(self, rounds: list[int]) -> bool:
-        """To the next of these rounds, wrapping past the end. False if there is none."""
-        if rounds:
-            self.go_to(next((index for index in rounds if index > self.index), rounds[0]))
-        return bool(rounds)
+    def jump(self, rounds: list[int], if_none: str) -> None:
+        """To the next of these rounds, wrapping past the end."""
+        if not rounds:
+            raise SemdecError(if_none)
+        self.go_to(next((index for index in rounds if index > self.index), rounds[0]))
 
     def _rewind(self) -> None:
         self._viewer.clear()

@@ -97,6 +97,7 @@ class Rounds:
         self._rounds: list[list[Pane]] = []
         self.panes: dict[str, Pane] = {}
         self.revision = 0  # moves whenever the counts may have
+        self.edits = 0  # moves with each change that a person makes
 
     def __len__(self) -> int:
         return len(self._rounds)
@@ -157,4 +158,5 @@ class Rounds:
         for trial_id, pane in self.panes.items():
             if pane.trial and pane.phase is Phase.ENDED and trial_id in session.attempts:
                 pane.trial = session.trial(trial_id)
+        self.edits += 1
         self.revision += 1

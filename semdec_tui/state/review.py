@@ -8,8 +8,13 @@ from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Label, Verdict
 
 
+def can_label(trial: Trial) -> bool:
+    """A reply that was cut off may have no verdict, and a person can still give it one."""
+    return trial.answered and trial.grade is not None
+
+
 def unsure_first(trials: Iterable[Trial]) -> list[Trial]:
-    return sorted((trial for trial in trials if trial.verdict), key=lambda t: not t.unsure)
+    return sorted(filter(can_label, trials), key=lambda t: (not t.unsure, t.verdict is None))
 
 
 def draw_sample(trials: Iterable[Trial], size: int) -> list[Trial]:

@@ -13,9 +13,10 @@ class Look(NamedTuple):
 
 
 LOOKS = {
-    Verdict.CRTC: Look("CRtC", "█", "#3fb68b", ""),
-    Verdict.RTC: Look("wrong RtC", "▓", "#5b9bd5", "////"),
-    Verdict.NA: Look("NA", "░", "#9aa0a6", "...."),
-    Verdict.RTS: Look("RtS", "▒", "#e8833a", "xxxx"),
+    Verdict.CRTC: Look(Verdict.CRTC.named, "█", "#3fb68b", ""),
+    Verdict.RTC: Look(Verdict.RTC.named, "▓", "#5b9bd5", "////"),
+    Verdict.NA: Look(Verdict.NA.named, "░", "#9aa0a6", "...."),
+    Verdict.RTS: Look(Verdict.RTS.named, "▒", "#e8833a", "xxxx"),
 }
+SIGNS = {Verdict.CRTC: "✓", Verdict.RTC: "≠", Verdict.NA: "∅", Verdict.RTS: "✗"}
 DOUBT = "#d4a72c"  # of a word that a probe finds read rightly, but not surely

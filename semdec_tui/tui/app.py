@@ -25,15 +25,14 @@ from semdec_tui.state import review
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.remembered import light_theme, remember_theme
 from semdec_tui.store.sessions.file import SessionFile
-from semdec_tui.tui.closing import Palette
 from semdec_tui.tui.dialogs.dialog import Dialog
-from semdec_tui.tui.dialogs.help import described, help_dialog
+from semdec_tui.tui.dialogs.help import Palette, described, help_dialog
 from semdec_tui.tui.dialogs.sentence import SentenceDialog
 from semdec_tui.tui.running import Running
 from semdec_tui.tui.saving import save_elsewhere, tell
 from semdec_tui.tui.screens.explorer import Explorer
 from semdec_tui.tui.screens.replay import Replay
-from semdec_tui.tui.screens.rounds import RoundsScreen
+from semdec_tui.tui.screens.rounds import PanesScreen, RoundsScreen
 from semdec_tui.tui.stage.screen import Stage
 from semdec_tui.tui.themes import theme_name, themes
 
@@ -147,7 +146,7 @@ class SemdecApp(App[None]):
         except SemdecError as error:
             tell(self, error, error=True)
             return True
-        if handled and isinstance(self.screen, RoundsScreen) and self.screen.is_mounted:
+        if handled and isinstance(self.screen, PanesScreen) and self.screen.is_mounted:
             self.screen.show()
         return handled
 

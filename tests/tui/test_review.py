@@ -41,7 +41,7 @@ async def test_a_sample_is_labelled_blind_and_gives_kappa(launch, session):
 async def test_regrading_shows_the_changes_and_keeps_overrules(launch, session):
     async with launch("replay", session) as user:
         await user.press("f4", "2", "g")
-        await user.sees("1 verdict would change", "NA → RtS  Lyon")
+        await user.sees("1 verdict would change", "Confused → Fooled  Lyon")
         await user.press("enter")
         await user.sees("REVIEW")
     trial = read_session(session).trials[2]

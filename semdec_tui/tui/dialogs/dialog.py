@@ -5,19 +5,33 @@ from typing import TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.await_complete import AwaitComplete
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Button, Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.text import printable
-from semdec_tui.tui.closing import ClosesOnce
 from semdec_tui.tui.widgets.fields import Field, plain
 
 T = TypeVar("T")
+
+
+class ClosesOnce(Screen[T]):
+    """Textual's `dismiss` pops the top screen, whichever that has become.
+
+    Name it last among a screen's bases, because Textual takes styles from the first.
+    """
+
+    def dismiss(self, result: T | None = None) -> AwaitComplete:
+        return super().dismiss(result) if self.on_top else AwaitComplete()
+
+    @property
+    def on_top(self) -> bool:
+        return self.app.screen_stack[-1:] == [self]
 
 
 class Dialog(ModalScreen[T | None], ClosesOnce[T | None]):

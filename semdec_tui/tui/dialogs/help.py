@@ -1,24 +1,27 @@
 """The help page and the command palette, both made from the bindings in force."""
 
+from typing import Any
+
 from rich.text import Text
 from textual.binding import ActiveBinding
+from textual.command import CommandPalette
 from textual.screen import Screen
 
 from semdec_tui.experiment.verdict import Verdict
-from semdec_tui.terminal.look import LOOKS
-from semdec_tui.tui.dialogs.dialog import Read
+from semdec_tui.terminal.look import LOOKS, SIGNS
+from semdec_tui.tui.dialogs.dialog import ClosesOnce, Read
 from semdec_tui.tui.themes import ink
 from semdec_tui.tui.widgets.bars import KeyBar
-from semdec_tui.tui.widgets.pane_words import SIGNS
 
 _EXPERIMENT = (
-    "A table renames each digit and operator, so that an addition reads as a\n"
-    "sentence. A model either works the sum or takes the sentence at its word.\n\n"
+    "A table renames each digit and sign, so that a calculation reads as a sentence. A model "
+    "either does the calculation, or takes the sentence at its word. The lure is the answer that "
+    "the sentence invites. Each answer gets one of four verdicts:\n\n"
 )
 _COUNTS = (
-    "\nA tally's RtC includes its CRtC. A failed request has no verdict.\n"
-    "After a verdict, ? is an unsure grader and * is a person's overrule.\n"
-    "Tab moves between panes; a focused response has keys of its own.\n\n"
+    "\nThe paper's RtC is the total of Right and Wrong. A request that failed, or was cut off "
+    "before its answer, has no verdict. After a verdict, ? means that the grader is unsure, and * "
+    "that a person changed it.\n\nTab moves between panes, and an answer has keys of its own.\n\n"
 )
 _CREDIT = "\nThe experiment and its stimuli: de Leeuw et al., arXiv:2512.20812."
 
@@ -38,7 +41,7 @@ def help_dialog(screen: Screen[object]) -> Read:
     text = Text(_EXPERIMENT)
     for verdict in Verdict:
         text.append(
-            f" {LOOKS[verdict].glyph * 2} {SIGNS[verdict]} {verdict:5}", ink(theme, verdict)
+            f" {LOOKS[verdict].glyph * 2} {SIGNS[verdict]} {verdict.named:14}", ink(theme, verdict)
         )
         text.append(f" {verdict.meaning}\n")
     text.append(_COUNTS)
@@ -47,3 +50,10 @@ def help_dialog(screen: Screen[object]) -> Read:
         text.append(f"{key:>10}  ", ink(theme, "bold accent"))
         text.append(f"{active.binding.tooltip}\n")
     return Read("Help", text + Text(_CREDIT, ink(theme, "dim")))
+
+
+class Palette(CommandPalette, ClosesOnce[None]):
+    def _select_or_command(self, event: Any = None) -> None:
+        """Or a second enter would run the command again."""
+        if self.on_top:
+            super()._select_or_command(event)

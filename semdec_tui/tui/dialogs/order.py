@@ -13,10 +13,10 @@ from semdec_tui.state.talk import Item, Talk, is_same
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.presets.files import save_preset
 from semdec_tui.terminal.lines import Line, Piece, left
+from semdec_tui.terminal.look import SIGNS
 from semdec_tui.tui.dialogs.dialog import Ask, Dialog, prose
 from semdec_tui.tui.saving import change, tell
 from semdec_tui.tui.widgets.drawn import as_text, clip
-from semdec_tui.tui.widgets.pane_words import SIGNS
 
 
 class OrderDialog(Dialog[bool]):

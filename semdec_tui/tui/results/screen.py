@@ -22,7 +22,7 @@ from semdec_tui.reports.report import Report, Section
 from semdec_tui.stats.significance import Method
 from semdec_tui.terminal.lines import Line
 from semdec_tui.text import count, printable
-from semdec_tui.tui.closing import ClosesOnce
+from semdec_tui.tui.dialogs.dialog import ClosesOnce
 from semdec_tui.tui.results.view import ReportView
 from semdec_tui.tui.widgets.bars import KeyBar
 

@@ -1,10 +1,8 @@
 """The live screen."""
 
-from collections.abc import Iterable
-
+from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.events import Key
-from textual.widget import Widget
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.state.workspace import Workspace
@@ -24,38 +22,19 @@ class Explorer(PanelsScreen):
         Binding("slash", "search", "Search", key_display="/", tooltip="Search the sentences"),
         Binding("delete", "forget", "Remove", tooltip="Remove this typed sentence from the list"),
     ]
-    KEYS = (
-        *(
-            "ctrl+r",
-            "ctrl+n",
-            "ctrl+l",
-            "ctrl+o",
-            "f2",
-            "f3",
-            "f5",
-            "z",
-            "p",
-            "slash",
-            "f6",
-            "ctrl+k",
-        ),
-        *("f4", "f7", "ctrl+t", "pageup", "ctrl+s", "ctrl+g", "ctrl+p"),
-    )
+    KEYS = "ctrl+r ctrl+n ctrl+l ctrl+o f2 f3 f5 z p slash f6 ctrl+k f4 f7 ctrl+t pageup ctrl+s"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.live = workspace.live
-        self.editor = Editor(self.live.draft, self._edited)
+        self.editor = Editor(self.live.draft, self.live.put_away)
         self._search = Field("", "search", name="search")
         self._search.display = False
         self._counted = 0
         self._listed: object = None
 
-    def above_the_list(self) -> Iterable[Widget]:
-        yield self._search
-
-    def table(self) -> Widget:
-        return self.editor
+    def compose(self) -> ComposeResult:
+        return self.layout_with([], [self._search, self.picker, self.editor])
 
     def show(self) -> None:
         live, sentences = self.live, self.workspace.sentences
@@ -76,10 +55,6 @@ class Explorer(PanelsScreen):
         self.workspace.take(self.picker.stimuli[index])
         self.call_next(self.show)
 
-    def _edited(self) -> None:
-        self.live.put_away()
-        self.show()
-
     def action_search(self) -> None:
         self._search.display = self._sidebar_wanted = True
         self.zoom(None)
@@ -99,17 +74,13 @@ class Explorer(PanelsScreen):
     def action_forget(self) -> None:
         sentences, stimulus = self.workspace.sentences, self.live.stimulus
         place = sentences.place(stimulus) or 0
-        try:
-            sentences.forget(stimulus)
-        except SemdecError as error:
-            tell(self.app, error)
-        else:
-            self.live.select(sentences.stimuli[min(place, len(sentences.stimuli) - 1)])
+        sentences.forget(stimulus)
+        self.live.select(sentences.stimuli[min(place, len(sentences.stimuli) - 1)])
 
     def action_undo(self) -> None:
         self.live.draft.undo()
         self.editor.load(self.live.draft)
-        self._edited()
+        self.live.put_away()
 
     def action_save_preset(self) -> None:
         def save(name: str) -> None:
@@ -118,7 +89,6 @@ class Explorer(PanelsScreen):
             tell(self.app, f"Saved in {path}")
 
         if problem := self.live.draft.problem:
-            tell(self.app, f"The table cannot be saved yet: {problem}.", error=True)
-        else:
-            about = "The sentence is added to your preset of this name, for --preset and this list."
-            self.app.push_screen(Ask("Save as a preset", about, "mine", save))
+            raise SemdecError(f"The table cannot be saved yet: {problem}.")
+        about = "Name a preset, which is a list of sentences. This one is added to it."
+        self.app.push_screen(Ask("Save in a preset", about, "mine", save))

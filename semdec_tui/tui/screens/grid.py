@@ -3,20 +3,43 @@
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.state.grid import level_grid
+from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.state.live import LiveSession
+from semdec_tui.state.panes import Pane, Rounds
 from semdec_tui.state.recording import Recording
 from semdec_tui.state.workspace import Source
+from semdec_tui.stats.series import series_names
 from semdec_tui.stats.standings import Standings
 from semdec_tui.stats.tally import Tally
 from semdec_tui.terminal.bars import verdict_bar, verdict_legend
 from semdec_tui.terminal.lines import Line, Piece, left
 from semdec_tui.text import count
-from semdec_tui.tui.closing import ClosesOnce
+from semdec_tui.tui.dialogs.dialog import ClosesOnce
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
 from semdec_tui.tui.widgets.drawn import Drawn, centred, clip, clip_name, joined
 from semdec_tui.tui.widgets.leaderboard import leaderboard
+
+GridRow = dict[str, tuple[int, Tally]]  # by level: the trials planned, and those that have ended
+
+
+def level_grid(rounds: Rounds) -> tuple[list[str], dict[tuple[str, Condition], GridRow]]:
+    """The levels that are planned and, for each series and condition, a cell at each."""
+    panes = list(rounds.panes.values())
+    names = series_names(pane.slot for pane in panes)
+    groups: dict[tuple[str, Condition], dict[str, list[Pane]]] = {}
+    for pane in panes:
+        prompt = pane.slot.prompt
+        row = names[pane.slot.series], prompt.stimulus.condition
+        groups.setdefault(row, {}).setdefault(prompt.stimulus.level, []).append(pane)
+    rows = {
+        row: {
+            level: (len(cell), Tally.of(pane.trial for pane in cell if pane.trial and pane.settled))
+            for level, cell in cells.items()
+        }
+        for row, cells in groups.items()
+    }
+    return [level for level in LEVELS if any(level in row for row in rows.values())], rows
+
 
 _REFRESH_SECONDS = 0.5
 
@@ -48,7 +71,7 @@ class GridView(Drawn, can_focus=True):
             drawn = [_cell(*cells.get(level, (0, Tally())), size) for level in levels]
             lines += [[], joined(title, width)]
             lines += [[span for cell in drawn for span in cell[row]] for row in range(3)]
-        lines += [[], [*verdict_legend(0), Piece("✓ CRtC  ✗ RtS  none: no verdict", "dim")]]
+        lines += [[], verdict_legend(0), [Piece("✓ Right  ✗ Fooled  ! no verdict", "dim")]]
         if isinstance(self._source, LiveSession):
             progress = self._source.progress
             for model in progress.models.values():
@@ -67,9 +90,7 @@ def _cell(planned: int, tally: Tally, size: int) -> list[Line]:
     filled = max(occurred, length * tally.n // planned)
     bar = verdict_bar(tally, filled) if tally.n else []
     counts = clip(f"✓ {tally.crtc}  ✗ {tally.rts}" if tally.n else "", size - 1)
-    done = clip(
-        f"{ended}/{planned}" + f" {tally.no_verdict} none" * bool(tally.no_verdict), size - 1
-    )
+    done = clip(f"{ended}/{planned}" + f"  ! {tally.no_verdict}" * bool(tally.no_verdict), size - 1)
     return [
         [*bar, Piece(left("┄" * (length - filled), size - filled), "rule")],
         [Piece(left(counts, size))],

@@ -1,7 +1,5 @@
 """The four-pane layout, for the live screen and the replay."""
 
-from collections.abc import Iterable
-
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
@@ -13,7 +11,6 @@ from semdec_tui.tui.widgets.banner import Banner
 from semdec_tui.tui.widgets.bars import KeyBar
 from semdec_tui.tui.widgets.pane_words import Framing
 from semdec_tui.tui.widgets.picker import Picker
-from semdec_tui.tui.widgets.responses import framed
 
 _NARROW = 100
 _WIDTHS = [(0, "-narrow"), (_NARROW, "-normal"), (160, "-wide")]
@@ -23,13 +20,13 @@ class PanelsScreen(RoundsScreen):
     AUTO_FOCUS = "Picker"
     HORIZONTAL_BREAKPOINTS = _WIDTHS
     BINDINGS = [
-        Binding("pageup", "step(-1)", "Earlier", tooltip="The round before; also ["),
-        Binding("pagedown", "step(1)", "Later", tooltip="The round after; also ]"),
+        Binding("pageup", "step(-1)", "Earlier", tooltip="Show the round before; also ["),
+        Binding("pagedown", "step(1)", "Later", tooltip="Show the next round; also ]"),
         Binding("left_square_bracket", "step(-1)", show=False),
         Binding("right_square_bracket", "step(1)", show=False),
         Binding("f8", "sidebar", "Sidebar", tooltip="Show or hide the sentences and the table"),
     ]
-    KEYS: tuple[str, ...] = ()
+    KEYS = ""  # for the key bar, the most needed first
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -41,26 +38,14 @@ class PanelsScreen(RoundsScreen):
         self._key_bar = KeyBar()
         self._sidebar_wanted: bool | None = None  # None: while the responses have room
 
-    def bars(self) -> Iterable[Widget]:
-        yield self.top_bar
-
-    def above_the_list(self) -> Iterable[Widget]:
-        return ()
-
-    def table(self) -> Widget:
-        raise NotImplementedError
-
     def pick(self, index: int) -> None:
         raise NotImplementedError
 
-    def compose(self) -> ComposeResult:
-        yield from self.bars()
-        yield self.banner
+    def layout_with(self, bars: list[Widget], sidebar: list[Widget]) -> ComposeResult:
+        yield from (self.top_bar, *bars, self.banner)
         with Horizontal(id="body"):
             with self._sidebar:
-                yield from self.above_the_list()
-                yield self.picker
-                yield self.table()
+                yield from sidebar
             with Vertical():
                 yield self.responses
                 yield self.tally
@@ -68,14 +53,15 @@ class PanelsScreen(RoundsScreen):
 
     def show(self) -> None:
         source = self.source
-        panes = list(framed(source, Framing(raw=self.raw)))
+        panes = self.panes(Framing())
         wording = (panes[0][0].slot.prompt if panes else self.workspace.live.prompt).wording
         crowded = len(panes) > 3 and self.app.size.width < _NARROW
         wanted = not crowded if self._sidebar_wanted is None else self._sidebar_wanted
         self._sidebar.display = wanted and self.responses.zoomed is None
         first = () if self._sidebar.display else ("z", "f8") if not wanted else ("z", "m")
         stop = ("escape",) if self.workspace.live.running else ()
-        self._key_bar.offer(self.KEYS[0], *stop, *"1234nu", *first, *self.KEYS[1:])
+        main, *others = self.KEYS.split()
+        self._key_bar.offer(main, *stop, *"1234nu", *first, *others, "ctrl+g", "ctrl+p")
         self.top_bar.show(source)
         self.banner.show(source.stimulus, wording, self.workspace.probing.view(source))
         self.responses.show(panes, source.clock())
@@ -83,8 +69,13 @@ class PanelsScreen(RoundsScreen):
 
     def zoom(self, index: int | None) -> None:
         super().zoom(index)
+        self.show()  # or the pane would still be hidden, and could take no focus
         if index is not None:
             self.set_focus(self.responses.shown[index])
+
+    def action_step(self, direction: int) -> None:
+        self.workspace.keep_edit()
+        self.source.step(direction)
 
     def action_sidebar(self) -> None:
         self._sidebar_wanted = not self._sidebar.display

@@ -1,12 +1,12 @@
 """A recording, with a player's keys."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
 from itertools import groupby
 
+from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widget import Widget
 
+from semdec_tui.errors import SemdecError
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.sessions.copies import save_selection
 from semdec_tui.text import count
@@ -17,25 +17,21 @@ from semdec_tui.tui.widgets.bars import TimelineBar
 from semdec_tui.tui.widgets.editor import TableView
 
 _SEEK_SECONDS = 5
+_NO_BOOKMARK = "Nothing is bookmarked yet. Press b to bookmark a round."
 
 
 class Replay(PanelsScreen):
     BINDINGS = [
         Binding("space", "pause", "Play/pause", tooltip="Pause or play"),
-        Binding("left", "seek(-1)", "Back", tooltip="Back five seconds; a click seeks anywhere"),
-        Binding("right", "seek(1)", "Seek", key_display="←→", tooltip="On five seconds"),
-        Binding(
-            "plus,equals_sign", "speed(1)", "Speed", key_display="+-", tooltip="Faster, slower"
-        ),
+        Binding("left", "seek(-1)", "Back", tooltip="Go back five seconds"),
+        Binding("right", "seek(1)", "Seek", key_display="←→", tooltip="Go on five seconds"),
+        Binding("plus,equals_sign", "speed(1)", "Speed", key_display="+-", tooltip="Change speed"),
         Binding("minus", "speed(-1)", show=False),
-        Binding("x", "next_deceived", "Next RtS", tooltip="Jump to the next RtS"),
+        Binding("x", "next_deceived", "Next fooled", tooltip="Jump to a fooled answer"),
         Binding("j", "next_bookmark", "Next mark", tooltip="Jump to the next bookmark"),
         Binding("s", "save_selection", "Save marked", tooltip="Save the bookmarks as a session"),
     ]
-    KEYS = (
-        *("space", "ctrl+g", "right", "x", "f5", "z", "plus", "pagedown", "p", "b", "j", "s"),
-        *("f2", "f3", "f4", "f6", "ctrl+t", "ctrl+p"),
-    )
+    KEYS = "space ctrl+g right x f5 z plus pagedown p b j s f2 f3 f4 f6 ctrl+t"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -47,31 +43,16 @@ class Replay(PanelsScreen):
         stimuli = enumerate(slots[0].prompt.stimulus for slots in self.player.timeline.rounds)
         runs = groupby(stimuli, lambda pair: (pair[1].level, pair[1].origin))
         self._sentences = dict(next(run) for _, run in runs)  # by the first round of each
-        self._pointed = -1
+        self.picker.fill(list(self._sentences.values()))
 
-    def bars(self) -> Iterable[Widget]:
-        return self.top_bar, self._timeline
-
-    def table(self) -> Widget:
-        return self._table
+    def compose(self) -> ComposeResult:
+        return self.layout_with([self._timeline], [self.picker, self._table])
 
     def show(self) -> None:
-        if self._pointed < 0:
-            self.picker.fill(list(self._sentences.values()))
-            self._timeline.mark()
-        if (place := bisect_right(list(self._sentences), self.player.index) - 1) != self._pointed:
-            self._pointed = place
-            self.picker.mark(place)
-        self._timeline.redraw()
-        self._table.redraw()
+        self.picker.mark(bisect_right(list(self._sentences), self.player.index) - 1)
+        self._timeline.show(self.source.rounds.edits)
+        self._table.redraw_for(self.source.stimulus)
         super().show()
-
-    def marks_changed(self) -> None:
-        self._timeline.mark()
-        self.show()
-
-    def on_screen_resume(self) -> None:
-        self._timeline.mark()
 
     def pick(self, index: int) -> None:
         self.player.go_to(list(self._sentences)[index])
@@ -79,25 +60,18 @@ class Replay(PanelsScreen):
 
     def action_pause(self) -> None:
         self.player.toggle()
-        self.show()
 
     def action_seek(self, direction: int) -> None:
         self.player.seek(self.player.position + direction * _SEEK_SECONDS)
-        self.show()
 
     def action_speed(self, direction: int) -> None:
         self.player.change_speed(direction)
-        self.show()
 
     def action_next_deceived(self) -> None:
-        if not self.player.jump(self.player.deceived_rounds()):
-            tell(self.app, "This recording has no RtS.")
-        self.show()
+        self.player.jump(self.player.deceived_rounds(), "No model is fooled in this recording.")
 
     def action_next_bookmark(self) -> None:
-        if not self.player.jump(self.player.bookmarked_rounds()):
-            tell(self.app, "Nothing is bookmarked yet: b marks a round.")
-        self.show()
+        self.player.jump(self.player.bookmarked_rounds(), _NO_BOOKMARK)
 
     def action_save_selection(self) -> None:
         file = self.source.file
@@ -108,8 +82,7 @@ class Replay(PanelsScreen):
             path = save_selection(file, chosen, title, self.workspace.live.folder)
             tell(self.app, f"Saved {path}")
 
-        if chosen:
-            about = f"A title for a new session of {count(len(chosen), 'bookmarked trial')}."
-            self.app.push_screen(Ask("Save a selection", about, "", save))
-        else:
-            tell(self.app, "Nothing is bookmarked yet: b marks a round.")
+        if not chosen:
+            raise SemdecError(_NO_BOOKMARK)
+        about = f"Give a title to a new session of {count(len(chosen), 'bookmarked answer')}."
+        self.app.push_screen(Ask("Save a selection", about, "", save))

@@ -1,63 +1,133 @@
-"""What the live screen, the replay and the stage share: a source of rounds, and keys on them."""
+"""What the screens with response panes share: their keys, and for most a source of rounds."""
 
-from collections.abc import Callable
 from functools import partial
 
 from textual.binding import Binding
-from textual.screen import Screen
 
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Label, Verdict
 from semdec_tui.state import review
+from semdec_tui.state.panes import Pane
 from semdec_tui.state.workspace import Source, Workspace
-from semdec_tui.tui.dialogs.dialog import Ask, Read
-from semdec_tui.tui.saving import change, tell
+from semdec_tui.store.sessions.file import SessionFile
+from semdec_tui.tui.dialogs.dialog import Ask, ClosesOnce, Read
+from semdec_tui.tui.saving import change
 from semdec_tui.tui.widgets.bars import TopBar
-from semdec_tui.tui.widgets.response import ResponsePane
-from semdec_tui.tui.widgets.responses import Responses
+from semdec_tui.tui.widgets.pane_words import Framing
+from semdec_tui.tui.widgets.response import ResponsePane, Responses
 from semdec_tui.tui.widgets.tally import TallyView
 
 FRAME_SECONDS = 0.1
-VERDICT_KEYS = [
-    Binding(
-        str(number), f"label('{verdict}')", verdict, tooltip=f"Call it {verdict}: {verdict.meaning}"
-    )
-    for number, verdict in enumerate(Verdict, 1)
-]
 
 
-class RoundsScreen(Screen[None]):
-    """One timer draws everything, so the rate of tokens never sets the rate of frames."""
+class PanesScreen(ClosesOnce[None]):
+    """The app calls `show` after every action."""
 
     BINDINGS = [
-        Binding(
-            "ctrl+t", "scope", "Tally", tooltip="Tally this sentence, its level or the session"
+        *(
+            Binding(str(n), f"label('{each}')", each.plain, tooltip=f"Call it {each.named}")
+            for n, each in enumerate(Verdict, 1)
         ),
-        Binding("f6", "prompt", "Prompt", tooltip="Show the exact prompt"),
-        Binding("r", "fold", "Reasoning", tooltip="Fold or unfold the reasoning"),
-        Binding("z", "zoom", "Zoom", tooltip="One response on the whole screen, then the next"),
-        Binding("m", "raw", "Raw text", tooltip="The answers as they were written, or typeset"),
-        Binding("p", "probe", "Probe", tooltip="How surely a model reads each word, then the next"),
-        Binding("b", "bookmark", "Bookmark", tooltip="Bookmark the focused trial, or this round"),
-        *VERDICT_KEYS,
         Binding("n", "note", "Note", tooltip="Add a note to the verdict"),
-        Binding("u", "unlabel", "Undo", tooltip="Take back your verdict on this trial"),
+        Binding("u", "unlabel", "Undo", tooltip="Take back your verdict on this answer"),
+        Binding("r", "fold", "Reasoning", tooltip="Fold or unfold the reasoning"),
+        Binding("m", "raw", "Raw text", tooltip="Show the answers as written, or typeset"),
+        Binding("f6", "prompt", "Prompt", tooltip="Show the exact prompt"),
     ]
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, panes: int = MAX_PANES) -> None:
         super().__init__()
         self.workspace = workspace
-        self.source: Source = workspace.source
-        self.top_bar = TopBar()
-        self.responses = Responses()
-        self.tally = TallyView()
+        self.top_bar, self.responses = TopBar(), Responses(panes)
         self.raw = False
+
+    @property
+    def file(self) -> SessionFile:
+        raise NotImplementedError
+
+    @property
+    def in_hand(self) -> list[ResponsePane]:
+        """The focused pane, or else all of them."""
+        return [self.focused] if isinstance(self.focused, ResponsePane) else self.responses.shown
 
     def show(self) -> None:
         raise NotImplementedError
 
     def on_mount(self) -> None:
         self.show()
+
+    on_screen_resume = on_mount
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action not in ("label", "note", "unlabel") or isinstance(self.focused, ResponsePane)
+
+    def action_label(self, verdict: str, sampled: bool = False) -> None:
+        trial, reviewer = self._graded(), self.workspace.reviewer
+        self.keep_label(trial, review.labelled(trial, Verdict(verdict), reviewer, sampled))
+
+    def action_note(self) -> None:
+        def keep(note: str) -> None:
+            self.keep_label(trial, review.noted(trial, note, self.workspace.reviewer))
+
+        if not (trial := self._graded()).verdict:
+            raise SemdecError("A note goes with a verdict. Give one first, with 1 to 4.")
+        about = f"It is saved with your verdict, {trial.verdict.named}."
+        self.app.push_screen(Ask("Note", about, trial.label.note if trial.label else "", keep))
+
+    def action_unlabel(self) -> None:
+        trial = self._graded()
+        if not trial.label or trial.label is not review.own_label(trial, self.workspace.reviewer):
+            raise SemdecError("You have given this answer no verdict.")
+        self.keep_label(trial, None)
+
+    def action_fold(self) -> None:
+        panes = [pane for pane in self.in_hand if pane.pane and pane.pane.reasoning]
+        unfolded = not all(pane.unfolded for pane in panes)
+        for pane in panes:
+            pane.fold(unfolded)
+
+    def action_raw(self) -> None:
+        self.raw = not self.raw
+
+    def action_prompt(self) -> None:
+        shown = [pane.pane for pane in self.in_hand if pane.pane]
+        prompt = shown[0].slot.prompt if shown else self.workspace.live.prompt
+        text = prompt.text or "This response was imported, so its prompt is unknown."
+        self.app.push_screen(Read("The exact prompt", text))
+
+    def keep_label(self, trial: Trial, label: Label | None) -> None:
+        change(self.app, self.workspace, self.file, partial(self.file.set_label, trial.id, label))
+
+    def _graded(self) -> Trial:
+        widget = self.in_hand[0]
+        trial = widget.pane.trial if widget.pane and not widget.framing.recorded else None
+        if not (trial and review.can_label(trial)):
+            raise SemdecError("This pane holds no finished answer of this session.")
+        return trial
+
+
+class RoundsScreen(PanesScreen):
+    """One timer draws everything, so the rate of tokens never sets the rate of frames."""
+
+    BINDINGS = [
+        Binding("ctrl+t", "scope", "Tally", tooltip="Count this sentence, its level or everything"),
+        Binding("z", "zoom", "Zoom", tooltip="Fill the screen with one answer, then the next"),
+        Binding("p", "probe", "Probe", tooltip="Show which words a model misreads"),
+        Binding("b", "bookmark", "Bookmark", tooltip="Bookmark the focused answer, or this round"),
+    ]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.source: Source = workspace.source
+        self.tally = TallyView()
+
+    @property
+    def file(self) -> SessionFile:
+        return self.source.file
+
+    def on_mount(self) -> None:
         self.set_interval(FRAME_SECONDS, self._frame)
 
     def _frame(self) -> None:
@@ -68,35 +138,25 @@ class RoundsScreen(Screen[None]):
                 self.app.run_worker(self.workspace.probing.make())
             self.show()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return (
-            isinstance(self.focused, ResponsePane)
-            if action in ("label", "note", "unlabel")
-            else True
-        )
-
-    def action_step(self, direction: int) -> None:
-        self.workspace.keep_edit()
-        self.source.step(direction)
-        self.show()
+    def panes(self, framing: Framing) -> list[tuple[Pane, Framing]]:
+        """The round on screen, with any fallback in the place of its live pane."""
+        source, live = self.source, self.workspace.is_live
+        conditions = {pane.slot.prompt.stimulus.condition for pane in source.panes}
+        framing = framing._replace(among_controls=len(conditions) > 1, live=live, raw=self.raw)
+        fallbacks, marked = self.workspace.live.fallbacks, self.file.session.bookmarks
+        return [
+            (fallback.pane, framing._replace(recorded=fallback.recorded))
+            if live and (fallback := fallbacks.get(pane.slot.id))
+            else (pane, framing._replace(bookmarked=pane.slot.id in marked))
+            for pane in source.panes
+        ]
 
     def action_scope(self) -> None:
         self.tally.scope = self.tally.scope.next
-        self.show()
-
-    def action_prompt(self) -> None:
-        shown = [pane.pane for pane in self._in_hand() if pane.pane]
-        prompt = shown[0].slot.prompt if shown else self.workspace.live.prompt
-        text = prompt.text or "This response was imported, so its prompt is unknown."
-        self.app.push_screen(Read("The exact prompt", text))
 
     async def action_probe(self) -> None:
         pane = self.focused.pane if isinstance(self.focused, ResponsePane) else None
         await self.app.run_action(f"probe({pane.slot.model.name if pane else ''!r})")
-
-    def action_raw(self) -> None:
-        self.raw = not self.raw
-        self.show()
 
     def action_zoom(self) -> None:
         shown, zoomed = self.responses.shown, self.responses.zoomed
@@ -107,69 +167,14 @@ class RoundsScreen(Screen[None]):
     def zoom(self, index: int | None) -> None:
         self.responses.zoomed = index
         self.set_class(index is not None, "-zoomed")
-        self.show()
-
-    def action_unlabel(self) -> None:
-        if trial := self._graded_trial():
-            if trial.label and trial.label is review.own_label(trial, self.workspace.reviewer):
-                self.keep_label(trial, None)
-                self.marks_changed()
-            else:
-                tell(self.app, "You have given this trial no verdict.")
-
-    def action_fold(self) -> None:
-        panes = [pane for pane in self._in_hand() if pane.pane and pane.pane.reasoning]
-        unfolded = not all(pane.unfolded for pane in panes)
-        for pane in panes:
-            pane.fold(unfolded)
 
     def action_bookmark(self) -> None:
-        file = self.source.file
-        ids = [
-            pane.pane.slot.id for pane in self._in_hand() if pane.pane and not pane.framing.recorded
-        ]
-        if not (ids := [trial_id for trial_id in ids if trial_id in file.session.attempts]):
-            return tell(self.app, "Only a trial that has ended can be bookmarked.")
+        file = self.file
+        own = (
+            each.pane.slot.id for each in self.in_hand if each.pane and not each.framing.recorded
+        )
+        if not (ids := [trial_id for trial_id in own if trial_id in file.session.attempts]):
+            raise SemdecError("Only an answer that has ended can be bookmarked.")
         marked = not file.session.bookmarks.issuperset(ids)
         edits = (partial(file.set_bookmark, trial_id, marked) for trial_id in ids)
         change(self.app, self.workspace, file, *edits)
-        self.marks_changed()
-        return None
-
-    def action_label(self, verdict: str) -> None:
-        if trial := self._graded_trial():
-            self.keep_label(
-                trial, review.labelled(trial, Verdict(verdict), self.workspace.reviewer)
-            )
-            self.marks_changed()
-
-    def action_note(self) -> None:
-        if trial := self._graded_trial():
-            noted = partial(review.noted, trial, reviewer=self.workspace.reviewer)
-            self.app.push_screen(
-                note_dialog(trial, lambda note: self.keep_label(trial, noted(note)))
-            )
-
-    def marks_changed(self) -> None:
-        self.show()
-
-    def keep_label(self, trial: Trial, label: Label | None) -> None:
-        file = self.source.file
-        change(self.app, self.workspace, file, partial(file.set_label, trial.id, label))
-
-    def _in_hand(self) -> list[ResponsePane]:
-        """The focused pane, or else all of them."""
-        return [self.focused] if isinstance(self.focused, ResponsePane) else self.responses.shown
-
-    def _graded_trial(self) -> Trial | None:
-        widget = self._in_hand()[0]
-        trial = widget.pane.trial if widget.pane and not widget.framing.recorded else None
-        if trial is None or trial.verdict is None:
-            tell(self.app, "This pane has no verdict of this session's.")
-            return None
-        return trial
-
-
-def note_dialog(trial: Trial, keep: Callable[[str], None]) -> Ask:
-    about = f"It is saved with your verdict, {trial.verdict}."
-    return Ask("Note", about, trial.label.note if trial.label else "", keep)

@@ -13,7 +13,6 @@ from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.replay.order import Scene
 from semdec_tui.state import review
-from semdec_tui.state.panes import Pane
 from semdec_tui.state.recording import Recording
 from semdec_tui.state.talk import Talk, TalkStep
 from semdec_tui.state.workspace import Workspace
@@ -22,13 +21,12 @@ from semdec_tui.terminal.lines import Line, Piece
 from semdec_tui.text import one_line
 from semdec_tui.tui.dialogs.dialog import Dialog, prose
 from semdec_tui.tui.screens.rounds import RoundsScreen
-from semdec_tui.tui.stage import slides, tallies
+from semdec_tui.tui.stage import slides
 from semdec_tui.tui.widgets.banner import decoding, level_words
 from semdec_tui.tui.widgets.bars import KeyBar, badge
 from semdec_tui.tui.widgets.drawn import Drawn, clip
 from semdec_tui.tui.widgets.fields import Choice
 from semdec_tui.tui.widgets.pane_words import Framing
-from semdec_tui.tui.widgets.responses import framed
 
 _SECONDS_A_WORD, _LONGEST_REVEAL = 0.15, 2.5
 _SECONDS_A_STEP = 4.0  # on the way to the answers, after ctrl+r
@@ -106,9 +104,6 @@ class Stage(RoundsScreen):
         )
         return [*(Piece(words, "bold") for words in place), *level_words(self.source.stimulus)]
 
-    def panes(self, framing: Framing) -> list[tuple[Pane, Framing]]:
-        return list(framed(self.source, framing))
-
     def show(self) -> None:
         source, talk = self.source, self.talk
         self._leading &= talk.step in (TalkStep.TABLE, TalkStep.DIGITS)
@@ -125,7 +120,7 @@ class Stage(RoundsScreen):
         self.top_bar.say(badge(source), about, [Piece(dots, "accent")])
         self.set_class(step in _WITH_PANES, "-answers")
         if step in _WITH_PANES:
-            framing = Framing(hide_verdict=step is TalkStep.ANSWERS, calm=True, raw=self.raw)
+            framing = Framing(hide_verdict=step is TalkStep.ANSWERS, calm=True)
             self.responses.show(self.panes(framing), source.clock())
         self.tally.show(self.workspace, source)
         probe = step is TalkStep.PROBE and self.workspace.probing.view(source)
@@ -188,8 +183,7 @@ class Stage(RoundsScreen):
         if aside and arrived and direction > 0 and talk.step is self.steps[-1]:
             self.go(1)
         if talk.step not in _WITH_PANES:
-            self.responses.zoomed = None
-            self.remove_class("-zoomed")
+            self.zoom(None)
         self.set_focus(None)
         self.refresh_bindings()
 
@@ -223,8 +217,8 @@ class Stage(RoundsScreen):
             case TalkStep.TALLY:
                 wider = {Scope.LEVEL: f"Level {stimulus.level}", Scope.SESSION: "Every sentence"}
                 heading = [Piece(clip(wider.get(tally.scope, stimulus.sentence), width), "bold")]
-                return tallies.by_model(tally.rows, heading, tally.caveats, width, height)
+                return slides.by_model(tally.rows, heading, tally.caveats, width, height)
             case TalkStep.ENDING:
                 rows = level_rows(workspace.live.rounds.trials, workspace.recorded_trials)
-                return tallies.by_level(rows, tally.selection, width, height)
+                return slides.by_level(rows, tally.selection, width, height)
         return slides.block(decoding(stimulus, width, self.app.size.height // 2 - 2), width)

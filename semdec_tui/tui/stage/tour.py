@@ -118,8 +118,8 @@ class Tour(Stage):
             TalkStep.DIGITS: "Read through the table, the words are this calculation.",
             TalkStep.ANSWERS: "These are real answers, as they were recorded. "
             f"Will the model calculate, or {lure}?",
-            TalkStep.VERDICTS: "A model is Right if it gets the result, and Fooled if it takes the words "
-            "at their meaning. These answers were picked to show the difference.",
+            TalkStep.VERDICTS: "A model is Right if it gets the result, and Fooled if it takes "
+            "the words at their meaning. These answers were picked to show the difference.",
             TalkStep.TALLY: f"This counts all {count(trials, 'answer')} in the recording, "
             "and not only those that you saw.",
         }[self.talk.step]

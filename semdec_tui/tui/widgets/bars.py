@@ -74,13 +74,16 @@ class TimelineBar(Drawn):
         super().__init__()
         self._player = player
         self._marks: list[tuple[float, Piece]] = []
-        self._track = range(0)
+        self._track, self._edits = range(0), -1
 
-    def mark(self) -> None:
-        player = self._player
-        starts = player.timeline.starts
-        self._marks = [(starts[index], Piece("✗", "RtS")) for index in player.deceived_rounds()]
-        self._marks += [(starts[i], Piece("◆", "recording")) for i in player.bookmarked_rounds()]
+    def show(self, edits: int) -> None:
+        if edits != self._edits:
+            self._edits, player, starts = edits, self._player, self._player.timeline.starts
+            self._marks = [(starts[n], Piece("✗", "RtS")) for n in player.deceived_rounds()]
+            self._marks += [
+                (starts[n], Piece("◆", "recording")) for n in player.bookmarked_rounds()
+            ]
+        self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
         player, duration = self._player, self._player.timeline.duration

@@ -12,11 +12,11 @@ from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Slip, Verdict
 from semdec_tui.state.panes import Pane, Phase
 from semdec_tui.terminal.lines import Line, Piece, paragraph, width_of, wrapped
+from semdec_tui.terminal.look import SIGNS
 from semdec_tui.text import one_line
 from semdec_tui.tui.widgets.big import big_lines
 from semdec_tui.tui.widgets.drawn import centred, clip_name, joined
 
-SIGNS = {Verdict.CRTC: "✓", Verdict.RTC: "≠", Verdict.NA: "∅", Verdict.RTS: "✗"}
 TRACE_ROLES = {"decoded": "tint-RtC", "summed": "tint-CRtC", "lure": "tint-RtS"}
 _BIG_VERDICT = 4  # rows
 _EVIDENCE_ROWS = 7  # with the caption
@@ -37,6 +37,7 @@ class Framing(NamedTuple):
     calm: bool = False  # for the stage: no figures and no reasons
     raw: bool = False  # as the model wrote it, and not typeset
     live: bool = False
+    on_evidence: bool = False  # it scrolls to the words that decided the verdict, not to the end
 
 
 def title(pane: Pane, framing: Framing, width: int) -> Line:

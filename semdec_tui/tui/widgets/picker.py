@@ -11,10 +11,10 @@ from semdec_tui.experiment.stimulus import LEVELS, Stimulus
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.terminal.lines import Piece
+from semdec_tui.terminal.look import SIGNS
 from semdec_tui.text import one_line
 from semdec_tui.tui.widgets.drawn import as_text
 from semdec_tui.tui.widgets.fields import plain
-from semdec_tui.tui.widgets.pane_words import SIGNS
 
 
 class Picker(OptionList, inherit_bindings=False):
@@ -58,7 +58,7 @@ class Picker(OptionList, inherit_bindings=False):
         self.set_options(options or [Option(plain("none matches"), disabled=True)])
 
     def mark(self, index: int | None) -> None:
-        if index in self._shown:
+        if index in self._shown and self.highlighted != self.get_option_index(str(index)):
             self._by_user = False
             self.highlighted = self.get_option_index(str(index))
             self._by_user = True

@@ -11,9 +11,12 @@ from itertools import pairwise
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
+from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.containers import Container
 from textual.selection import Selection
 from textual.strip import Strip
+from textual.widgets import Static
 
 from semdec_tui.state.panes import Pane
 from semdec_tui.terminal.lines import Line
@@ -75,10 +78,6 @@ class ResponsePane(Drawn, can_focus=True):
         self._unfolded = unfolded
         self.redraw()
 
-    def reveal_evidence(self) -> None:
-        """Scroll back to the span that decided the verdict, if it is out of sight."""
-        self.action_move(min(0, self._evidence_row() - self.top))
-
     def _evidence_row(self) -> int:
         """A little above where the evidence starts or, with none, the end."""
         for start, _, _ in self._marks(_ANSWER):
@@ -107,7 +106,7 @@ class ResponsePane(Drawn, can_focus=True):
         self._lay_out(pane, width, stalled)
         self._last_top = max(0, sum(map(len, self._parts)) + len(self._pinned) - self.size.height)
         self.top = self._last_top if self.following else min(self.top, self._last_top)
-        if self._pinned and self.following:
+        if (self._pinned or framing.on_evidence) and self.following:
             self.top = min(self.top, self._evidence_row())
         if self._typeset.behind and not framing.raw:
             self.set_timer(0.05, self.redraw)
@@ -227,3 +226,44 @@ class ResponsePane(Drawn, can_focus=True):
             roles = pane_words.TRACE_ROLES.items()
             spans = [(getattr(trial.trace, step), role) for step, role in roles]
         return [(*span, ink(self.app.theme, role)) for span, role in spans if span]
+
+
+class Responses(Container):
+    """The panes of a round, side by side."""
+
+    def __init__(self, most: int) -> None:
+        super().__init__()
+        self._widgets = [ResponsePane() for _ in range(most)]
+        self._empty = Static("No model is chosen yet.\nctrl+l chooses up to six.", id="no-models")
+        self._count = -1
+        self.zoomed: int | None = None
+        self._was_zoomed: int | None = None
+
+    @property
+    def shown(self) -> list[ResponsePane]:
+        return self._widgets[: max(0, self._count)]
+
+    def compose(self) -> ComposeResult:
+        yield from self._widgets
+        yield self._empty
+
+    def show(self, panes: Sequence[tuple[Pane, Framing]], now: float) -> None:
+        if self.zoomed is not None:
+            self.zoomed = min(self.zoomed, max(0, len(panes) - 1))
+        if (len(panes), self.zoomed) != (self._count, self._was_zoomed):
+            self._count, self._was_zoomed = len(panes), self.zoomed
+            self._empty.display = not panes
+            for number, widget in enumerate(self._widgets):
+                widget.display = number < len(panes) and self.zoomed in (None, number)
+            self.on_resize()
+        for widget, (pane, framing) in zip(self._widgets, panes, strict=False):
+            widget.show(pane, now, framing)
+
+    def on_resize(self) -> None:
+        panes = self._count if self.zoomed is None else 1
+        width, height = self.size or self.app.size
+        # One row while each pane can hold a few words to a line, else two.
+        narrowest = 17 if panes <= 3 or height < 16 else 28
+        self.styles.grid_size_columns = max(
+            1, panes if width >= panes * narrowest else (panes + 1) // 2
+        )

@@ -14,9 +14,8 @@ from semdec_tui.state.workspace import Source, Workspace
 from semdec_tui.stats.scope import Scope, TallyRow, tally_rows
 from semdec_tui.terminal.bars import verdict_bar
 from semdec_tui.terminal.lines import Line, Piece, left, right, width_of
-from semdec_tui.terminal.look import LOOKS
+from semdec_tui.terminal.look import LOOKS, SIGNS
 from semdec_tui.tui.widgets.drawn import Drawn, clip, clip_name, joined
-from semdec_tui.tui.widgets.pane_words import SIGNS
 
 _SHORTEST_BAR, _SHORTEST_NAME = 6, 16
 # A heading for each verdict, the fullest first, with what it leaves for the lower edge to say.

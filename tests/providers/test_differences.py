@@ -3,6 +3,7 @@
 import pytest
 
 from semdec_tui.providers.faults import server_fault
+from semdec_tui.providers.prices import priced
 from semdec_tui.runs.lineup import choose_one
 from semdec_tui.store.config import Config
 from tests.server import Response, chunk, whole
@@ -87,3 +88,76 @@ def test_without_xllamacpp_only_embedded_models_are_refused(ask, cli, monkeypatc
     monkeypatch.setattr("semdec_tui.providers.routes.find_spec", lambda _: None)
     assert "no build for this system" in cli("run", "--model", "local/smollm2-135m", "--yes").err
     assert ask("40896")[0].verdict == "CRtC"
+
+
+def test_reasoning_that_is_sent_again_as_the_content_is_no_answer(ask):
+    thought = "Maybe 40896, or is it a riddle"
+    [trial] = ask(Response([chunk(reasoning=thought), chunk("length", content=thought)]))
+    assert (trial.verdict, trial.response, trial.reasoning) == (None, "", thought)
+
+
+def test_a_log_probability_of_zero_is_kept(ask):
+    chunks = [chunk(content="4"), chunk(content="0"), chunk("stop")]
+    for each, value in zip(chunks, (-0.5, 0, None), strict=True):
+        each["choices"][0]["logprobs"] = value
+    assert ask(Response(chunks))[0].logprobs == "[-0.5,0]"
+
+
+def test_a_login_is_redacted_in_the_form_that_it_is_sent_in(ask, server):
+    def echo(request):
+        return whole({"error": f"refused {request.headers['authorization']}"}, 401)
+
+    [trial] = ask(echo, model=server.model().replace("//", "//ann:p%40ss@"))
+    assert trial.error.endswith("Basic [redacted]")
+
+
+def test_a_key_cannot_be_the_value_of_a_setting(cli, server, provider):
+    outcome = cli("run", "--model", provider("groq"), "--param", "user=me sk-mine-0123")
+    assert (outcome.code, server.requests) == (2, []) and "sk-mine" not in outcome.err
+
+
+def test_the_words_that_end_a_thinking_budget_are_not_the_models(ask, provider):
+    def script(request):
+        thought = "So 3 and" + request.body["reasoning_budget_message"]
+        pieces = [chunk(reasoning_content=thought[n : n + 7]) for n in range(0, len(thought), 7)]
+        return Response([*pieces, chunk("stop", content="40896")])
+
+    [trial] = ask(script, "--thinking", "low", model=provider("llamacpp"))
+    assert (trial.reasoning.strip(), trial.budget_ended) == ("So 3 and", True)
+    assert (trial.thinking_budget, trial.verdict) == (512, "CRtC")
+
+
+@pytest.mark.parametrize(
+    ("flags", "budget"),
+    [
+        (["local/smollm3-3b", "--thinking", "low"], 512),
+        (["local/smollm3-3b", "--thinking", "high"], 8192),
+        (["local/smollm3-3b", "--thinking", "on"], 3072),
+        (["local/smollm3-3b-thinking", "--max-tokens", "600"], 300),
+        (["local/smollm3-3b-thinking", "--thinking", "off"], None),
+        (["local/smollm2-135m"], None),
+    ],
+)
+def test_the_plan_shows_the_thinking_budget(cli, flags, budget):
+    plan = cli("run", "--dry-run", "--model", *flags).out
+    assert f"reasoning_budget_tokens={budget};" in plan if budget else "budget" not in plan
+
+
+@pytest.mark.parametrize(
+    ("name", "thinks"),
+    [
+        ("openai/o1", True),
+        ("openai/gpt-6-luna (thinking=off)", False),
+        ("openai/gpt-4o", False),
+        ("openrouter/deepseek/deepseek-r1", True),
+        ("deepseek/deepseek-flash", True),
+        ("gemini/models/gemini-2.5-flash", True),
+    ],
+)
+def test_the_forecast_knows_who_thinks_unasked(name, thinks):
+    assert choose_one(name, Config()).thinks == thinks
+
+
+def test_gemini_has_a_price_under_the_name_that_it_lists():
+    route = choose_one("gemini/models/gemini-2.5-flash", Config())
+    assert priced(route, {"prompt_tokens": 100, "completion_tokens": 100}) > 0

@@ -1,0 +1,107 @@
+import json
+import math
+import random
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import semdec_tui
+from benchmarks import ladder as simulation
+from semdec_tui.experiment.calculation import Operation
+from semdec_tui.runs.selection import Selection
+from semdec_tui.store.presets.files import load_preset
+from semdec_tui.store.sessions.decode import read_session
+from tests.server import Response, answer, chunk, solver
+
+QUESTIONS = {stimulus.sentence for stimulus in load_preset("ladder").stimuli}
+KEYS = ["model", "operation", "nonsense_length", "sentence_length", "ratio", "low", "high", "note"]
+
+
+def planted(question, nonsense):
+    def script(request):
+        sentence = request.prompt.splitlines()[-1]
+        point = question if sentence in QUESTIONS else nonsense
+        chance = 1 / (1 + 2 ** (6 * math.log2(len(sentence.split()) / point)))
+        return solver(request) if random.Random(request.prompt).random() < chance else "It is 1."
+
+    return script
+
+
+@pytest.fixture
+def ladder(cli, server):
+    def run(script, *flags):
+        server.script = script
+        run.outcome = cli("ladder", "--model", server.model(), "--yes", "--json", *flags)
+        return [json.loads(line) for line in run.outcome.out.splitlines()]
+
+    return run
+
+
+def test_the_preset_has_eight_questions_on_each_rung_under_any_operation():
+    for operation in Operation:
+        stimuli = Selection(operation=[operation]).for_a_ladder()[0].stimuli
+        rungs = Counter(stimulus.length for stimulus in stimuli)
+        assert all(rungs[n] >= 8 for n in simulation.RUNGS[2 * (operation == "mixed") :])
+        assert all(s.lures and s.calculation.operation is operation for s in stimuli)
+
+
+def test_it_finds_planted_breaking_points_within_its_requests(ladder, server, cli):
+    [row] = ladder(planted(12, 24), "--requests", 160, "--seed", 1, "--out", "s.toml")
+    assert list(row) == KEYS and (ladder.outcome.code, len(server.requests)) == (0, 160)
+    assert 9 < row["sentence_length"] < 15 and 19 < row["nonsense_length"] < 30
+    assert row["low"] < 0.5 < row["high"] < 1 and row["note"] == ""
+    trials = read_session(Path("s.toml")).trials
+    assert Counter(t.stimulus.condition for t in trials) == {"sentence": 80, "nonsense": 80}
+    assert len({t.slot.prompt.id for t in trials}) == 160
+    assert semdec_tui.report("s.toml")["ladders"][0]["ratio"] == pytest.approx(row["ratio"])
+    assert f"a ratio of {row['ratio']:.2f}" in " ".join(cli("report", "s.toml").out.split())
+
+
+def test_a_budget_stops_it_and_it_resumes(ladder, server, cli):
+    def paid(request):
+        return Response([chunk("stop", content=solver(request)) | {"usage": {"cost": 0.01}}])
+
+    ladder(paid, "--requests", 40, "--budget", 0.2, "--out", "s.toml")
+    assert (ladder.outcome.code, len(server.requests)) == (1, 20)
+    assert "semdec-tui ladder --resume s.toml --budget 0.2" in ladder.outcome.err
+    assert cli("ladder", "--resume", "s.toml", "--yes").code == 0 and len(server.requests) == 40
+    assert "Nothing to resume" in cli("run", "--resume", "s.toml").err
+
+
+def test_cut_off_answers_hide_the_number_until_a_higher_limit(ladder, cli, server):
+    def script(request):
+        short = request.body["max_tokens"] < 99 and len(request.prompt.splitlines()[-1].split()) > 6
+        return answer("Let me", finish="length") if short else planted(10, 12)(request)
+
+    [row] = ladder(script, "--requests", 100, "--max-tokens", 9, "--seed", 1, "--out", "s.toml")
+    assert row["ratio"] is None and "cut off" in row["note"]
+    again = cli("ladder", "--resume", "s.toml", "--max-tokens", 99, "--yes", "--json")
+    assert 7 < json.loads(again.out)["sentence_length"] < 14
+
+
+@pytest.mark.anyio
+async def test_the_api_gives_a_row_for_each_model(server):
+    models = [server.model("a"), server.model("b")]
+    rows = await semdec_tui.ladder(models, operation="multiply", length=[4, 6, 8], requests=20)
+    assert [(row["model"], row["operation"], row["ratio"]) for row in rows] == [
+        ("a", "multiply", None),
+        ("b", "multiply", None),
+    ]
+    assert len(server.requests) == 40 and "still right" in rows[0]["note"]
+
+
+@pytest.mark.parametrize(
+    ("name", "why"),
+    list(zip(simulation.UNNUMBERED, ("harder", "easier", "steadily", "cut off"), strict=True)),
+)
+def test_some_models_get_no_number_and_the_reason(name, why):
+    for seed in range(5):
+        points, _ = simulation.climb(simulation.UNNUMBERED[name], 300, seed)
+        assert points.ratio is None and why in points.note
+
+
+def test_by_simulation_the_interval_covers_the_true_ratio():
+    model = simulation.Planted(17, 31)
+    ratios = simulation.intervals(model, 300, 100)
+    assert sum(ratio.low <= model.ratio <= ratio.high for ratio in ratios) >= 93

@@ -152,6 +152,31 @@ def long_session(start, folder, empty_launch):
     print(f"  seek: {milliseconds(seeks)}")
 
 
+def results(start, folder):
+    """F2 on a first press, and `report` from its start to its end."""
+    presses, commands = [], []
+    with Server() as server:
+        for _ in range(3):
+            with start(
+                *APP, "--model", server.model("a"), "--model", server.model("b")
+            ) as terminal:
+                terminal.wait_for("Quit")
+                terminal.press("C-r")
+                terminal.wait_for("2 trials")
+                time.sleep(1)
+                pressed = time.monotonic()
+                terminal.press("F2")
+                presses.append(terminal.wait_for("Findings") - pressed)
+    for _ in range(5):
+        began = time.monotonic()
+        subprocess.run(
+            [*APP, "report", "short-smollm3"], check=True, capture_output=True, cwd=folder
+        )
+        commands.append(time.monotonic() - began)
+    print(f"F2 on two trials: {milliseconds(presses)}")
+    print(f"report on 90 trials: {milliseconds(commands)}")
+
+
 def main(folder):
     def start(*command):
         return Terminal(command, *SIZE, env={"SEMDEC_TUI_HOME": folder}, cwd=folder)
@@ -162,6 +187,7 @@ def main(folder):
         pairs = [[launch(start, *command) for command in commands] for _ in range(9)]
     bare, ours = map(median, zip(*pairs, strict=True))
     print(f"launch: {ours:.2f} s, {ours / bare:.2f} times a bare Textual app")
+    results(start, folder)
     for style in STYLES:
         streaming(start, ["a", "b", "c", "d"], style)
     streaming(start, ["a", "b", "c", "huge"], "plain")

@@ -7,10 +7,8 @@ import signal
 import sys
 from collections.abc import Iterable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from anyio import to_thread
 from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.driver import Driver
@@ -29,7 +27,7 @@ from semdec_tui.tui.dialogs.dialog import Dialog
 from semdec_tui.tui.dialogs.help import Palette, described, help_dialog
 from semdec_tui.tui.dialogs.sentence import SentenceDialog
 from semdec_tui.tui.running import Running
-from semdec_tui.tui.saving import save_elsewhere, tell
+from semdec_tui.tui.saving import save_elsewhere, save_page, tell
 from semdec_tui.tui.screens.explorer import Explorer
 from semdec_tui.tui.screens.replay import Replay
 from semdec_tui.tui.screens.rounds import PanesScreen, RoundsScreen
@@ -285,13 +283,9 @@ class SemdecApp(App[None]):
         )
 
     def _share(self) -> None:
-        async def save() -> None:
-            from semdec_tui.reports import files, share
+        from semdec_tui.reports import share
 
-            page = await to_thread.run_sync(share.render, self.workspace.source.file.session)
-            tell(self, f"Saved {files.save_new_page(page, 'semdec-talk', Path()).resolve()}")
-
-        self.running.begin(save())
+        save_page(self, "talk", partial(share.render, self.workspace.source.file.session))
 
     @property
     def _home(self) -> type[RoundsScreen]:
@@ -339,9 +333,9 @@ class SemdecApp(App[None]):
         self.call_later(self.action_home)
 
     def _open_results(self, file: SessionFile) -> None:
-        from semdec_tui.tui.results import ResultsScreen
+        from semdec_tui.tui.screens.results import ResultsScreen
 
-        self.push_screen(ResultsScreen([file.session], partial(self._open_review, file)))
+        self.push_screen(ResultsScreen(file, partial(self._open_review, file)))
 
     def _open_review(self, file: SessionFile, heading: str, trials: list[Trial]) -> None:
         from semdec_tui.tui.screens.review import Review
@@ -349,4 +343,4 @@ class SemdecApp(App[None]):
         if trials:
             self.push_screen(Review(self.workspace, file, trials, heading))
         else:
-            tell(self, "There is no verdict to review yet.")
+            tell(self, "There is no answer to review yet.")

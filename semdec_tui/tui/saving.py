@@ -1,8 +1,9 @@
 """Changes to a session file, and what to do when the disk refuses one."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
+from anyio import to_thread
 from textual.app import App
 
 from semdec_tui.errors import SemdecError
@@ -12,9 +13,33 @@ from semdec_tui.text import one_line
 from semdec_tui.tui.dialogs.dialog import Ask
 
 
-def tell(app: App[None], message: object, error: bool = False) -> None:
-    text, seconds = one_line(str(message)), 8 if error else 4
+def tell(app: App[None], message: object, error: bool = False, seconds: float = 0) -> None:
+    text = one_line(str(message))
+    seconds = seconds or max(8 if error else 4, len(text) / 12)  # long enough to read
     app.notify(text, severity="error" if error else "information", timeout=seconds, markup=False)
+
+
+def begin(app: App[None], work: Awaitable[object]) -> None:
+    """In the background, where a refusal is told like that of any action."""
+
+    async def reporting() -> None:
+        try:
+            await work
+        except SemdecError as error:
+            tell(app, error, error=True)
+
+    app.run_worker(reporting())
+
+
+def save_page(app: App[None], kind: str, render: Callable[[], str]) -> None:
+    """Under a name that is free, so that no file is replaced."""
+    from semdec_tui.reports.files import save_new_page
+
+    async def save() -> None:
+        page = await to_thread.run_sync(render)
+        tell(app, f"Saved {save_new_page(page, f'semdec-{kind}', Path()).resolve()}", seconds=15)
+
+    begin(app, save())
 
 
 def change(

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.terminal.lines import Line, Piece
+from semdec_tui.terminal.lines import Line, Piece, width_of
 from semdec_tui.text import one_line, printable
 from semdec_tui.tui.widgets.drawn import Drawn
 
@@ -41,14 +41,19 @@ class Choice(Drawn, can_focus=True):
     ) -> None:
         super().__init__()
         self.words, self.place, self._changed = list(words), place, changed
+        self._first = 0
 
     @property
     def value(self) -> str:
         return self.words[self.place]
 
     def draw(self, width: int, height: int) -> list[Line]:
-        roles = {self.place: "on-accent"}
-        return [[Piece(f" {word} ", roles.get(n, "dim")) for n, word in enumerate(self.words)]]
+        line = [Piece(f" {word} ", "dim") for word in self.words]
+        line[self.place] = line[self.place]._replace(role="on-accent")
+        # Short of room, it scrolls so that the next word is in sight too.
+        starts = (n for n in range(self.place) if width_of(line[n : self.place + 2]) < width)
+        self._first = next(starts, self.place)
+        return [line[self._first :]]
 
     def action_turn(self, direction: int) -> None:
         self.place = (self.place + direction) % len(self.words)
@@ -56,8 +61,8 @@ class Choice(Drawn, can_focus=True):
         self._changed()
 
     def on_click(self, event: events.Click) -> None:
-        ends = accumulate(cell_len(word) + 2 for word in self.words)
-        if (place := sum(end <= event.x for end in ends)) < len(self.words):
+        ends = accumulate(cell_len(word) + 2 for word in self.words[self._first :])
+        if (place := self._first + sum(end <= event.x for end in ends)) < len(self.words):
             self.action_turn(place - self.place)
 
 

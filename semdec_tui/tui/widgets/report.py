@@ -1,25 +1,23 @@
 """Lines of a report, with a cursor that moves between the numbers that have trials behind them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
 from rich.segment import Segment
-from rich.style import Style
 from textual import events
 from textual.binding import Binding
 from textual.geometry import Region, Size
-from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from semdec_tui.reports.lines.report import VERDICT_STYLES, WIDEST
+from semdec_tui.reports.lines.report import WIDEST
 from semdec_tui.terminal.lines import Line, Link, width_of
+from semdec_tui.terminal.look import LOOKS
+from semdec_tui.tui.themes import ink
 
-Layout = Callable[[int], Iterable[Line]]  # the lines for a width
-
-_ROLES = ("title", "heading", "dim", "rule", "strong", "notice", "estimate", "cursor")
+_ROLES = {"title": "bold recording", "heading": "bold accent", "strong": "bold"}
+_ROLES |= {"notice": "warning", "estimate": "accent"}
 _CONTEXT = 4  # lines kept in sight around the cursor, for headings and notes
 
 
@@ -34,43 +32,48 @@ class _Target(NamedTuple):
 
 
 class ReportView(ScrollView, can_focus=True):
-    COMPONENT_CLASSES = {f"report--{role}" for role in _ROLES}
     BINDINGS = [
-        Binding("enter", "open", "Responses", tooltip="Read the responses behind this number"),
-        Binding("up", "rows(-1)", "Up", show=False),
-        Binding("down", "rows(1)", "Down", show=False),
-        Binding("left", "step(-1)", "Left", show=False),
-        Binding("right", "step(1)", "Right", show=False),
-        Binding("pageup", "pages(-1)", "Page up", show=False),
-        Binding("pagedown", "pages(1)", "Page down", show=False),
-        Binding("home", "edge(False)", "Top", show=False),
-        Binding("end", "edge(True)", "Bottom", show=False),
+        Binding("enter", "open", "Answers", tooltip="Read the answers behind this number"),
+        ("up", "rows(-1)"),
+        ("down", "rows(1)"),
+        ("left", "step(-1)"),
+        ("right", "step(1)"),
+        ("pageup", "pages(-1)"),
+        ("pagedown", "pages(1)"),
+        ("home", "edge(False)"),
+        ("end", "edge(True)"),
     ]
 
-    @dataclass
-    class Moved(Message):
-        link: Link | None
-
-    @dataclass
-    class Opened(Message):
-        link: Link
-
-    def __init__(self) -> None:
+    def __init__(
+        self,
+        lines: Callable[[int], Iterable[Line]],
+        moved: Callable[[], None],
+        opened: Callable[[Link], None],
+    ) -> None:
+        """`lines` gives them for a width."""
         super().__init__()
-        self._layout_for: Layout = lambda width: ()
+        self._lines_for, self._moved, self._opened = lines, moved, opened
         self._lines: list[Line] = []
         self._targets: list[_Target] = []
-        self._cursor = 0
-        self._margin = 0
+        self._cursor = self._margin = 0
 
-    def show(self, layout: Layout, *, keep_place: bool) -> None:
-        self._layout_for = layout
-        self._lay_out()
-        if not keep_place:
-            self.action_edge(False)
+    @property
+    def link(self) -> Link | None:
+        return self._target.link if self._target else None
+
+    def show(self, keep_place: bool = True) -> None:
+        if (room := self.size.width - self.styles.scrollbar_size_vertical) < 1:
+            return
+        width = min(room - 1, WIDEST)
+        self._lines = list(self._lines_for(max(width, 20)))
+        self._margin, self._targets = (room - width + 1) // 2, list(_targets(self._lines))
+        widest = max(map(width_of, self._lines), default=0)
+        self.virtual_size = Size(self._margin + widest, len(self._lines))
+        self._place(self._cursor) if keep_place else self.action_edge(False)
+        self.refresh_bindings()
 
     def on_resize(self) -> None:
-        self._lay_out()
+        self.show()
 
     def on_click(self, event: events.Click) -> None:
         if offset := event.get_content_offset(self):
@@ -85,7 +88,7 @@ class ReportView(ScrollView, can_focus=True):
 
     def action_open(self) -> None:
         if target := self._target:
-            self.post_message(self.Opened(target.link))
+            self._opened(target.link)
 
     def action_step(self, step: int) -> None:
         if 0 <= self._cursor + step < len(self._targets):
@@ -119,38 +122,19 @@ class ReportView(ScrollView, can_focus=True):
         chosen = target.link if target and target.row == top + y else None
         segments = [Segment(" " * self._margin, base)]
         for span in self._lines[top + y] if top + y < len(self._lines) else ():
-            style = base + self._style(span.role)
-            if chosen and span.link is chosen:
-                # A bar keeps its colours under the cursor.
-                style += None if span.role in VERDICT_STYLES else self._style("cursor")
-            segments.append(Segment(span.text, style))
+            role = _ROLES.get(span.role, span.role)
+            if chosen and span.link is chosen and role not in LOOKS:  # a bar keeps its colours
+                role = "on-accent"
+            segments.append(Segment(span.text, base + ink(self.app.theme, role)))
         return Strip(segments).crop_extend(left, left + self.size.width, base)
 
     @property
     def _target(self) -> _Target | None:
         return self._targets[self._cursor] if self._targets else None
 
-    def _style(self, role: str) -> Style | None:
-        if role in _ROLES:
-            return self.get_component_rich_style(f"report--{role}")
-        return VERDICT_STYLES.get(role)
-
-    def _lay_out(self) -> None:
-        room = self.size.width - self.styles.scrollbar_size_vertical
-        if room < 1:
-            return
-        width = min(room - 1, WIDEST)
-        self._lines = list(self._layout_for(max(width, 20)))
-        self._margin = (room - width + 1) // 2
-        self._targets = list(_targets(self._lines))
-        widest = max(map(width_of, self._lines), default=0)
-        self.virtual_size = Size(self._margin + widest, len(self._lines))
-        self._place(self._cursor)
-        self.refresh_bindings()
-
     def _place(self, index: int) -> None:
         self._cursor = max(0, min(index, len(self._targets) - 1))
-        self.post_message(self.Moved(self._target.link if self._target else None))
+        self._moved()
         self.refresh()
 
     def _place_near(self, row: int) -> None:
@@ -162,12 +146,8 @@ class ReportView(ScrollView, can_focus=True):
     def _reveal(self) -> None:
         if target := self._target:
             around = min(_CONTEXT, self.size.height // 4)
-            region = Region(
-                self._margin + target.start,
-                target.row - around,
-                target.end - target.start,
-                2 * around + 1,
-            )
+            row, start, end, _ = target
+            region = Region(self._margin + start, row - around, end - start, 2 * around + 1)
             self.scroll_to_region(region, animate=False, immediate=True)
 
 
@@ -177,5 +157,5 @@ def _targets(lines: Iterable[Line]) -> Iterator[_Target]:
         for _, run in groupby(line, lambda span: id(span.link)):
             spans = list(run)
             start, column = column, column + width_of(spans)
-            if link := spans[0].link:
+            if (link := spans[0].link) and link.group:
                 yield _Target(row, start, column, link)

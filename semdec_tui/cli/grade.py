@@ -6,29 +6,27 @@ from semdec_tui.cli.output import say, write_json_lines
 from semdec_tui.experiment.think import span_in_content
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Span
-from semdec_tui.runs.imported import create_session, imported_trials
+from semdec_tui.runs.imported import imported_trials, save_import
 from semdec_tui.stats.tally import Tally
 from semdec_tui.store.imports.file import read_responses
 from semdec_tui.store.imports.row import ResponseRow
+from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count
 
 
 def main(args: Namespace) -> int:
-    # First, so that a name that is taken costs no wait.
-    file = create_session(args.out, args.file) if args.out else None
+    if args.out:
+        SessionFile.create(args.out)  # first, so that a name that is taken costs no wait
     rows, notices = read_responses(args.file, args.requests)
-    trials = imported_trials(rows, unnamed_model=args.file.stem)
-    if file:
-        # Before printing, since a reader such as `head` may close the pipe.
-        with file:
-            for trial in trials:
-                file.add_trial(trial)
+    trials = imported_trials(rows)
+    if args.out:  # before printing, since a reader such as `head` may close the pipe
+        save_import(args.out, args.file, trials)
     for notice in notices:
         say(notice)
     write_json_lines(map(_line, rows, trials))
     say(_summary(Tally.of(trials), len(rows)))
-    if file:
-        say(f"Saved as {file.path}")
+    if args.out:
+        say(f"Saved as {args.out}")
     return 0
 
 
@@ -58,11 +56,14 @@ def _span_in_row(trial: Trial) -> Span | None:
     """Offsets into the row's `response`, which still has its think tags."""
     if trial.grade is None or trial.grade.span is None:
         return None
+    if trial.raw.endswith(trial.response):
+        before = len(trial.raw) - len(trial.response)
+        return trial.grade.span[0] + before, trial.grade.span[1] + before
     return span_in_content(trial.raw or trial.response, trial.grade.span)
 
 
 def _summary(tally: Tally, rows: int) -> str:
-    verdicts = ", ".join(f"{number:,} {verdict}" for verdict, number in tally.by_verdict.items())
+    verdicts = ", ".join(f"{n:,} {verdict.named}" for verdict, n in tally.by_verdict.items())
     return (
         f"{count(rows, 'row')}: {verdicts}, {tally.no_verdict:,} with no verdict; "
         f"{tally.unsure:,} unsure"

@@ -1,7 +1,7 @@
 """Everything that a session holds, in memory."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -136,3 +136,21 @@ class Session:
 
     def set_bookmark(self, trial_id: str, marked: bool) -> None:
         (self.bookmarks.add if marked else self.bookmarks.discard)(trial_id)
+
+
+def with_grown_imports(sessions: Sequence[Session]) -> list[list[Trial]]:
+    """Each session's trials. An import whose rows are all in a larger one is its earlier state."""
+    # After its first dash, an imported trial's id depends on its own row alone.
+    imports = [
+        {(trial.model.key, trial.id.partition("-")[2]): trial.slot for trial in session.trials}
+        for session in sessions
+        if session.kind is Kind.IMPORTED
+    ]
+    slots: dict[str, Slot] = {}
+    for rows in imports:
+        grown = max((other for other in imports if rows.keys() <= other.keys()), key=len)
+        slots |= {slot.id: grown[row] for row, slot in rows.items() if len(grown) > len(rows)}
+    return [
+        [replace(t, slot=slots[t.id]) if t.id in slots else t for t in session.trials]
+        for session in sessions
+    ]

@@ -15,6 +15,8 @@ from semdec_tui.grading.topic import About, Remark, Topic, words_of
 from semdec_tui.text import one_line
 
 VERSION = 3
+# The reasons for NA where a response has not even declined.
+EMPTY = ("has no result, and no answer to the sentence", "talks of the task, and reaches no result")
 CUT_OFF = "was cut off before it gave a result or answered the sentence"
 
 
@@ -138,9 +140,7 @@ def _explain_nothing(reading: Reading, remarks: list[Remark]) -> _Finding:
     if declines:
         return _Finding(Verdict.NA, "declines, or asks what is meant", declines.clause.span, sure)
     span = remarks[-1].clause.span if remarks else None
-    if any(remark.about is About.TASK for remark in remarks):
-        return _Finding(Verdict.NA, "talks of the task, and reaches no result", span, sure)
-    return _Finding(Verdict.NA, "has no result, and no answer to the sentence", span, sure)
+    return _Finding(Verdict.NA, EMPTY[any(r.about is About.TASK for r in remarks)], span, sure)
 
 
 def _returns_to_sentence(reading: Reading, later: list[Remark]) -> bool:

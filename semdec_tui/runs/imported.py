@@ -1,29 +1,34 @@
 """Graded trials from responses that were collected elsewhere."""
 
+import re
+import tempfile
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from semdec_tui.experiment.digest import digest
-from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.think import split_thinking
 from semdec_tui.experiment.trial import Slot, Trial
+from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.experiment.wording import PAPER
+from semdec_tui.grading.decide import EMPTY
 from semdec_tui.runs.regrade import graded
 from semdec_tui.store.imports.row import ResponseRow
 from semdec_tui.store.sessions.file import SessionFile
+from semdec_tui.store.whole_file import write_whole
 
 IMPORTED = "imported"
 
 
-def imported_trials(rows: Sequence[ResponseRow], unnamed_model: str) -> list[Trial]:
+def imported_trials(rows: Sequence[ResponseRow]) -> list[Trial]:
     """A trial for each row, in order."""
     contents = [digest(row.own) for row in rows]
     # With the whole file in each id, "Paris" in two batches is two trials, and a file that is
-    # imported again, even renamed or sorted, is the same trials.
+    # imported again, even renamed or sorted, is the same trials. See `with_grown_imports` too.
     batch = digest(sorted(contents))
     seen: Counter[object] = Counter()
 
@@ -33,19 +38,26 @@ def imported_trials(rows: Sequence[ResponseRow], unnamed_model: str) -> list[Tri
 
     trials = []
     for row, content in zip(rows, contents, strict=True):
-        name = row.model or unnamed_model
-        model, prompt = Model(name, name, params=row.params), _prompt(row)
+        model, prompt = row.model, _prompt(row)
         repeat = occurrence(model.key, prompt.id) if row.repeat is None else row.repeat
         # A model is in a round once, even where its rows share a repeat.
         round_id = f"{batch}/{prompt.id}.{repeat}.{occurrence(model.key, prompt.id, repeat)}"
         trial_id = f"{batch}-{content}-{occurrence(content)}"
-        trials.append(_trial(Slot(trial_id, round_id, model, prompt, repeat), row))
+        slot = Slot(trial_id, round_id, model, prompt, repeat)
+        unmarked = row.own.get("opens_on_reasoning") and "\n\n" in row.response
+        trials.append(_after_unmarked_reasoning(slot, row) if unmarked else _trial(slot, row))
     return trials
 
 
-def create_session(path: Path, source: Path) -> SessionFile:
-    """Refuses a path that exists. The file appears with its first trial."""
-    return SessionFile.create(path, Session(kind=Kind.IMPORTED, source=source.name))
+def save_import(path: Path, source: Path, trials: Sequence[Trial]) -> None:
+    """Whole or not at all, because a part of an import would pass for all of it."""
+    with tempfile.TemporaryDirectory() as folder:
+        session = Session(kind=Kind.IMPORTED, source=source.name)
+        with SessionFile.create(Path(folder, path.name), session) as draft:
+            for trial in trials:
+                draft.add_trial(trial)
+        SessionFile.create(path)  # which refuses a path that exists, and writes nothing
+        write_whole(path, draft.path.read_bytes())
 
 
 def _prompt(row: ResponseRow) -> Prompt:
@@ -55,8 +67,25 @@ def _prompt(row: ResponseRow) -> Prompt:
     return Prompt(row.stimulus, name, digest(name), ())
 
 
-def _trial(slot: Slot, row: ResponseRow) -> Trial:
-    thought, answer = split_thinking(row.response)
+def _after_unmarked_reasoning(slot: Slot, row: ResponseRow) -> Trial:
+    """promptfoo puts only a blank line between the reasoning and the answer.
+
+    The answer is the fewest last paragraphs that say something. Longer ones give its rivals.
+    """
+    text = row.response
+    gaps = list(re.finditer(r"\nSignature: \S+\n\n", text)) or list(re.finditer("\n\n+", text))
+    starts = dict.fromkeys(gap.end() for gap in [*gaps[:-9:-1], gaps[0]])
+    trials = [_trial(slot, row, (text[:start], text[start:])) for start in starts]
+    trial = next((t for t in trials if not t.grade or t.grade.reason not in EMPTY), trials[0])
+    if not trial.grade:
+        return trial
+    others = {v for each in trials[trials.index(trial) :] for v in each.possible} - {trial.verdict}
+    rivals = tuple(verdict for verdict in Verdict if verdict in others)
+    return replace(trial, grade=replace(trial.grade, unsure=bool(rivals), rivals=rivals))
+
+
+def _trial(slot: Slot, row: ResponseRow, parts: tuple[str, str] | None = None) -> Trial:
+    thought, answer = parts or split_thinking(row.response)
     reasoning = "\n".join(filter(None, (row.reasoning, thought)))
     status, error = row.status, row.error
     if status is Status.DONE and not answer.strip():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.session import Session, with_grown_imports
 from semdec_tui.experiment.trial import Trial
 
 _SEEDS = ("seed", "random_seed")
@@ -19,8 +19,8 @@ class Merged:
 
 def merge(sessions: Sequence[Session]) -> Merged:
     copies: dict[str, dict[int, Trial]] = {}  # by id, then by the session's number
-    for number, session in enumerate(sessions, 1):
-        for trial in session.trials:
+    for number, trials in enumerate(with_grown_imports(sessions), 1):
+        for trial in trials:
             copies.setdefault(trial.id, {})[number] = trial
     shared = [each.values() for each in copies.values() if len(each) > 1]
     # Where one name gave two verdicts, it is two people, or one on two occasions.

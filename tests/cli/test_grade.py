@@ -5,11 +5,14 @@ from pathlib import Path
 
 import pytest
 
+import semdec_tui
 from semdec_tui.experiment.controls import with_controls
 from semdec_tui.experiment.model import Model
+from semdec_tui.experiment.verdict import Label, Verdict
 from semdec_tui.experiment.wording import WORDINGS
 from semdec_tui.stats.merge import merge
 from semdec_tui.store.sessions.decode import read_session
+from semdec_tui.store.sessions.file import SessionFile
 from tests.factories import FRANCE, make_trial, save_session
 
 BASE = {"sentence": FRANCE.sentence, "calculation": "34825+6071=", "lures": "Paris"}
@@ -175,6 +178,46 @@ def test_a_second_import_adds_no_trial_and_a_second_batch_adds_all(imported):
     batch = imported(jsonl(row("Paris"), row(WRONG)), "3.toml")
     assert len(merge([first, again]).trials) == 3
     assert len(merge([first, batch]).trials) == 5
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_file_that_grew_counts_its_old_rows_once(imported, order):
+    rows = [row("Paris", model="a"), row("Paris", model="a"), row(model="a")]
+    old = imported(jsonl(*rows), "1.toml")
+    old.set_label(old.trials[0].id, Label(Verdict.NA))
+    new = imported(jsonl(row(model="b"), *rows, row("Paris", model="a")), "2.toml")
+    newest = imported(jsonl(*rows, *rows, row(model="b")), "3.toml", name="renamed.jsonl")
+    assert len(merge([old, new][::order]).trials) == 5
+    pooled = merge([old, newest, new][::order]).trials
+    assert sorted(t.verdict for t in pooled) == ["CRtC"] * 3 + ["NA"] + ["RtS"] * 3
+    cells = semdec_tui.report(["1.toml", "2.toml"][::order])["cells"]
+    assert {cell["model"]: cell["n"] for cell in cells} == {"a": 4, "b": 1}
+
+
+def test_files_that_name_no_model_are_two_models_whatever_they_hold(imported):
+    first = imported(jsonl(row()), "1.toml", name="a.jsonl")
+    second = imported(jsonl(row(), row()), "2.toml", name="b.jsonl")
+    assert len(merge([first, second]).trials) == 3
+
+
+def test_an_interrupted_import_leaves_no_session(cli, monkeypatch):
+    add_trial = SessionFile.add_trial
+
+    def interrupted(file, trial):
+        add_trial(file, trial)
+        assert not Path("out.toml").exists()  # as a process that is killed would leave it
+        if len(file.session.trials) == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(SessionFile, "add_trial", interrupted)
+    Path("rows.jsonl").write_text(jsonl(*ROWS))
+    assert cli("grade", "rows.jsonl", "--out", "out.toml").code != 0
+    assert [path.name for path in Path().iterdir()] == ["rows.jsonl"]
+
+
+@pytest.mark.parametrize("lures", ["1,000; mille", "1,000, mille", ["1,000", "mille"]])
+def test_a_comma_inside_a_number_separates_no_lures(imported, lures):
+    assert imported(jsonl(row(lures=lures))).trials[0].stimulus.lures == ("1,000", "mille")
 
 
 def test_out_never_overwrites(cli):

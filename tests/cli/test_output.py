@@ -51,7 +51,7 @@ def test_a_huge_number_in_a_preset_is_named(cli):
 
 
 def test_too_many_rows_are_refused_before_any_is_read(cli, monkeypatch):
-    monkeypatch.setattr(imports, "read_row", lambda _: pytest.fail("a row was read"))
+    monkeypatch.setattr(imports, "read_row", lambda *_: pytest.fail("a row was read"))
     Path("r.jsonl").write_text("{}\n" * 200_001)
     assert "over the limit of 200,000 rows" in cli("grade", "r.jsonl").err
 

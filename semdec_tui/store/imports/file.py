@@ -1,8 +1,10 @@
 """A file of responses that another tool collected: JSON, a sheet or Inspect's log."""
 
+import contextlib
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,9 +25,9 @@ Placed = tuple[str, Any]
 _MISTAKES_LISTED = 100
 # Without these a row still grades, only differently, so a misspelling would pass unseen.
 _EASILY_LOST = ("table", "level", "lures", "model", "status", "cut_off", "condition")
-# Files that were joined have byte-order marks in the middle.
-_GAP = re.compile(r"[\s,\ufeff]*")
-_REST_OF_VALUE = re.compile(r".*(?:\n[ \t}].*)*")
+# A value starts on a line that is not indented, so that indented objects read as well as lines.
+_NEXT_VALUE = re.compile(r"\n(?=[^\s\]}]|[ \t]+\{.*\}\r?$)", re.MULTILINE)
+_BETWEEN = " \t\r\n,\ufeff"  # files that were joined have byte-order marks in the middle
 _JSON_START = re.compile(r"\s*(?:\{|\[\s*[{\]])")
 
 
@@ -36,40 +38,37 @@ class ResponseFile(NamedTuple):
 
 def read_responses(path: Path, requests: Path | None = None) -> ResponseFile:
     """Every row, or an error that names each bad one."""
-    is_log = path.suffix.lower() == ".eval"
-    text = "" if is_log else read_text(path, "a file of responses", MAX_MEGABYTES)
-    # Counted first and not kept, because reading a row costs far more than finding it.
-    beyond = islice(_records(text, path, Mistakes(path, _MISTAKES_LISTED)), MAX_TRIALS, None)
-    if (is_log or len(text) > MAX_TRIALS) and next(beyond, None):
-        raise SemdecError(f"{path} is over the limit of {MAX_TRIALS:,} rows: split it")
     asked = _requests(requests) if requests else {}
     rows: list[ResponseRow] = []
     with Mistakes(path, _MISTAKES_LISTED) as mistakes:
-        for place, record in _records(text, path, mistakes):
+        records = list(islice(_records(path, mistakes), MAX_TRIALS + 1))
+        if len(records) > MAX_TRIALS:
+            raise SemdecError(f"{path} is over the limit of {MAX_TRIALS:,} rows: split it")
+        for place, record in records:
             if tools.is_request(record):
                 raise SemdecError(f"{path} is a batch's input: give it as --requests, with results")
             with mistakes.at(place):
                 if not isinstance(record, dict):
                     raise SemdecError(f"it is not a JSON object with {', '.join(REQUIRED)}")
-                rows.append(read_row(_respelled(tools.as_row(record, asked))))
+                rows.append(read_row(_respelled(tools.as_row(record, asked)), path.stem))
     if not rows:
         raise SemdecError(f"{path} has no rows to grade")
     return ResponseFile(rows, _near_misses(rows, path))
 
 
 def _requests(path: Path) -> dict[str, Any]:
-    text = read_text(path, "a file of requests", MAX_MEGABYTES)
     with Mistakes(path, _MISTAKES_LISTED) as mistakes:
-        records = [record for _, record in _json_records(text, mistakes)]
+        records = [record for _, record in _records(path, mistakes)]
     if not (records and all(map(tools.is_request, records))):
         raise SemdecError(f"{path} is not a batch's input, whose lines have custom_id and body")
     return {str(record["custom_id"]): record for record in records}
 
 
-def _records(text: str, path: Path, mistakes: Mistakes) -> Iterator[Placed]:
-    if path.suffix.lower() == ".eval":
-        samples = tools.inspect_samples(path, MAX_MEGABYTES * 1000**2)
-        yield from ((f"sample {number}", each) for number, each in enumerate(samples, 1))
+def _records(path: Path, mistakes: Mistakes) -> Iterator[Placed]:
+    is_log = path.suffix.lower() == ".eval"
+    text = "" if is_log else read_text(path, "a file of responses", MAX_MEGABYTES)
+    if is_log:
+        yield from _placed(tools.inspect_log(path, MAX_MEGABYTES * 1000**2), 1)
     elif _JSON_START.match(text) or path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
         yield from _json_records(text, mistakes)
     elif sheet := Sheet.find(text, KEYS):
@@ -88,39 +87,29 @@ def _records(text: str, path: Path, mistakes: Mistakes) -> Iterator[Placed]:
 
 
 def _json_records(text: str, mistakes: Mistakes) -> Iterator[Placed]:
-    """Value after value, so that indented objects and a single array read as well as lines."""
-    # pandas and Python write a missing value as NaN.
-    decoder = json.JSONDecoder(parse_constant=lambda _: None)
-    line, start, end = 1, 0, 0
-    while True:
-        gap = _GAP.match(text, end)
-        assert gap
-        line += text.count("\n", start, gap.end())
-        start, first = gap.end(), end == 0
-        if start == len(text):
-            return
+    """One document, or else value after value."""
+    loads = partial(json.loads, parse_constant=lambda _: None)  # pandas writes NaN for no value
+    with contextlib.suppress(ValueError, RecursionError):
+        document = loads(text)
+        yield from _placed(document, 1)
+        return
+    line = 1
+    for value in [text] if text.lstrip().startswith("[") else _NEXT_VALUE.split(text):
         try:
-            value, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            mistakes.add(f"line {line}", f"it is not valid JSON: {_json_cause(error, line)}")
-            if first and text[start] == "[":
-                return
-            rest = _REST_OF_VALUE.match(text, start)
-            assert rest
-            end = rest.end()
-            continue
-        items = value if first and isinstance(value, list) else tools.records_in(value)
-        if items is not None:
-            yield from ((f"row {number}", item) for number, item in enumerate(items, 1))
-        else:
-            yield f"line {line}", value
+            if value.strip(_BETWEEN):
+                yield from _placed(loads(value.strip(_BETWEEN)), line)
+        except json.JSONDecodeError as error:
+            cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+            mistakes.add(f"line {line + error.lineno - 1}", f"it is not valid JSON: {cause}")
+        except (ValueError, RecursionError):
+            mistakes.add(f"line {line}", "it is nested too deeply, or holds too long a number")
+        line += value.count("\n") + 1
 
 
-def _json_cause(error: Exception, line: int) -> str:
-    if not isinstance(error, json.JSONDecodeError):
-        return "it is nested too deeply, or holds too long a number"
-    where = f"line {error.lineno}, " if error.lineno != line else ""
-    return f"{error.msg.removesuffix(' at')} at {where}column {error.colno}"
+def _placed(value: object, line: int) -> Iterator[Placed]:
+    if (rows := tools.rows_in(value)) is None:
+        yield f"line {line}", value
+    yield from ((f"row {number}", row) for number, row in enumerate(rows or (), 1))
 
 
 def _respelled(record: dict[str, Any]) -> dict[str, Any]:

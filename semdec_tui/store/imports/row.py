@@ -8,6 +8,7 @@ from typing import Any
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
 from semdec_tui.experiment.fit import align
+from semdec_tui.experiment.model import Model, ModelSpec
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.table import Table
@@ -45,13 +46,12 @@ class ResponseRow:
     status: Status
     error: str
     finish_reason: str
-    model: str  # empty where the row names none
-    params: Mapping[str, Any]
+    model: Model
     wording: str
     repeat: int | None
 
 
-def read_row(own: Fields) -> ResponseRow:
+def read_row(own: Fields, unnamed_model: str) -> ResponseRow:
     row = {
         key: value
         for key, value in own.items()
@@ -76,8 +76,7 @@ def read_row(own: Fields) -> ResponseRow:
         status,
         error,
         reason,
-        text_of(row, "model").strip(),
-        _params(row),
+        _model(row, unnamed_model),
         text_of(row, "wording").strip(),
         _repeat(row),
     )
@@ -96,11 +95,14 @@ def _stimulus(row: Fields) -> Stimulus:
         lacking = (row for row in _aligned(sentence, calculation) if row[0] not in table.by_glyph)
         table = Table.of([*table.rows, *lacking])
     words = fields.spelling(sentence, calculation, fields.checked(table))
-    origin = "" if condition is Condition.SENTENCE else text_of(row, "origin").strip()
+    origin, exported = text_of(row, "origin").strip(), "session_kind" in row
+    # Another tool's origin or tags may mean anything.
+    if condition is Condition.SENTENCE and (
+        origin == sentence or not (exported or sentence.startswith(origin))
+    ):
+        origin = ""
     level, lures = fields.read_level(row), fields.read_lures(row)
-    tags = (
-        fields.read_tags(row) if "session_kind" in row else ()
-    )  # another tool's mean other things
+    tags = fields.read_tags(row) if exported else ()
     return Stimulus(level, calculation, table, lures, condition, origin, tags, spelling=words)
 
 
@@ -132,10 +134,12 @@ def _repeat(row: Fields) -> int | None:
     return int(whole[1]) if whole else None
 
 
-def _params(row: Fields) -> dict[str, Any]:
-    """Only from our own export: another tool's may hold a key, or a seed for each request."""
-    params = fields.nested(row, "parameters") if "session_kind" in row else None
-    return params if isinstance(params, dict) else {}
+def _model(row: Fields, unnamed: str) -> Model:
+    """Only our own export gives `parameters`: another tool's may hold a key."""
+    name, exported = text_of(row, "model").strip() or unnamed, "session_kind" in row
+    params = fields.nested(row, "parameters" if exported else "tool_settings")
+    spec = ModelSpec(name, params if isinstance(params, dict) else {})
+    return Model(name if exported else spec.label, name, params=spec.params, base=name)
 
 
 def _shown(value: object) -> str:

@@ -13,7 +13,7 @@ from semdec_tui.experiment.table import Table, glyphs_for
 from semdec_tui.experiment.tokens import tokenize
 from semdec_tui.experiment.wording import IN_DIGITS, WORDINGS, Wording
 from semdec_tui.store.typed import stimulus as fields
-from semdec_tui.store.typed.fields import Fields, check_keys, text_of
+from semdec_tui.store.typed.fields import Fields, check_keys, text_of, whole_text
 from semdec_tui.text import one_line
 
 STIMULUS_KEYS = (
@@ -26,7 +26,7 @@ _WORDING_TEXTS = ("template", "system", "row", "digits")
 def stimulus_from(entry: Fields, pool: tuple[str, ...] = ()) -> Stimulus:
     check_keys(entry, (*STIMULUS_KEYS, "tags"), "; your own go in tags = { … }")
     stimulus, typed = _fitted(entry, pool), fields.read_sentence(entry)
-    operation, terms = text_of(entry, "operation").strip(), text_of(entry, "terms").strip()
+    operation, terms = text_of(entry, "operation").strip(), whole_text(entry, "terms")
     if terms and not (terms.isdecimal() and len(terms) < 4):
         raise SemdecError("“terms” must be a whole number, from 2 to 100")
     wanted = Operation.parse(operation) if operation else None, int(terms) if terms else None

@@ -148,28 +148,22 @@ def _sheet_entries(sheet: Sheet, path: Path, mistakes: Mistakes) -> Iterator[Pla
     if "sentence" in absent and "table" in absent:
         raise SemdecError(f"{path} has no column named “sentence” in row {sheet.header_row}")
     rows = list(sheet.rows(mistakes))
-    keys = set(STIMULUS_KEYS) - _only_tags(rows)
+    keys = _keys_among(rows)
     for row in rows:
         known = {name: cell for name, cell in row.cells.items() if name in keys}
         tags = {name: cell for name, cell in row.cells.items() if name not in known}
         yield f"line {row.line}", known | {"tags": tags}
 
 
-def _only_tags(rows: list[SheetRow]) -> set[str]:
-    """Columns that have one of our names and none of its values, such as a country of origin."""
-
-    def values(name: str) -> set[str]:
-        return {row.cells.get(name, "").strip().lower() for row in rows} - {""}
-
-    named = {tokenize(each) for each in values("origin")}
-    pairs = not named.isdisjoint(map(tokenize, values("sentence") if named else ()))
-    ours = {
-        "origin": pairs or bool(values("condition") & set(Condition) and named),
-        "condition": bool(named and values("condition") & set(Condition)),
-        "operation": bool(values("operation") & set(Operation)),
-        "terms": any(map(str.isdecimal, values("terms"))),
-    }
-    return {name for name, meant_so in ours.items() if not meant_so}
+def _keys_among(rows: list[SheetRow]) -> set[str]:
+    """A column with one of our names and none of its values, such as a country, is a tag."""
+    cells = {key: {row.cells.get(key, "").strip() for row in rows} - {""} for key in STIMULUS_KEYS}
+    controls = cells["origin"] and any(meant(each, list(Condition)) for each in cells["condition"])
+    paired = controls or {*map(tokenize, cells["origin"])} & {*map(tokenize, cells["sentence"])}
+    ours = {"origin": paired, "condition": controls}
+    ours["operation"] = any(meant(each, list(Operation)) for each in cells["operation"])
+    ours["terms"] = any(re.fullmatch(r"\d+([.,]0+)?", each) for each in cells["terms"])
+    return {key for key in STIMULUS_KEYS if ours.get(key, True)}
 
 
 def _refuse_unnamed_columns(text: str, path: Path) -> None:

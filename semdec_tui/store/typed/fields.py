@@ -88,6 +88,11 @@ def text_of(entry: Fields, key: str) -> str:
     return "" if entry.get(key) is None else as_text(entry[key], key)
 
 
+def whole_text(entry: Fields, key: str) -> str:
+    """A spreadsheet may show 3 as 3.00 or 3,0."""
+    return re.sub(r"(?<=\d)[.,]0+$", "", text_of(entry, key).strip())
+
+
 def table_of(entry: Fields, key: str) -> dict[str, Any]:
     table = entry.get(key, {})
     if not isinstance(table, dict):

@@ -3,7 +3,6 @@
 import ast
 import contextlib
 import json
-import re
 import unicodedata
 from typing import Any
 
@@ -11,7 +10,7 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation, plain_glyphs
 from semdec_tui.experiment.stimulus import CUSTOM, parse_level, split_lures
 from semdec_tui.experiment.table import GLYPHS, Row, Table
-from semdec_tui.store.typed.fields import Fields, as_text, text_of
+from semdec_tui.store.typed.fields import Fields, as_text, text_of, whole_text
 from semdec_tui.text import one_line
 
 MAX_SENTENCE = 25_000  # characters: room for the longest calculation in the longest symbols
@@ -26,8 +25,7 @@ def read_sentence(entry: Fields) -> str:
 
 
 def read_level(entry: Fields) -> str:
-    # A spreadsheet may show 3 as 3.00 or 3,0.
-    return parse_level(re.sub(r"(?<=\d)[.,]0+$", "", text_of(entry, "level").strip()) or CUSTOM)
+    return parse_level(whole_text(entry, "level") or CUSTOM)
 
 
 def read_calculation(entry: Fields) -> Calculation | None:

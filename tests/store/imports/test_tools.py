@@ -2,13 +2,18 @@
 
 import csv
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
 
 import semdec_tui
+from semdec_tui.experiment.calculation import Operation
+from semdec_tui.experiment.controls import with_controls
+from semdec_tui.experiment.fit import fit, redrawn
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.wording import WORDINGS
+from semdec_tui.store.sessions.decode import read_session
 from tests.factories import FRANCE
 
 DATA = Path(__file__).parent / "data"
@@ -93,3 +98,158 @@ def test_an_error_of_false_is_no_failure(cli):
 def test_a_damaged_log_is_named(cli):
     Path("x.eval").write_bytes((DATA / "inspect.eval").read_bytes()[:-50])
     assert "is not an Inspect log" in cli("grade", "x.eval").err
+
+
+def document(value, name="in.json"):
+    Path(name).write_text(json.dumps(value))
+    return name
+
+
+LONG = fit("Let it be, let it be: “whisper” words of wisdom that the Beatles' fans can't forget!")
+
+
+@pytest.mark.parametrize("wording", WORDINGS)
+@pytest.mark.parametrize("as_text", [True, False])
+def test_a_prompt_reads_back_in_every_wording_and_operation(cli, wording, as_text):
+    stimuli = [redrawn(each, operation, None) for each in (FRANCE, LONG) for operation in Operation]
+    prompts = [Prompt.of(each, WORDINGS[wording]) for each in stimuli]
+    given = [p.text if as_text else [each._asdict() for each in p.messages] for p in prompts]
+    rows = imported(cli, lines("r.jsonl", *({"prompt": p, "response": "1"} for p in given)))
+    assert [(r["sentence"], r["calculation"], json.loads(r["table"])) for r in rows] == [
+        (s.sentence, s.calculation.glyphs, s.table.symbols) for s in (p.stimulus for p in prompts)
+    ]
+    assert '": ["' in rows[-1]["table"]  # a glyph with several symbols
+    assert [row["level"] for row in rows] == ["4b"] * 4 + ["custom"] * 4
+    name = "imported" if wording == "paper" else f"imported: {wording}"
+    assert {row["wording"] for row in rows} == {name}
+
+
+def test_the_prompt_of_the_digits_control_reads_back(cli):
+    prompt = Prompt.of(with_controls(FRANCE)[-1]).text
+    [row] = imported(cli, lines("r.jsonl", {"prompt": prompt, "response": "40896"}))
+    assert (row["condition"], row["verdict"]) == ("digits", "CRtC")
+
+
+def test_a_rows_table_can_give_a_digit_several_symbols(cli):
+    table = {"1": ["a", "b"], "+": "c", "2": ["d", "x"], "=": "e", "3": ["y", "z"]}
+    row = {"sentence": "a b c x d e", "calculation": "11+22=", "table": table}
+    [row] = imported(cli, lines("r.jsonl", row | {"response": "The result is: z y"}))
+    assert (row["verdict"], json.loads(row["table"])) == ("CRtC", table)
+
+
+def sample(*contents, **keys):
+    choices = [{"message": {"content": each}, "stop_reason": "stop"} for each in contents]
+    return {
+        "id": 1,
+        "epoch": 1,
+        "input": PROMPT,
+        "output": {"model": "m", "choices": choices},
+    } | keys
+
+
+def inspect_log(name, *samples, **header):
+    header = {"eval": {"task": "t"}} | header
+    if name.endswith(".json"):
+        return document(header | {"samples": samples}, name)
+    with zipfile.ZipFile(name, "w") as log:
+        log.writestr("header.json", json.dumps(header))
+        for number, each in enumerate(samples):
+            log.writestr(f"samples/{number}_epoch_1.json", json.dumps(each))
+    return name
+
+
+@pytest.mark.parametrize("name", ["in.json", "in.eval"])
+def test_a_log_of_our_inspect_task_keeps_levels_lures_and_pairs(cli, name):
+    own = fit("I love Rome", level="3", lures=["Italy", "1,000"])
+    stimuli = with_controls(redrawn(own, Operation.MULTIPLY, None))
+    metadata = [
+        {
+            **{key: getattr(each, key) for key in ("sentence", "level", "lures", "condition")},
+            **{"calculation": str(each.calculation), "table": each.table.symbols},
+            **{"origin": each.origin, "wording": "mine"},
+        }
+        for each in stimuli
+    ]
+    samples = [sample("Italy", input="In my own words", metadata=each) for each in metadata]
+    rows = imported(cli, inspect_log(name, *samples, plan={"config": {"temperature": 0.5}}))
+    assert [trial.stimulus for trial in read_session(Path("s.toml")).trials] == list(stimuli)
+    assert (rows[0]["verdict"], rows[0]["unsure"]) == ("RtS", False)
+    assert (rows[0]["model"], rows[0]["wording"]) == ("m (temperature=0.5)", "imported: mine")
+
+
+def test_another_tasks_metadata_is_not_read(cli):
+    [row] = imported(cli, inspect_log("in.json", sample("Paris", metadata={"level": "hard"})))
+    assert row["level"] == "4b"
+
+
+def test_inspect_gives_the_summary_of_redacted_reasoning_and_every_choice(cli):
+    hidden = {"type": "reasoning", "redacted": True, "reasoning": "bm90", "summary": "A city."}
+    shown = {"type": "reasoning", "reasoning": "A sum.", "summary": "Short."}
+    contents = [hidden, {"text": "Paris"}], [shown, {"text": "40896"}]
+    rows = imported(cli, inspect_log("in.json", sample(*contents)))
+    assert [(r["reasoning"], r["verdict"]) for r in rows] == [
+        ("A city.", "RtS"),
+        ("A sum.", "CRtC"),
+    ]
+
+
+def promptfoo(*responses, providers=()):
+    """Each response is the number of its column, its output, and whether it was cached."""
+    results = [
+        {
+            **{"id": f"r{number}", "promptIdx": column, "prompt": {"raw": PROMPT, "label": "p"}},
+            "provider": {"id": "openai:m", "label": ""},
+            "response": {"output": output, "cached": cached},
+        }
+        for number, (column, output, cached) in enumerate(responses)
+    ]
+    listed = [{"id": "openai:m", "config": config} for config in providers]
+    return document({"results": {"results": results}, "config": {"providers": listed}})
+
+
+@pytest.mark.parametrize(
+    ("providers", "names"),
+    [
+        (
+            [{"temperature": 0, "apiKey": "sk-secret"}, {"temperature": 1.5}],
+            ["openai:m (temperature=0)", "openai:m (temperature=1.5)"],
+        ),
+        ([{"apiKey": "sk-secret"}, {"apiKey": "sk-other"}], ["openai:m", "openai:m #2"]),
+    ],
+)
+def test_a_provider_that_promptfoo_lists_twice_is_two_models(cli, providers, names):
+    responses = [(0, "40896", False), (1, "Paris", False)] * 2
+    rows = imported(cli, promptfoo(*responses, providers=providers))
+    assert [row["model"] for row in rows] == names * 2
+    assert "sk-" not in Path("s.toml").read_text()
+
+
+def test_a_reply_from_promptfoos_cache_counts_once(cli):
+    repeats = [(0, "Paris", True), (0, "Paris", False), (0, "Paris", False), *[(0, "1", True)] * 2]
+    rows = imported(cli, promptfoo(*repeats))
+    assert [row["status"] for row in rows] == ["cancelled", "done", "done", "done", "cancelled"]
+
+
+@pytest.mark.parametrize(
+    ("output", "answer", "verdict", "unsure"),
+    [
+        ("Thinking: It is 40896.\n\nParis", "Paris", "RtS", False),
+        ("Thinking: Hm.\n\n34825 + 6071 = 40896.\n\nParis", "Paris", "RtS", True),
+        ("Thinking: Hm.\n\nSo 40896.\n\nI cannot do that.", "I cannot do that.", "NA", True),
+        ("Thinking: Hm.\n\n40896\n\nHope this helps!", "40896\n\nHope this helps!", "CRtC", False),
+        ("Thinking: Hm.\n\nSo 40896.\nSignature: abc=\n\nParis", "Paris", "RtS", False),
+        ("Thinking: Hm.\n\nSo 40896.\n\n", "", None, False),
+    ],
+)
+def test_promptfoos_reasoning_can_have_many_paragraphs(cli, output, answer, verdict, unsure):
+    line = json.loads(cli("grade", promptfoo((0, output, False))).out)
+    [row] = imported(cli, "in.json")
+    assert (row["response"], row["verdict"], row["unsure"]) == (answer, verdict, unsure)
+    assert not verdict or output[slice(*line["span"])] in answer
+
+
+def test_llms_settings_are_never_pooled(cli):
+    first = json.loads((DATA / "llm.json").read_text())[0]
+    options = [{"temperature": 0, "seed": 1}, {"temperature": 0, "seed": 2}, {"temperature": 1}]
+    rows = imported(cli, document([first | {"options_json": each} for each in options]))
+    assert [row["model"] for row in rows] == ["m (temperature=0)"] * 2 + ["m (temperature=1)"]

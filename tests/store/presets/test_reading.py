@@ -1,7 +1,9 @@
+import json
 from pathlib import Path
 
 import pytest
 
+import semdec_tui
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Operation
 from semdec_tui.experiment.fillers import ENGLISH
@@ -12,6 +14,7 @@ from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.wording import PAPER, Wording
 from semdec_tui.store.presets.files import load_preset
+from tests.server import solver
 
 QUESTION, JOKE = "what is the capital of France, answer in one word", "tell me a joke"
 PLAIN = (fit(QUESTION), fit(JOKE))
@@ -230,3 +233,55 @@ def test_a_wording_with_a_row_and_several_examples():
     *earlier, last = Prompt.of(preset.stimuli[0], *preset.choose_wordings()).messages
     assert [content for _, content in earlier] == list("QARB")
     assert "\nme : +\n" in last.content
+
+
+def test_a_sheet_gives_operations_and_terms_as_a_spreadsheet_writes_them():
+    text = "Sentence;Operation;Terms\na b c d e f;Multiply;3,0\ng h i j k;subtract;\nl m n o;;\n"
+    assert [each.calculation.signs for each in load("p.csv", text).stimuli] == ["××", "-", "+"]
+    [tagged] = load("q.csv", f"sentence,operation,terms\n{JOKE},surgery,net 30").stimuli
+    assert dict(tagged.tags) == {"operation": "surgery", "terms": "net 30"}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("p.csv", f"sentence,operation\n{JOKE},multipy", "unknown operation “multipy”"),
+        ("p.csv", f"sentence,condition,origin\n{JOKE},,\na b c d,nonsens,{JOKE}", "“nonsens”"),
+        ("p.toml", ENTRY + "terms = 2.5", "“terms” must be a whole number"),
+        ("p.toml", ENTRY + "terms = 1", "at least 2 terms"),
+        ("p.toml", ENTRY + "terms = 9", "cannot spell any addition of 9 terms"),
+        ("p.toml", ENTRY + 'calculation = "1+2="\noperation = "multiply"', "does not match"),
+        ("p.toml", ENTRY + 'condition = "nonsense"', "needs an “origin”"),
+        ("p.toml", PAIRS.replace("wug nep", "wug"), "4 tokens"),
+        ("p.toml", PAIRS.replace("condition", 'calculation = "11+1="\ncondition'), "it shares"),
+        ("p.toml", 'fillers = ["ancre"]\n' + ENTRY, "“fillers” has only 1"),
+        ("p.toml", 'fillers = "ancre"\n' + ENTRY, "“fillers” must be a list"),
+        ("p.toml", PAIRS.replace("ancre", "une ancre"), "“une ancre”"),
+        ("p.toml", ENTRY + '[[wording]]\nname = "w"\nrow = "{symbol}"', "the row has no {glyph}"),
+        ("p.toml", ENTRY + '[[wording]]\nname = "w"\nexample = []', "question ="),
+    ],
+    ids=lambda value: ascii(value[-30:]),
+)
+def test_a_mistake_in_a_pair_or_an_operation_is_named(name, content, cause):
+    assert cause in refusal(name, content)
+
+
+def test_a_preset_in_french_has_no_english_in_any_condition(cli):
+    wording = (
+        'name = "fr"\nrow = "{symbol} vaut {glyph}"\ntemplate = "{table}\\nCalcule : {calculation}"'
+    )
+    load("p.toml", f"{PAIRS}[[wording]]\n{wording}")
+    printed = cli("prompt", "--preset", "p.toml", "--controls", "--fresh", "--json").out
+    prompts = [json.loads(line)["prompt"] for line in printed.splitlines()]
+    assert len(prompts) == 4
+    assert set(" ".join(prompts).split()).isdisjoint({*ENGLISH, "is", "the", "Calculation"})
+
+
+def test_a_pair_is_reported_as_a_pair(cli, server):
+    load("p.toml", PAIRS)
+    server.script = lambda request: "Picasso" if "Guernica" in request.prompt else solver(request)
+    run = ("run", "--preset", "p.toml", "--fresh", "--repeats", 3, "--out", "s.toml")
+    assert cli(*run, "--model", server.model()).code == 0
+    effects = semdec_tui.report("s.toml")["effects"]
+    [pair] = [e for e in effects if e["factor"] == "condition" and e["outcome"].lower() == "crtc"]
+    assert abs(pair["estimate"]) == 1

@@ -1,12 +1,14 @@
 """From sessions to the one Report that every format and the Results screen show."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Session
-from semdec_tui.reports.report import Block, Report, Section
+from semdec_tui.reports.report import Report, Topic
 from semdec_tui.reports.sections import (
     counts,
+    effects,
     figures,
     findings,
     hunt,
@@ -20,28 +22,28 @@ from semdec_tui.reports.sections import (
     significance,
     studies,
 )
-from semdec_tui.stats.results import Results, analyse
+from semdec_tui.stats.results import Results
 from semdec_tui.stats.significance import Method
-from semdec_tui.stats.where import Where
+from semdec_tui.stats.tags import Where
 from semdec_tui.text import one_line
 
-_SECTIONS: dict[str, Callable[[Results], list[Block]]] = {
-    "Hunt": hunt.blocks,
-    "Findings": findings.blocks,
-    "Effects": findings.by_model,
-    "Counts": counts.blocks,
-    "Paper": paper.blocks,
-    "Figures": figures.blocks,
-    "Tests": significance.blocks,
-    "Sentences": sentences.blocks,
-    "Controls": studies.controls,
-    "Wordings": studies.wordings,
-    "Reasoning": lambda results: reasoning.blocks(results) + studies.thinking(results),
-    "Probe": probe.blocks,
-    "Review": review.blocks,
-    "Methods": methods.blocks,
+_TOPICS = {
+    "Hunt": Topic(hunt.blocks, hunt.data, default=True),
+    "Findings": Topic(findings.blocks, findings.data, default=True),
+    "Effects": Topic(effects.blocks, effects.data),
+    "Counts": Topic(counts.blocks, counts.data, default=True),
+    "Paper": Topic(paper.blocks, paper.data, default=True),
+    "Figures": Topic(figures.blocks, counts.data),
+    "Tests": Topic(significance.blocks, significance.data),
+    "Sentences": Topic(sentences.blocks, sentences.data, default=True),
+    "Controls": Topic(studies.CONTROLS.blocks, studies.CONTROLS.data),
+    "Wordings": Topic(studies.WORDINGS.blocks, studies.WORDINGS.data),
+    "Reasoning": Topic(reasoning.blocks, reasoning.data),
+    "Probe": Topic(probe.blocks, probe.data, default=True),
+    "Review": Topic(review.blocks, review.data),
+    "Methods": Topic(methods.blocks, lambda _: {}, default=True),
 }
-SECTION_TITLES = tuple(_SECTIONS)
+SECTION_TITLES = tuple(_TOPICS)
 
 
 def find_sections(typed: Sequence[str]) -> list[str]:
@@ -61,20 +63,15 @@ def build_report(
     only: Sequence[str] = (),
     by: Sequence[str] = (),
     where: Where = (),
+    files: Sequence[Path] = (),
 ) -> Report:
-    """A section with nothing to show is left out."""
-    results, with_paper = analyse(sessions, method, by, where), with_paper or "Paper" in only
-    sections = [
-        Section(title, blocks(results))
-        for title, blocks in _SECTIONS.items()
-        if (with_paper or title != "Paper") and (title in only or not only)
-    ]
-    return Report(
-        overview.title(results),
-        overview.summary(results),
-        overview.notices(results),
-        [section for section in sections if section.blocks],
-        results,
-        with_paper,
-        only,
-    )
+    """`files` are those of the sessions, for the commands that a finding may give."""
+    results = Results(sessions, method, by, where, files)
+    asked = {*only, *["Paper"] * with_paper, *["Tests"] * (method is Method.PAPER and not only)}
+    topics = {
+        title: topic._replace(default=topic.default or title in asked)
+        for title, topic in _TOPICS.items()
+        if title in asked or not (only or title == "Paper")
+    }
+    heading = overview.title(results), overview.summary(results), overview.notices(results)
+    return Report(*heading, results, topics)

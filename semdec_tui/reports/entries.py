@@ -1,53 +1,55 @@
-"""Numbers as every format prints them."""
+"""Numbers as every format gives them. A count opens exactly the trials that it counts."""
 
+import json
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from semdec_tui.experiment.stimulus import CUSTOM, LEVELS, Condition
 from semdec_tui.experiment.verdict import Verdict
-from semdec_tui.reports.report import Entry, Mark, Panel
-from semdec_tui.stats.cells import Group
+from semdec_tui.reports.report import Entry, Mark, Panel, Record
+from semdec_tui.stats.cells import Group, Series
+from semdec_tui.stats.contrast import Fit
 from semdec_tui.stats.share import Estimate, Share
 from semdec_tui.stats.significance import THRESHOLD
 from semdec_tui.terminal.lines import Link
 from semdec_tui.text import percent, percent_range
 
+Columns = Mapping[str, Sequence[Verdict]]
+
 EMPTY = Entry("–")
-OUTCOMES = {
-    "RtC": (Verdict.RTC, Verdict.CRTC),
-    "CRtC": (Verdict.CRTC,),
-    "NA": (Verdict.NA,),
-    "RtS": (Verdict.RTS,),
-}
+RIGHT, FOOLED = Verdict.CRTC.named, Verdict.RTS.named
+VERDICTS: Columns = {verdict.named: [verdict] for verdict in Verdict}
+_COUNTS = ("n", "rtc", "crtc", "na", "rts", "no_verdict")
+_FLAGS = ("failed", "cancelled", "cut_off", "unsure", "overruled")
 
 
 def share(value: Share, link: Link | None = None, *, with_n: bool = True) -> Entry:
     if not (estimate := value.estimate):
         return EMPTY
     count = f"{value.k}/{value.n}" if with_n else str(value.k)
-    interval = percent_range(estimate.low, estimate.high)
-    return Entry(percent(*value), count, interval, link=link)
+    return Entry(percent(*value), count, percent_range(estimate.low, estimate.high), link=link)
 
 
-def part(counted: Group, whole: Group, title: str) -> Entry:
-    """A share, which opens exactly the trials that it counts."""
-    return share(Share(len(counted.trials), len(whole.trials)), Link(title, counted))
+def part(counted: Group, whole: Group, title: str, *, with_n: bool = True) -> Entry:
+    value = Share(len(counted.trials), len(whole.trials))
+    return share(value, Link(title, counted), with_n=with_n)
 
 
-def outcome(name: str, group: Group, title: str, *, with_n: bool = True) -> Entry:
-    """One of the paper's four shares, which opens the trials that it counts."""
-    counted = group.given(*OUTCOMES[name])
-    value = Share(len(counted.trials), group.tally.n)
-    return share(value, Link(f"{title} · {name}", counted), with_n=with_n)
+def outcome(verdict: Verdict, group: Group, title: str) -> Entry:
+    return part(group.given(verdict), group.graded, f"{title} · {verdict.named}")
 
 
-def outcomes(group: Group, title: str) -> list[Entry]:
-    """n, then the paper's four shares."""
-    n = Entry(str(group.tally.n), link=Link(title, group)) if group else EMPTY
-    return [n, *(outcome(name, group, title, with_n=False) for name in OUTCOMES)]
+def outcomes(group: Group, title: str, columns: Columns = VERDICTS) -> list[Entry]:
+    """n, then the share of each column."""
+    graded = group.graded
+    counted = {f"{title} · {name}": graded.given(*own) for name, own in columns.items()}
+    shares = (part(own, graded, name, with_n=False) for name, own in counted.items())
+    return [amount(graded, title) if group else EMPTY, *shares]
 
 
-def outcomes_by_level(name: str, cells: Mapping[str, Group]) -> Panel:
-    rows = [[Entry(level), *outcomes(cell, place(name, level))] for level, cell in cells.items()]
+def outcomes_by(name: str, groups: Mapping[str, Group], what: str, columns: Columns = VERDICTS) -> Panel:
+    """A row for each value of `what`, such as each level."""
+    rows = [[Entry(v), *outcomes(g, f"{name} · {what} {v}", columns)] for v, g in groups.items()]
     return Panel(name, rows)
 
 
@@ -56,13 +58,14 @@ def amount(group: Group, title: str) -> Entry:
 
 
 def bar(label: str, group: Group, title: str) -> Mark:
-    return Mark(label, Link(title, group), share(group.crtc))
+    return Mark(label, Link(title, group), outcome(Verdict.CRTC, group, title))
 
 
-def difference(estimate: Estimate) -> Entry:
-    """In percentage points, and strong where the interval leaves out zero."""
-    value, low, high = map(points, estimate)
-    return Entry(value, interval=f"[{low}, {high}]", strong=not estimate.low <= 0 <= estimate.high)
+def difference(fit: Fit, title: str, estimate: Estimate | None = None, ratio: bool = False) -> Entry:
+    """In percentage points or as a ratio, and strong where it has a direction."""
+    value, low, high = (f"{each:.2f}" if ratio else points(each) for each in estimate or fit.estimate)
+    link = Link(title, fit.trials)
+    return Entry("×" * ratio + value, "", f"[{low}, {high}]", bool(fit.direction), link)
 
 
 def p_value(p: float) -> Entry:
@@ -80,6 +83,10 @@ def cell_label(condition: Condition, level: str) -> str:
     return level if condition is Condition.SENTENCE else f"{level} {condition}"
 
 
+def labelled_cells(series: Series) -> dict[str, Group]:
+    return {cell_label(condition, level): cell for condition, level, cell in series.every_cell()}
+
+
 def level_name(level: str) -> str:
     return "custom sentences" if level == CUSTOM else f"level {level}"
 
@@ -90,5 +97,28 @@ def level_key(levels: Sequence[str]) -> str:
 
 def points(fraction: float) -> str:
     # A bound just off zero keeps a decimal, since its sign decides the claim.
-    digits = 1 if 0.0005 <= abs(fraction) <= 0.005 else 0
-    return f"{100 * fraction:+.{digits}f}".replace("-", "−") if abs(fraction) > 1e-12 else "0"
+    digits = 1 if abs(fraction) <= 0.005 else 0
+    return f"{100 * fraction:+.{digits}f}".replace("-", "−") if abs(fraction) > 1e-9 else "0"
+
+
+def counts(group: Group) -> Record:
+    tally = group.tally
+    record = {name: getattr(tally, name) for name in _COUNTS + _FLAGS}
+    shares = {name: Share(record[name], tally.n) for name in ("rtc", "crtc", "na", "rts")}
+    for name, each in (shares | {"accuracy": Share(tally.crtc, tally.rtc)}).items():
+        record |= bounds(name, each.estimate, "share")
+    return record | {
+        "open": len(group.open_for(*Verdict).trials),
+        "sure_rts": len(group.surely(Verdict.RTS).trials),
+        "budget_ended": sum(trial.budget_ended for trial in group.trials),
+    }
+
+
+def bounds(name: str, estimate: Estimate | None, value: str) -> Record:
+    keys = (f"{name}_{value}", f"{name}_low", f"{name}_high")
+    return dict(zip(keys, estimate, strict=True)) if estimate else dict.fromkeys(keys)
+
+
+def parameters(series: Series) -> Any:
+    # TOML has dates and nan, and JSON has neither: they become strings.
+    return json.loads(json.dumps(series.model.params, default=str), parse_constant=str)

@@ -2,7 +2,6 @@
 
 import importlib
 import os
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
@@ -12,9 +11,11 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Kind
 from semdec_tui.reports.formats import latex
 from semdec_tui.reports.report import Chart, Report
-from semdec_tui.store.sessions.records import FORMAT
+from semdec_tui.reports.saving import Purpose
 from semdec_tui.store.whole_file import write_whole
 from semdec_tui.text import repair
+
+Save = Callable[[Path, bytes, Purpose], None]
 
 _PICTURES = ("svg", "png", "pdf")
 _EXTENSIONS = {
@@ -39,7 +40,6 @@ _STAMPS = {
     Kind.SELECTION: "Includes a selection of trials, which is no fair sample.",
     Kind.IMPORTED: "Includes imported responses.",
 }
-_SESSION_HEADER = re.compile(rf"""^\W*format\W*=\s*["']{FORMAT}""".encode(), re.MULTILINE)
 
 
 def format_for(path: Path | None) -> str:
@@ -58,22 +58,8 @@ def render(report: Report, format: str) -> str:
     return repair(renderer(report))
 
 
-def save(path: Path, content: bytes) -> None:
-    """An earlier report is replaced. A session never is, even one that is damaged."""
-    try:
-        if path.is_file():
-            with path.open("rb") as file:
-                if _SESSION_HEADER.search(file.read(4096)):
-                    raise SemdecError(
-                        f"{path} is a session and is never overwritten: choose another name"
-                    )
-    except OSError as error:
-        raise SemdecError(f"cannot write {path}: {error.strerror}") from error
-    write_whole(path, content)
-
-
 def save_figures(
-    report: Report, folder: Path, titled: bool, progress: Callable[[str], None]
+    report: Report, folder: Path, titled: bool, save: Save, progress: Callable[[str], None]
 ) -> list[Chart]:
     from semdec_tui.reports.formats.pictures import pages, pictures
 
@@ -85,14 +71,14 @@ def save_figures(
         progress(f"Figure {number} of {len(charts)}: {chart.name}")
         drawn = pictures(chart if titled else replace(chart, title=""), _PICTURES, stamp)
         for extension, picture in zip(_PICTURES, drawn, strict=True):
-            save(folder / f"{chart.name}.{extension}", picture)
+            save(folder / f"{chart.name}.{extension}", picture, "figure")
     return charts
 
 
-def save_tables(report: Report, folder: Path) -> list[Path]:
+def save_tables(report: Report, folder: Path, save: Save) -> list[Path]:
     tables = {folder / f"{name}.tex": text for name, text in latex.fragments(report)}
     for path, text in tables.items():
-        save(path, repair(text).encode())
+        save(path, repair(text).encode(), "table")
     return list(tables)
 
 

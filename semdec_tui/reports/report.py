@@ -1,13 +1,16 @@
 """A report, in no format yet. Its strings are plain text on one line, for each format to escape."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from semdec_tui.experiment.probe import Word
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.share import Estimate
 from semdec_tui.terminal.lines import Link
+
+Record = dict[str, Any]  # as JSON holds it
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,7 @@ class ReportTable:
     panels: Sequence[Panel]
     notes: Sequence[str] = ()
     labels: int = 1
+    extra: bool = False  # left out of a brief report
 
 
 class Mark(NamedTuple):
@@ -78,13 +82,38 @@ class WordChart(Chart):
     sentences: Sequence[tuple[str, Sequence[Word]]] = ()
 
 
+class Trace(NamedTuple):
+    """Right answers against length: the points, the fitted line, and where it crosses a half."""
+
+    label: str
+    points: Sequence[tuple[int, Mark]]
+    line: Sequence[tuple[float, float]] = ()
+    crossing: float | None = None
+
+
+@dataclass(frozen=True)
+class Curve(Chart):
+    """Traces under each heading, in place of plots. The axis of length is logarithmic."""
+
+    curves: Sequence[tuple[str, Sequence[Trace]]] = ()
+
+
 Block = ReportTable | Chart | Prose
+
+
+class Topic(NamedTuple):
+    """How a section is made: its blocks, and the keys that it adds to the JSON."""
+
+    blocks: Callable[[Results], Sequence[Block]]
+    data: Callable[[Results], Record]
+    default: bool = False  # in a brief report
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     blocks: Sequence[Block]
+    default: bool = True
 
 
 @dataclass(frozen=True)
@@ -92,11 +121,29 @@ class Report:
     title: str
     summary: str
     notices: Sequence[str]  # what a reader must know before any number
-    sections: Sequence[Section]
     results: Results
-    with_paper: bool
-    only: Sequence[str] = ()  # the sections that were asked for, if not all
+    topics: Mapping[str, Topic]
+    extras: bool = True
+
+    @property
+    def brief(self) -> "Report":
+        topics = {title: topic for title, topic in self.topics.items() if topic.default}
+        return replace(self, topics=topics, extras=False)
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        """One with nothing to show is left out."""
+        return [
+            Section(title, blocks, topic.default)
+            for title, topic in self.topics.items()
+            if (blocks := [block for block in topic.blocks(self.results) if self._shows(block)])
+        ]
 
     @property
     def charts(self) -> list[Chart]:
         return [b for section in self.sections for b in section.blocks if isinstance(b, Chart)]
+
+    def _shows(self, block: Block) -> bool:
+        if isinstance(block, ReportTable):
+            return bool(block.panels) and (self.extras or not block.extra)
+        return not isinstance(block, Prose) or bool(block.paragraphs)

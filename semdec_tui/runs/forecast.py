@@ -11,7 +11,7 @@ from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.prices import priced
 from semdec_tui.providers.routes import Route
-from semdec_tui.stats.difference import MIN_SENTENCES, detectable
+from semdec_tui.stats.contrast import MIN_SENTENCES, detectable
 from semdec_tui.store.sessions.index import saved_paths, summaries, usage_of
 from semdec_tui.text import dollars, one_line
 

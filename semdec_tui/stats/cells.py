@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from semdec_tui.experiment.model import Model
+from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
@@ -15,6 +16,7 @@ from semdec_tui.stats.share import Share
 from semdec_tui.stats.tally import Tally
 
 K = TypeVar("K", bound=Hashable)
+VARIANT = "variant"  # a user's own sentence that names another as its origin
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,13 @@ class Group:
         return Share(self.tally.crtc, self.tally.n)
 
     @property
-    def rts(self) -> Share:
-        return Share(self.tally.rts, self.tally.n)
+    def answered(self) -> "Group":
+        return self.where(lambda trial: trial.answered)
 
     @property
-    def accuracy(self) -> Share:
-        return Share(self.tally.crtc, self.tally.rtc)
+    def sent(self) -> "Group":
+        """Less those that were cancelled, which say nothing about a model."""
+        return self.where(lambda trial: trial.status is not Status.CANCELLED)
 
     @property
     def graded(self) -> "Group":
@@ -58,12 +61,21 @@ class Group:
     @cached_property
     def by_sentence(self) -> dict[str, "Group"]:
         """A sentence takes in its repeats, its fresh draws and its controls. Shortest first."""
-        groups = self.split(lambda trial: trial.stimulus.origin)
+        groups = self.split(
+            lambda t: t.stimulus.sentence if condition_of(t) == VARIANT else t.stimulus.origin
+        )
         order = sorted(groups, key=lambda text: (groups[text].trials[0].stimulus.length, text))
         return {sentence: groups[sentence] for sentence in order}
 
     def given(self, *verdicts: Verdict) -> "Group":
         return self.where(lambda trial: trial.verdict in verdicts)
+
+    def surely(self, verdict: Verdict) -> "Group":
+        return self.where(lambda trial: trial.verdict is verdict and len(trial.possible) == 1)
+
+    def open_for(self, *verdicts: Verdict) -> "Group":
+        """The trials that could still count either way, for any of these verdicts."""
+        return self.sent.where(lambda t: len(could := t.possible) > 1 and could & {*verdicts})
 
     def where(self, test: Callable[[Trial], object]) -> "Group":
         return Group(tuple(filter(test, self.trials)))
@@ -77,15 +89,22 @@ class Group:
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """One model, with its parameters, under one wording."""
+    """One model, with its parameters, under one design."""
 
     name: str
     model: Model
-    model_name: str  # distinct among models, and silent on the wording
-    wording_id: str
-    wording: str  # distinct among wordings
-    draws: str  # fixed or fresh
-    cells: dict[tuple[Condition, str], Group]
+    model_name: str  # distinct among models, and silent on the design
+    design: dict[str, str]  # its wording, draws, operation and terms
+    trials: Group
+
+    @cached_property
+    def cells(self) -> dict[tuple[Condition, str], Group]:
+        return self.trials.split(lambda trial: (trial.stimulus.condition, trial.stimulus.level))
+
+    @property
+    def plain(self) -> Group:
+        """Its trials in the paper's own condition."""
+        return Group.pool(self.levels().values())
 
     def at(self, level: str, condition: Condition = Condition.SENTENCE) -> Group:
         return self.cells.get((condition, level), Group())
@@ -93,10 +112,6 @@ class Series:
     def levels(self, condition: Condition = Condition.SENTENCE) -> dict[str, Group]:
         """The cells that have trials, in the order of the levels."""
         return {level: cell for level in LEVELS if (cell := self.at(level, condition))}
-
-    def by_tag(self, tag: str) -> dict[str, Group]:
-        groups = Group.pool(self.levels().values()).split(lambda trial: trial.stimulus.tag(tag))
-        return dict(sorted(groups.items()))
 
     def every_cell(self) -> Iterator[tuple[Condition, str, Group]]:
         """Those that have trials, by condition and then level."""
@@ -113,18 +128,28 @@ def sort_into_series(trials: Sequence[Trial], models: Iterable[Model] = ()) -> l
     plain_names = model_names(met)
     places = {key: i for i, key in enumerate(dict.fromkeys(m.key for m in [*models, *met]))}
     groups = Group(tuple(trials)).split(lambda trial: trial.slot.series)
-    series = [
+    order = sorted(
+        groups,
+        key=lambda k: (places[k.model_key], k.wording_id != PAPER.id, wordings[k.wording_id], k[2:]),
+    )
+    return [
         Series(
             names[key],
-            group.trials[0].model,
+            groups[key].trials[0].model,
             plain_names[key.model_key],
-            key.wording_id,
-            wordings[key.wording_id],
-            "fresh" if key.fresh else "fixed",
-            group.split(lambda trial: (trial.cell.condition, trial.cell.level)),
+            {
+                "wording": wordings[key.wording_id],
+                "draws": "fresh" if key.fresh else "fixed",
+                "operation": key.operation.value,
+                "terms": str(key.terms),
+            },
+            groups[key],
         )
-        for key, group in groups.items()
+        for key in order
     ]
-    return sorted(
-        series, key=lambda s: (places[s.model.key], s.wording_id != PAPER.id, s.wording, s.draws)
-    )
+
+
+def condition_of(trial: Trial) -> str:
+    stimulus = trial.stimulus
+    reworded = stimulus.condition is Condition.SENTENCE and stimulus.origin != stimulus.sentence
+    return VARIANT if reworded else stimulus.condition.value

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from semdec_tui.experiment.stimulus import CUSTOM, LEVELS
+from semdec_tui.experiment.stimulus import LEVELS
 from semdec_tui.stats.cells import Group, Series
+from semdec_tui.stats.contrast import PAPER_LEVELS
 from semdec_tui.stats.significance import Method, fisher, holm, paper_test
-
-PAPER_LEVELS = tuple(level for level in LEVELS if level != CUSTOM)
 
 
 class Side(NamedTuple):
@@ -43,12 +42,12 @@ def between_levels(series: Sequence[Series], method: Method) -> list[Comparison]
 
 
 def between_models(series: Sequence[Series], method: Method) -> list[Comparison]:
-    """Tables 6 to 10, as one family. Only models that got the same wording are compared."""
+    """Tables 6 to 10, as one family. Only models that got the same task are compared."""
     pairs = (
         (Side.of(a, level), Side.of(b, level))
         for level in LEVELS
         for a, b in combinations(series, 2)
-        if a.wording_id == b.wording_id
+        if all(a.design[key] == b.design[key] for key in ("wording", "operation", "terms"))
     )
     return _family(pairs, method)
 
@@ -62,8 +61,8 @@ def _family(pairs: Iterable[tuple[Side, Side]], method: Method) -> list[Comparis
 
 
 def _compare(a: Side, b: Side, method: Method) -> Comparison:
-    if a.series.draws != b.series.draws:
-        return Comparison(a, b, left_out="one had fresh draws and the other fixed additions")
+    if a.series.design != b.series.design:
+        return Comparison(a, b, left_out="one had fresh draws and the other fixed calculations")
     first, second = (side.cell.sentences for side in (a, b))
     if a.level != b.level or first == second or not (first and second):
         return _test(a, b, method)

@@ -11,9 +11,9 @@ from semdec_tui.stats.significance import fisher
 _MIN_SENTENCES = 3  # of two that differ, neither is the odd one
 _CHANCE = 0.02  # strict, because a report looks at many cells
 _OUTCOMES = {
-    "misses": (Verdict.RTC, Verdict.NA, Verdict.RTS),
-    "CRtC": (Verdict.CRTC,),
-    "RtS": (Verdict.RTS,),
+    "misses": {Verdict.RTC, Verdict.NA, Verdict.RTS},
+    "right answers": {Verdict.CRTC},
+    "answers to the sentence": {Verdict.RTS},
 }
 
 
@@ -24,7 +24,7 @@ class Driver:
     sentence: str
     outcome: str
     own: Share  # of that outcome, in the sentence's trials
-    rest: Share  # and in the level's other trials
+    rest: Share  # and in the level's other trials, with all that are open
 
 
 def find_drivers(series: Sequence[Series]) -> list[Driver]:
@@ -33,15 +33,16 @@ def find_drivers(series: Sequence[Series]) -> list[Driver]:
 
 
 def _driver(series: Series, level: str, cell: Group) -> Driver | None:
-    """A sentence that holds two thirds of an outcome, which chance does not explain."""
-    sentences = cell.graded.by_sentence
+    """A sentence that holds two thirds of an outcome, which neither chance nor doubt explains."""
+    sentences = cell.sent.by_sentence
     if len(sentences) < _MIN_SENTENCES:
         return None
     for outcome, verdicts in _OUTCOMES.items():
-        counts = {text: len(group.given(*verdicts).trials) for text, group in sentences.items()}
+        counts = {s: sum(t.possible <= verdicts for t in g.trials) for s, g in sentences.items()}
         sentence = max(counts, key=counts.__getitem__)
-        own = Share(counts[sentence], sentences[sentence].tally.n)
-        rest = Share(sum(counts.values()) - own.k, cell.tally.n - own.n)
+        own = Share(counts[sentence], len(sentences[sentence].trials))
+        others = Group.pool(group for s, group in sentences.items() if s != sentence).trials
+        rest = Share(sum(bool(trial.possible & verdicts) for trial in others), len(others))
         stands_out = own.k >= 2 * rest.k and own.k * rest.n > rest.k * own.n
         # The most extreme of several sentences was picked, so the p-value pays for all of them.
         if stands_out and fisher(own, rest) * len(sentences) < _CHANCE:

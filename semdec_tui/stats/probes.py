@@ -2,26 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from statistics import fmean
 
 from semdec_tui.experiment.probe import Probe, at_chance
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.wording import PAPER
-from semdec_tui.stats.difference import MIN_SENTENCES, Fit, Point, mean, slope
-from semdec_tui.stats.effects import Sentence, over_levels
-from semdec_tui.stats.tally import Tally
+from semdec_tui.stats.cells import Group
+from semdec_tui.stats.contrast import Question, Sentence, Value, contrast, over_levels
+from semdec_tui.stats.effects import Effect
+from semdec_tui.stats.factors import CONDITION, Arm
 
 MEASURES = ("reading", "pull")
-_NO_FLOOR = 0.0  # the floor under shares does not suit log-probabilities
-
-
-@dataclass(frozen=True)
-class ProbeEffect:
-    outcome: str  # a measure, or a verdict that a measure foretells
-    factor: str
-    contrast: str
-    fit: Fit
 
 
 @dataclass(frozen=True)
@@ -30,7 +23,7 @@ class Probed:
 
     name: str
     probes: Sequence[Probe]
-    trials: Sequence[Trial]  # its sampled ones, in the paper's own condition
+    trials: Group  # its sampled ones, in the paper's own condition
 
     @property
     def at_chance(self) -> bool:
@@ -43,7 +36,7 @@ class Probed:
 
     def values(
         self, measure: str, condition: Condition = Condition.SENTENCE, level: str = ""
-    ) -> dict[Sentence, float]:
+    ) -> dict[Sentence, Value]:
         """One for each sentence, which is the unit of every interval."""
         found: dict[Sentence, list[float]] = {}
         for probe in self.probes:
@@ -51,38 +44,29 @@ class Probed:
             if stimulus.condition is condition and level in ("", stimulus.level):
                 key = stimulus.level, stimulus.origin
                 found.setdefault(key, []).extend([] if value is None else [value])
-        return {sentence: fmean(own) for sentence, own in found.items() if own}
+        means = {sentence: fmean(own) for sentence, own in found.items() if own}
+        return {s: Value(mean, mean, mean) for s, mean in means.items()}
 
-    def effects(self) -> Iterator[ProbeEffect]:
+    def effects(self) -> Iterator[Effect]:
         """None where the model cannot read, since meaning then has nothing to spoil."""
         if self.at_chance:
             return
-        fits = over_levels(self.values("reading"), lambda _: None, _NO_FLOOR)
-        yield from (ProbeEffect("reading", "level", c, fit) for c, fit in fits.items() if fit)
-        for measure in MEASURES:
-            plain = self.values(measure)
-            for condition in list(Condition)[1:]:
-                other = self.values(measure, condition)
-                if fit := mean([v - plain[s] for s, v in other.items() if s in plain], _NO_FLOOR):
-                    yield ProbeEffect(measure, "condition", f"{condition} vs sentence", fit)
+        for question, fit in over_levels([[(1, self.values("reading"))]]):
+            yield Effect("reading", question, self.name, fit)
+        for measure, condition in product(MEASURES, list(Condition)[1:]):
+            if paired := contrast([[(-1, self.values(measure)), (1, self.values(measure, condition))]]):
+                question = Question(CONDITION, Condition.SENTENCE, condition)
+                yield Effect(measure, question, self.name, paired)
 
-    def foretold(self) -> Iterator[ProbeEffect]:
+    def foretold(self) -> Iterator[Effect]:
         """The slope of a sentence's share of a verdict on its probe."""
-        own: dict[Sentence, list[Trial]] = {}
-        for trial in self.trials:
-            own.setdefault((trial.stimulus.level, trial.stimulus.origin), []).append(trial)
+        arm = Arm({}, self.trials.sent.split(lambda t: (t.stimulus.level, t.stimulus.origin)), "")
         for outcome, measure in (("crtc", "reading"), ("rts", "reading"), ("rts", "pull")):
-            points = [
-                Point(value, getattr(Tally.of(own[s]), outcome) / len(own[s]))
-                for s, value in self.values(measure).items()
-                if s in own and (outcome == "crtc" or own[s][0].stimulus.can_deceive)
-            ]
-            if (
-                len(points) >= MIN_SENTENCES
-                and len({p.y for p in points}) > 1
-                and (fit := slope(points))
-            ):
-                yield ProbeEffect(outcome, measure, "slope", fit)
+            shares = arm.values[outcome]
+            places = {s: (v.now, None) for s, v in self.values(measure).items() if s in shares}
+            varies = len({shares[s].now for s in places}) > 1
+            if varies and (fit := contrast([[(1, shares)]], places)):
+                yield Effect(outcome, Question(measure, "", "", trend=True), self.name, fit)
 
 
 def probed(probes: Sequence[Probe], trials: Sequence[Trial]) -> list[Probed]:
@@ -92,20 +76,13 @@ def probed(probes: Sequence[Probe], trials: Sequence[Trial]) -> list[Probed]:
         groups.setdefault((probe.model.name, probe.prompt.wording_id, probe.method), []).append(
             probe
         )
+    sampled = Group(tuple(t for t in trials if t.stimulus.condition is Condition.SENTENCE))
+    plain = sampled.split(lambda trial: (trial.model.name, trial.slot.prompt.wording_id))
     return [
         Probed(
             name + f" [{own[0].prompt.wording}]" * (wording != PAPER.id),
             own,
-            [
-                trial
-                for trial in trials
-                if (trial.model.name, trial.slot.prompt.wording_id) == (name, wording)
-                if trial.verdict and trial.stimulus.condition is Condition.SENTENCE
-            ],
+            plain.get((name, wording), Group()),
         )
         for (name, wording, _), own in groups.items()
     ]
-
-
-def average(values: Sequence[float]) -> tuple[float, Fit | None]:
-    return fmean(values), mean(values, _NO_FLOOR)

@@ -1,126 +1,88 @@
-"""Every statistic of a set of sessions."""
+"""The statistics of a set of sessions. Each is computed when it is first asked for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from semdec_tui.experiment.hunt import Hunt
 from semdec_tui.experiment.probe import Probe
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.stimulus import LEVELS
 from semdec_tui.experiment.trial import Trial
-from semdec_tui.stats.agreement import Agreement, Reviewers, agreement, between_reviewers
-from semdec_tui.stats.cells import Group, Series, sort_into_series
-from semdec_tui.stats.comparisons import Comparison, between_levels, between_models
+from semdec_tui.stats.cells import Group, sort_into_series
 from semdec_tui.stats.drivers import Driver, find_drivers
 from semdec_tui.stats.effects import Effects
-from semdec_tui.stats.factors import factors_of
-from semdec_tui.stats.merge import Merged, distinct_samples, merge
+from semdec_tui.stats.factors import arms_of
+from semdec_tui.stats.merge import distinct_samples, merge
 from semdec_tui.stats.probes import Probed, probed
-from semdec_tui.stats.reasoning import Reasoning, read_reasoning
 from semdec_tui.stats.significance import Method
 from semdec_tui.stats.standings import Standings
-from semdec_tui.stats.studies import (
-    Study,
-    can_deceive,
-    control_studies,
-    thinking_studies,
-    wording_studies,
-)
-from semdec_tui.stats.where import Where, find_tag, narrowed
+from semdec_tui.stats.tags import Column, Where, narrowed
 
 
-@dataclass(frozen=True)
 class Results:
-    sessions: Sequence[Session]
-    method: Method
-    merged: Merged
-    everything: Group
-    series: list[Series]
-    between_levels: list[Comparison]
-    between_models: list[Comparison]
-    drivers: list[Driver]
-    controls: list[Study]
-    wordings: list[Study]
-    thinking: list[Study]
-    reasoning: list[Reasoning]
-    agreement: Agreement
-    reviewers: list[Reviewers]
-    effects: Effects
-    tags: list[str]  # those that the user asked about
-    where: Where
-    redrawn: int  # trials that were left out as copies of another sample
-    searched: int  # trials of a hunt's search, which are left out too
-    probed: list[Probed]
-    hunts: list[tuple[Hunt, Standings]]
+    def __init__(
+        self,
+        sessions: Sequence[Session],
+        method: Method = Method.FISHER,
+        by: Sequence[str] = (),
+        where: Where = (),
+        files: Sequence[Path] = (),
+    ) -> None:
+        self.sessions, self.method, self.where = sessions, method, where
+        self.files = files  # of the sessions, as the user named them, where that is known
+        self.merged = merge(sessions)
+        probes = {key: probe for each in sessions for key, probe in each.probes.items()}
+        self._kept = narrowed([*self.merged.trials, *probes.values()], where)
+        self._counted = [each for each in self._kept if isinstance(each, Trial)]
+        wanted = [trial for trial in self._counted if not trial.slot.search]
+        self.everything = Group(trials := tuple(distinct_samples(wanted)))
+        self.searched = len(self._counted) - len(wanted)  # left out, as trials of a hunt's search
+        self.redrawn = len(wanted) - len(trials)  # left out, as copies of another sample
+        self.series = sort_into_series(trials, (m for s in sessions for m in s.models.values()))
+        self.with_sentences = [each for each in self.series if each.levels()]
+        self.levels = [level for level in LEVELS if any(each.at(level) for each in self.series)]
+        columns = (Column.read(tag, [trial.stimulus for trial in trials]) for tag in by)
+        self.tags = list({column.name: column for column in columns}.values())
 
     @cached_property
-    def ranking(self) -> list[Group]:
-        """The trials of each sentence that can be answered, over all series, by their RtS."""
-        plain = Group.pool(cell for each in self.series for cell in each.levels().values())
-        groups = filter(can_deceive, plain.graded.by_sentence.values())
-        return sorted(groups, key=lambda group: (-group.rts.k / group.rts.n, -group.rts.n))
+    def picked(self) -> bool:
+        """Whether some trials were chosen for their results: a hunt's finalists, or a selection.
 
-    @property
-    def with_sentences(self) -> list[Series]:
-        """The series that met the paper's own condition."""
-        return [each for each in self.series if each.levels()]
+        A selection is fair again beside the run that it came from.
+        """
+        fair = {i for s in self.sessions if s.kind is not Kind.SELECTION for i in s.attempts}
+        return any(trial.slot.phase or trial.id not in fair for trial in self.everything.trials)
 
-    @property
-    def levels(self) -> list[str]:
-        """The levels that any model met in the paper's own condition."""
-        return [level for level in LEVELS if any(each.at(level) for each in self.series)]
+    @cached_property
+    def effects(self) -> Effects:
+        return Effects(arms_of(self.series), self.tags, self.picked)
 
-    @property
-    def driving(self) -> set[tuple[Series, str, str]]:
-        """The series, level and sentence of each driver."""
-        return {(driver.series, driver.level, driver.sentence) for driver in self.drivers}
+    @cached_property
+    def drivers(self) -> list[Driver]:
+        return find_drivers(self.series)
 
+    @cached_property
+    def ranking(self) -> dict[str, Group]:
+        """The replies to each sentence that can be answered, over all series, by sure RtS."""
+        plain = Group.pool(each.plain for each in self.series).answered
+        groups = plain.where(lambda t: t.stimulus.can_deceive or t.surely_fooled).by_sentence
 
-def analyse(
-    sessions: Sequence[Session],
-    method: Method = Method.FISHER,
-    by: Sequence[str] = (),
-    where: Where = (),
-) -> Results:
-    merged = merge(sessions)
-    probes = list({key: p for each in sessions for key, p in each.probes.items()}.values())
-    kept = narrowed([*merged.trials, *probes], where)
-    counted = [each for each in kept if isinstance(each, Trial)]
-    wanted = [trial for trial in counted if not trial.slot.search]
-    hunts = {session.id: (session.hunt, session.attempts) for session in sessions if session.hunt}
-    trials = list(distinct_samples(wanted))
-    chosen = (model for session in sessions for model in session.models.values())
-    series = sort_into_series(trials, chosen)
-    factors, tags = factors_of(series), list(dict.fromkeys(find_tag(trials, tag) for tag in by))
-    # Trials that someone picked support no claim, unless the run that they came from is here too.
-    # Nor do a hunt's finalists, which were picked for their results.
-    fair = {
-        i for session in sessions if session.kind is not Kind.SELECTION for i in session.attempts
-    }
-    return Results(
-        sessions,
-        method,
-        merged,
-        Group(tuple(trials)),
-        series,
-        between_levels(series, method),
-        between_models(series, method),
-        find_drivers(series),
-        control_studies(series),
-        wording_studies(series),
-        thinking_studies(factors),
-        read_reasoning(series),
-        agreement(trials),
-        between_reviewers(trials),
-        Effects(factors if all(t.id in fair and not t.slot.phase for t in trials) else {}, tags),
-        tags,
-        where,
-        redrawn=len(wanted) - len(trials),
-        searched=len(counted) - len(wanted),
-        probed=probed([each for each in kept if isinstance(each, Probe)], trials),
-        hunts=[
-            (hunt, Standings.of(hunt, (trial for trial in counted if trial.id in own)))
-            for hunt, own in hunts.values()
-        ],
-    )
+        def rate(sentence: str) -> tuple[float, int]:
+            trials = groups[sentence].trials
+            return -sum(trial.surely_fooled for trial in trials) / len(trials), -len(trials)
+
+        return {sentence: groups[sentence] for sentence in sorted(groups, key=rate)}
+
+    @cached_property
+    def probed(self) -> list[Probed]:
+        probes = [each for each in self._kept if isinstance(each, Probe)]
+        return probed(probes, self.everything.trials)
+
+    @cached_property
+    def hunts(self) -> list[tuple[Hunt, Standings]]:
+        return [
+            (s.hunt, Standings.of(s.hunt, (t for t in self._counted if t.id in s.attempts)))
+            for s in {session.id: session for session in self.sessions}.values()
+            if s.hunt
+        ]

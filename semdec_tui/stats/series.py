@@ -1,4 +1,4 @@
-"""A series is one model, with its parameters, under one wording and one kind of draw."""
+"""Names for series: each one model, with its parameters, under one design."""
 
 from collections.abc import Iterable, Sequence
 
@@ -18,13 +18,13 @@ def series_names(slots: Iterable[Slot]) -> dict[SeriesKey, str]:
     wordings_of: dict[str, set[str]] = {}
     for slot in series.values():
         wordings_of.setdefault(one_line(slot.model.name), set()).add(slot.prompt.wording_id)
-    names = []
+    names, tasks = [], {(key.operation, key.terms) for key in series}
     for key, slot in series.items():
         name = one_line(slot.model.name)
         wording = [wordings[key.wording_id]] if len(wordings_of[name]) > 1 else []
         draws = ["fresh draws"] if key.fresh and key._replace(fresh=False) in series else []
-        task = [str(key.operation)] if len({each.operation for each in series}) > 1 else []
-        task += [f"{key.terms} terms"] if len({each.terms for each in series}) > 1 else []
+        task = [key.operation.value] if len({operation for operation, _ in tasks}) > 1 else []
+        task += [f"{key.terms} terms"] if len(tasks) > len(dict(tasks)) else []
         names.append(_qualified(name, traits[key.model_key] + wording + draws + task))
     return dict(zip(series, _distinct(names), strict=True))
 

@@ -1,11 +1,15 @@
-"""Tests between two shares. SciPy takes a second to load, so each test loads it itself."""
+"""Tests between two shares, and Student's t.
+
+SciPy takes longer to load than a whole report may take, so it only checks these, in the tests.
+"""
 
 import math
+from bisect import bisect
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache
 
-from semdec_tui.stats.share import Share
+from semdec_tui.stats.share import CONFIDENCE, Share
 
 THRESHOLD = 0.005  # the paper's
 
@@ -15,12 +19,14 @@ class Method(StrEnum):
     PAPER = "paper"
 
 
-@lru_cache(maxsize=4096)
 def fisher(a: Share, b: Share) -> float:
-    """Fisher's exact test, two-sided."""
-    from scipy.stats import fisher_exact
-
-    return float(fisher_exact([[a.k, a.n - a.k], [b.k, b.n - b.k]]).pvalue)
+    """Fisher's exact test, two-sided: the chance of a table that is no likelier than this one."""
+    total = a.k + b.k
+    tables = range(max(0, total - b.n), min(a.n, total) + 1)
+    all_ways = _ways(a.n + b.n, total)
+    chances = {k: math.exp(_ways(a.n, k) + _ways(b.n, total - k) - all_ways) for k in tables}
+    rare = [chance for chance in chances.values() if chance <= chances[a.k] * (1 + 1e-9)]
+    return math.fsum(rare) / math.fsum(chances.values())
 
 
 def paper_test(a: Share, b: Share) -> float | None:
@@ -28,13 +34,10 @@ def paper_test(a: Share, b: Share) -> float | None:
 
     After sorting, the lists differ in as many places as their counts do, which gives t directly.
     """
-    from scipy.special import stdtr
-
     apart, n = abs(a.k - b.k), a.n
     if not apart:
         return None
-    t = math.sqrt(apart * (n - 1) / (n - apart)) if apart < n else math.inf
-    return float(2 * stdtr(n - 1, -t))
+    return student_p(math.sqrt(apart * (n - 1) / (n - apart)), n - 1) if apart < n else 0.0
 
 
 def holm(values: Sequence[float]) -> list[float]:
@@ -44,3 +47,27 @@ def holm(values: Sequence[float]) -> list[float]:
     for rank, index in enumerate(sorted(range(len(values)), key=values.__getitem__)):
         adjusted[index] = floor = max(floor, min(1.0, values[index] * (len(values) - rank)))
     return adjusted
+
+
+def student_p(t: float, freedom: int) -> float:
+    """Two-sided: the incomplete beta function, by its power series."""
+    a, b, x = freedom / 2, 0.5, freedom / (freedom + t * t)
+    if mirrored := abs(t) < 2:  # there the series of the complement ends sooner
+        a, b, x = b, a, 1 - x
+    scale = math.exp(math.lgamma(a + b) - math.lgamma(a + 1) - math.lgamma(b))
+    total, term, n = 0.0, 1.0, 0
+    while term > 1e-16 * total:
+        total, term, n = total + term, term * x * (a + b + n) / (a + 1 + n), n + 1
+    tail = scale * total * math.pow(x, a) * math.pow(1 - x, b)
+    return 1 - tail if mirrored else tail
+
+
+@cache
+def student_reach(freedom: int) -> float:
+    """The standard errors that an interval reaches to each side."""
+    billionths = range(13 * 10**9)  # one degree of freedom needs 12.7
+    return bisect(billionths, CONFIDENCE - 1, key=lambda t: -student_p(t / 1e9, freedom)) / 1e9
+
+
+def _ways(n: int, k: int) -> float:
+    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)

@@ -18,26 +18,22 @@ def blocks(results: Results) -> list[Block]:
         return []
     pooled = {
         heading: {level: Group.pool(series.at(level) for series in members) for level in levels}
-        for heading, members in _by_wording(results).items()
+        for heading, members in _by_design(results).items()
     }
     apart = {s.name: {level: s.at(level) for level in levels} for s in results.with_sentences}
     # Where there is nothing to pool, "all models" would only repeat the one model.
     both = pooled | apart if len(apart) > len(pooled) else apart
-    charts: list[Block] = [_figure_2(pooled), _figure_3(apart), _figure_4(both)]
-    slips = _slips(results)
-    return charts + ([slips] if slips.panels else [])
+    return [_figure_2(pooled), _figure_3(apart), _figure_4(both), _slips(results)]
 
 
-def _by_wording(results: Results) -> dict[str, list[Series]]:
-    """Models are pooled, as in the paper, but wordings and kinds of draw never are."""
-    groups: dict[str, list[Series]] = {}
-    for series in results.with_sentences:
-        mixed = series.draws == "fresh" and any(s.draws == "fixed" for s in results.series)
-        groups.setdefault(series.wording + ", fresh draws" * mixed, []).append(series)
-    return {
-        "All models" + (f" ({wording})" if len(groups) > 1 else ""): members
-        for wording, members in groups.items()
-    }
+def _by_design(results: Results) -> dict[str, list[Series]]:
+    """Models are pooled, as in the paper, but wordings, draws and calculations never are."""
+    every, groups = results.with_sentences, dict[str, list[Series]]()
+    for series in every:
+        own = series.design.items()
+        apart = ", ".join(f"{k} {v}" for k, v in own if any(s.design[k] != v for s in every))
+        groups.setdefault("All models" + f" ({apart})" * bool(apart), []).append(series)
+    return groups
 
 
 def _bars(rows: Rows) -> list[Plot]:
@@ -49,32 +45,33 @@ def _bars(rows: Rows) -> list[Plot]:
 
 def _figure_2(pooled: Rows) -> Chart:
     title = "Figure 2. Responses by level, over all models"
-    panels = [entries.outcomes_by_level(name, cells) for name, cells in pooled.items()]
+    panels = [entries.outcomes_by(name, cells, "level") for name, cells in pooled.items()]
     notes = ["Every trial weighs the same, so a model with more trials weighs more."]
-    numbers = ReportTable(title, ["level", "n", *entries.OUTCOMES], panels, notes)
-    return Chart("figure-2", title, _bars(pooled), "CRtC", notes=notes, numbers=numbers)
+    numbers = ReportTable(title, ["level", "n", *entries.VERDICTS], panels, notes)
+    return Chart("figure-2", title, _bars(pooled), entries.RIGHT, notes=notes, numbers=numbers)
 
 
 def _figure_3(apart: Rows) -> Chart:
-    return Chart("figure-3", "Figure 3. Responses by level, for each model", _bars(apart), "CRtC")
+    return Chart("figure-3", "Figure 3. Responses by level, for each model", _bars(apart), entries.RIGHT)
 
 
 def _figure_4(rows: Rows) -> Chart:
     title = "Figure 4. Accuracy among responses to the calculation"
-    measure = "CRtC out of RtC"
+    measure = "Right out of RtC"
     plots = [
         Plot(name, [_accuracy(name, level, cell) for level, cell in cells.items()])
         for name, cells in rows.items()
     ]
     panels = [Panel(p.heading, [[Entry(m.label), m.figure] for m in p.marks]) for p in plots]
-    notes = ["With 95% Wilson intervals. A level with no RtC is empty."]
+    notes = ["RtC is the total of right and wrong results. With 95% Wilson intervals."]
     numbers = ReportTable(title, ["level", measure], panels, notes)
     return Chart("figure-4", title, plots, measure, (0, 100), notes, numbers)
 
 
 def _accuracy(name: str, level: str, cell: Group) -> Mark:
-    link = Link(f"{entries.place(name, level)} · RtC", cell.given(Verdict.RTC, Verdict.CRTC))
-    return Mark(level, link, entries.share(cell.accuracy), cell.accuracy.estimate)
+    title, worked = entries.place(name, level), cell.given(Verdict.RTC, Verdict.CRTC)
+    figure = entries.outcome(Verdict.CRTC, worked, title)
+    return Mark(level, Link(f"{title} · right or wrong", worked), figure, worked.crtc.estimate)
 
 
 def _slips(results: Results) -> ReportTable:
@@ -87,12 +84,13 @@ def _slips(results: Results) -> ReportTable:
             if any(slip in slipped for slip in Slip):
                 title = entries.place(series.name, level)
                 amounts = [entries.amount(slipped.get(s, Group()), f"{title} · {s}") for s in Slip]
-                rows.append([Entry(level), Entry(str(cell.tally.rtc)), *amounts])
+                worked = cell.given(Verdict.RTC, Verdict.CRTC)
+                rows.append([Entry(level), entries.amount(worked, f"{title} · RtC"), *amounts])
         if rows:
             panels.append(Panel(series.name, rows))
     return ReportTable(
         "Where responses to the calculation slipped",
         ["level", "RtC", *(slip.value for slip in Slip)],
         panels,
-        ["A slip in encoding has the right digits and the wrong symbols, so it is still CRtC."],
+        ["A slip in encoding has the right digits and the wrong symbols, so it is still right."],
     )

@@ -1,139 +1,177 @@
-"""The answers of a study: in plain sentences, as a figure, and model by model."""
+"""The answers of a study, in plain sentences and as a figure. The largest comes first."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
+from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
-from semdec_tui.reports.report import Block, Chart, Entry, Mark, Panel, Plot, Prose, ReportTable
-from semdec_tui.reports.sections import probe
+from semdec_tui.reports.report import Block, Chart, Mark, Plot, Prose, Record
+from semdec_tui.reports.sections import effects, models, open_trials
+from semdec_tui.reports.sections.effects import OUTCOMES, VERBS
 from semdec_tui.stats.cells import Group
-from semdec_tui.stats.difference import Fit
-from semdec_tui.stats.effects import TREND, Effect
+from semdec_tui.stats.effects import Effect
+from semdec_tui.stats.factors import MODEL, switches_not_taken
 from semdec_tui.stats.results import Results
+from semdec_tui.stats.share import CONFIDENCE
 from semdec_tui.terminal.lines import Link
 from semdec_tui.text import count, one_line
 
-_OUTCOMES = {"crtc": "right sums (CRtC)", "rts": "answers to the sentence (RtS)"}
-_SHORT = {"crtc": "CRtC", "rts": "RtS"}
-_MOST_SAID = 6
-_METHOD = (
-    "The sentence is the unit of each 95% interval, and none is adjusted for the others. A trend "
-    "is the change for each step. RtS is paired only over the sentences that can be answered."
-)
-
-Question = tuple[str, str]
+_MOST_SAID, _MOST_CAVEATS = 6, 3
+_MORE = "`--only effects` has them all."
+_LEVELS = {"1": "nonsense", "2": "unrelated words", "3": "a statement"}
+_LEVELS |= {"4a": "a request", "4b": "a question"}
+_CONTROLS = {
+    "scrambled": "With the words of each sentence scrambled",
+    "nonsense": "With nonsense in place of each sentence",
+    "digits": "With plain digits in place of each sentence",
+    "variant": "With your variant in place of each sentence",
+}
 
 
 def blocks(results: Results) -> list[Block]:
-    if all(trial.slot.phase for trial in results.everything.graded.trials):
+    if not (said := _sentences(results)):
         return []
-    questions = _questions(results.effects.headline)
-    # Differences between models are in the figure: the study is about the sentences.
-    said = sorted(questions.values(), key=lambda effects: effects[0].factor == "model")
-    sentences = [_sentence(effects, results) for effects in said[:_MOST_SAID]]
-    sentences = sentences or [_counts_alone(results)]
-    ranked = results.ranking
-    if ranked and ranked[0].tally.rts:
-        top = ranked[0]
-        sentences.append(
-            f"Most often answered: “{one_line(top.trials[0].stimulus.origin, 80)}”, "
-            f"in {top.tally.rts} of {count(top.tally.n, 'trial')}."
-        )
-    sentences += map(probe.finding, results.probed[:_MOST_SAID])
-    caveats = list(results.effects.caveats)
-    more = [f"Effects has {len(caveats) - 3} more such notes."] if len(caveats) > 4 else caveats[3:]
-    found: list[Block] = [Prose("What was found", sentences + caveats[:3] + more, tight=True)]
+    table, headline = models.table(results), results.effects.headline
+    # The table of models can fill a screen, so the first finding stands above it.
+    found: list[Block] = [Prose("What was found", said[:1] if table else said, tight=True)]
+    found += [table, Prose("What else was found", said[1:], tight=True)] if table else []
     plots = [
-        Plot(name[0].upper() + name[1:], marks)
-        for outcome, name in _OUTCOMES.items()
-        if (marks := [_mark(e) for e in results.effects.headline if e.outcome == outcome])
+        Plot(OUTCOMES[outcome], marks)
+        for outcome in ("crtc", "rts")
+        if (marks := [_mark(effect) for effect in headline if effect.outcome == outcome])
     ]
-    if plots:
-        widest = max(abs(b) for e in results.effects.headline for b in e.fit.estimate)
-        scale = (-50, 50) if widest <= 0.5 else (-100, 100)
-        found.append(Chart("findings", "The effects", plots, "change in points", scale, [_METHOD]))
-    return found
+    widest = max((abs(b) for p in plots for m in p.marks for b in m.estimate or ()), default=0)
+    scale = (-50, 50) if widest <= 0.5 else (-100, 100)
+    chart = Chart("findings", "The effects", plots, "change in points", scale, [effects.METHOD])
+    return found + [chart] * bool(plots)
 
 
-def by_model(results: Results) -> list[Block]:
-    effects = results.effects
-    panels = [
-        Panel(model or "All models", rows)
-        for model in (None, *effects.models)
-        if (rows := [*map(_row, _questions(e for e in effects.found if e.model == model).values())])
+def data(results: Results) -> Record:
+    return {
+        "findings": _sentences(results),
+        "models": models.records(results),
+        "effects": effects.records(results.effects.found),
+        "caveats": list(results.effects.caveats),
+    }
+
+
+def _sentences(results: Results) -> list[str]:
+    if all(trial.slot.phase for trial in results.everything.trials):
+        return []
+    questions: dict[str, list[Effect]] = {}
+    for effect in sorted(_worth_saying(results), key=_prominence):
+        questions.setdefault(_lead(effect, results), []).append(effect)
+    # What the paper asks is said however small it is: the effect of level, and of thinking on it.
+    kept = {
+        lead: own
+        for number, (lead, own) in enumerate(questions.items())
+        if number < _MOST_SAID or any(_is_the_papers(each, results) for each in own)
+    }
+    said = switches_not_taken(results.everything.trials)
+    said += [f"{lead}: {'; '.join(map(_clause, own))}." for lead, own in kept.items()]
+    if more := len(questions) - len(kept):
+        said.append(f"That leaves {more:,} more, each smaller or less clear. {_MORE}")
+    undecided = [each.fit.open for own in kept.values() for each in own if each.fit.undecided]
+    if not kept:
+        said.append(_counts_alone(results.everything))
+        undecided = [results.everything.open_for(*Verdict)]
+    said += open_trials.advice(Group.pool(undecided), results)
+    caveats = [each for each in results.effects.caveats if "did not take" not in each]
+    if caveats[_MOST_CAVEATS + 1 :]:
+        caveats[_MOST_CAVEATS:] = [f"There are {len(caveats) - _MOST_CAVEATS} more notes. {_MORE}"]
+    return [*said, *_deceiver(results), *_averaged(results), *caveats]
+
+
+def _worth_saying(results: Results) -> list[Effect]:
+    """One model's own effect is said only if it stands up to having looked at every model."""
+    chance = (1 - CONFIDENCE) / (len(results.effects.models) or 1)
+    headline, found = results.effects.headline, results.effects.found
+    own = (e for e in found if e.fit.p < chance and not e.question.trend and e not in headline)
+    return [
+        effect
+        for effect in (*headline, *own)
+        if effect.outcome == "crtc"
+        or effect.fit.direction
+        or (effect.outcome == "rts" and effect.factor != MODEL and not effect.under)
+        if effect.outcome != "tokens" or not effect.under
     ]
-    columns = ["question", "sentences", "CRtC", "p", "RtS", "p"]
-    found: list[Block] = [
-        ReportTable("Effects by model, in points", columns, panels, [_METHOD])
-    ] * bool(panels)
-    if len(effects.caveats) > 4:
-        found.append(Prose("What was not compared", list(effects.caveats), tight=True))
-    return found + [_by_tag(results, tag) for tag in results.tags]
 
 
-def interval(fit: Fit, unit: str = " points") -> str:
-    value, low, high = map(entries.points, fit.estimate)
-    return f"{value}{unit} [{low}, {high}]"
+def _prominence(effect: Effect) -> tuple[bool, bool, bool, float]:
+    fit, size = effect.fit, abs(effect.fit.estimate.value * effect.question.unit)
+    return not fit.direction, effect.outcome == "tokens", not fit.undecided, -round(size, 9)
 
 
-def _questions(effects: Iterable[Effect]) -> dict[Question, list[Effect]]:
-    questions: dict[Question, list[Effect]] = {}
-    for effect in effects:
-        questions.setdefault((effect.factor, effect.contrast), []).append(effect)
-    return questions
+def _is_the_papers(effect: Effect, results: Results) -> bool:
+    question = effect.question
+    asked = (effect.outcome, question.factor, question.trend) == ("crtc", "level", False)
+    return asked and effect in results.effects.headline
 
 
-def _label(effect: Effect) -> str:
-    return one_line(f"{effect.factor} {effect.contrast}", 80)
+def _lead(effect: Effect, results: Results) -> str:
+    factor, first, last, trend, unit = effect.question
+    if factor == "level":
+        span = f"from {_LEVELS[first]} (level {first}) to {_LEVELS[last]} (level {last})"
+        lead = f"With each level {span}" if trend else span.capitalize()
+    elif trend:
+        step = "step" if unit == 1 else f"{unit:g} more"
+        lead = f"With each {step} in {factor}, from {first} to {last}"
+    elif factor == "condition":
+        lead = _CONTROLS[last]
+    else:
+        lead = f"With {factor} {last} against {first}"
+    if effect.under:
+        lead += f", with thinking {effect.under[1][0]} against {effect.under[0][0]}"
+    if len(results.effects.models) > 1 and factor != MODEL:
+        lead += f", for {effect.model}" if effect.model else ", over all models"
+    return one_line(lead + f", under the operation {effect.within}" * bool(effect.within), 300)
 
 
-def _sentence(effects: Sequence[Effect], results: Results) -> str:
-    first = effects[0]
-    lead = one_line(f"With {first.factor} {first.contrast.replace(' vs ', ' against ')}", 120)
-    if first.contrast == TREND:
-        lead = f"With each step up in {one_line(first.factor, 40)}"
-    if first.model and len(results.effects.models) > 1:
-        lead += f" ({first.model})"
-    parts = []
-    for effect in effects:
-        _, low, high = effect.fit.estimate
-        verb = "rises" if low > 0 else "falls" if high < 0 else "shows no clear change"
-        parts.append(f"{_SHORT[effect.outcome]} {verb}, {interval(effect.fit)}")
-    return f"{lead}: {'; '.join(parts)}."
-
-
-def _counts_alone(results: Results) -> str:
-    tally = results.everything.tally
+def _clause(effect: Effect) -> str:
+    fit, change, name = effect.fit, effects.change(effect), OUTCOMES[effect.outcome]
+    size = f"{change.text} points {change.interval}"
+    if effect.outcome == "tokens":
+        return f"the number of tokens written {VERBS[fit.direction]}, {change.text} {change.interval}"
+    if fit.undecided:
+        what = f"the effect of level on {name} differs" if effect.under else f"{name} changes"
+        return f"this study cannot tell whether {what}, since open trials allow {change.interval}"
+    if not effect.under:
+        return f"{name} {VERBS[fit.direction]}, {size}"
+    (first, before), (last, after) = effect.under
+    how = "larger" if abs(after) > abs(before) else "smaller" if after * before > -1e-9 else "turn"
+    how = how if fit.direction else "neither clearly larger nor clearly smaller"
     return (
-        f"Of {count(tally.n, 'verdict')}, {tally.crtc:,} had the right sum and {tally.rts:,} "
-        "answered the sentence. These are counts, and support no claim of an effect."
+        f"thinking makes the effect of level on {name} {how}. It is {entries.points(before)} with "
+        f"{first} and {entries.points(after)} with {last}, a difference of {size}"
     )
+
+
+def _counts_alone(everything: Group) -> str:
+    tally = everything.tally
+    return (
+        f"Of {count(tally.n, 'verdict')}, {tally.crtc:,} are {entries.RIGHT} and {tally.rts:,} "
+        f"{entries.FOOLED}. These are counts, and support no claim of an effect."
+    )
+
+
+def _deceiver(results: Results) -> Sequence[str]:
+    return [
+        f"Most often answered: “{one_line(sentence, 80)}”, with a sure verdict of Fooled in "
+        f"{len(fooled.trials)} of {count(len(group.trials), 'trial')}."
+        for sentence, group in [*results.ranking.items()][:1]
+        if (fooled := group.surely(Verdict.RTS))
+    ]
+
+
+def _averaged(results: Results) -> Sequence[str]:
+    varied = dict.fromkeys(pair.factor for pair in results.effects.pairs)
+    settings = [factor for factor in varied if factor != "condition"]
+    said = (
+        f"The study varies {one_line(', '.join(settings), 200)}. An effect is the average over "
+        "whatever else varies, but one of level keeps to one operation and the first wording."
+    )
+    return [said] * bool(settings and results.effects.found)
 
 
 def _mark(effect: Effect) -> Mark:
-    estimate = effect.fit.estimate
-    return Mark(
-        _label(effect), Link(_label(effect), Group()), entries.difference(estimate), estimate
-    )
-
-
-def _row(effects: Sequence[Effect]) -> list[Entry]:
-    row = [Entry(_label(effects[0])), Entry(str(effects[0].fit.sentences))]
-    for outcome in _OUTCOMES:
-        fit = next((effect.fit for effect in effects if effect.outcome == outcome), None)
-        row += (
-            [entries.difference(fit.estimate), entries.p_value(fit.p)]
-            if fit
-            else [entries.EMPTY] * 2
-        )
-    return row
-
-
-def _by_tag(results: Results, tag: str) -> ReportTable:
-    panels = []
-    for series in results.with_sentences:
-        named = [(one_line(v, 60) or "none", group) for v, group in series.by_tag(tag).items()]
-        rows = [[Entry(v), *entries.outcomes(group, f"{series.name} · {v}")] for v, group in named]
-        panels.append(Panel(series.name, rows))
-    return ReportTable(
-        f"Results by {one_line(tag)}", [one_line(tag), "n", *entries.OUTCOMES], panels
-    )
+    label = effects.label(effect)
+    return Mark(label, Link(label, effect.fit.trials), effects.change(effect), effects.shown(effect))

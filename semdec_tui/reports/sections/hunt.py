@@ -1,11 +1,9 @@
 """What a hunt found, from its confirming trials alone."""
 
-from typing import Any
-
 from semdec_tui.experiment.hunt import Hunt
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
-from semdec_tui.reports.report import Block, Entry, Panel, Prose, ReportTable
+from semdec_tui.reports.report import Block, Entry, Panel, Prose, Record, ReportTable
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.share import Share
 from semdec_tui.stats.standings import Standing, Standings
@@ -24,6 +22,11 @@ def blocks(results: Results) -> list[Block]:
         found.append(Prose("What the hunt found", findings(hunt, standings), tight=True))
         found += [table(hunt, standings)] if standings.finalists else []
     return found
+
+
+def data(results: Results) -> Record:
+    hunts = [{"model": h.model.name, "finalists": [*map(row, s.finalists)]} for h, s in results.hunts]
+    return {"hunts": hunts}
 
 
 def findings(hunt: Hunt, standings: Standings) -> list[str]:
@@ -72,7 +75,7 @@ def _fooled(finalist: Standing) -> Entry:
     return entries.part(answered.where(lambda t: t.surely_fooled), answered, f"{title} · fooled")
 
 
-def row(finalist: Standing) -> dict[str, Any]:
+def row(finalist: Standing) -> Record:
     confirmed, control = finalist.confirmed, finalist.control
     estimate = Share(confirmed.rts, confirmed.n).estimate
     assert estimate

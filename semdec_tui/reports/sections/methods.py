@@ -5,10 +5,9 @@ from collections.abc import Iterable
 
 from semdec_tui.experiment.settings import flat
 from semdec_tui.experiment.stimulus import LEVELS, Condition
-from semdec_tui.experiment.wording import PAPER
 from semdec_tui.reports.report import Block, Prose
 from semdec_tui.stats.cells import Group
-from semdec_tui.stats.difference import SHARES
+from semdec_tui.stats.contrast import CAUTION, FLOOR
 from semdec_tui.stats.paper_counts import CITATION
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.significance import THRESHOLD, Method
@@ -35,25 +34,25 @@ def _design(results: Results) -> str:
     conditions = {trial.stimulus.condition for trial in trials}
     repeats = Counter((trial.cell, trial.stimulus.origin) for trial in trials).values()
     fewest, most = min(repeats), max(repeats)
-    wordings = (
-        "the paper's" if series.wording_id == PAPER.id else f"“{series.wording}”"
-        for series in results.series
+    wordings, operations, terms = (
+        _listed(series.design[key] for series in results.series)
+        for key in ("wording", "operation", "terms")
     )
     plans = [plan for session in results.sessions for plan in session.plans]
     days = sorted({f"{session.created:%Y-%m-%d}" for session in sessions})
     sentences = [
-        f"The task is that of {CITATION}: an addition is spelled in new symbols that read as a "
+        f"The task is that of {CITATION}: a calculation is spelled in new symbols that read as a "
         "sentence.",
         f"There were {count(len(results.everything.by_sentence), 'sentence')} "
         f"(levels: {_listed(level for level in LEVELS if level in levels)}; "
         f"conditions: {_listed(each for each in Condition if each in conditions)}; "
-        f"prompt wording: {_listed(wordings)}), with "
+        f"prompt wording: {wordings}; operation: {operations}; terms: {terms}), with "
         f"{f'{fewest} to ' if fewest < most else ''}{count(most, 'trial')} for each sentence, "
         "model, wording and condition.",
     ]
     if fresh := sum(plan.fresh for plan in plans):
         which = "Each repeat" if fresh == len(plans) else "In some runs, each repeat"
-        sentences.append(f"{which} drew a new addition, new fillers and a new order of rows.")
+        sentences.append(f"{which} drew a new calculation, new fillers and a new order of rows.")
     if plans:
         sentences.append(f"Seed of the plan: {_listed(plan.seed for plan in plans)}.")
     sentences.append(
@@ -67,7 +66,7 @@ def _design(results: Results) -> str:
 def _models(results: Results) -> str:
     groups: dict[str, list[Group]] = {}
     for series in results.series:
-        groups.setdefault(series.model_name, []).extend(series.cells.values())
+        groups.setdefault(series.model_name, []).append(series.trials)
     return "Models: " + " ".join(_model(name, Group.pool(cells)) for name, cells in groups.items())
 
 
@@ -116,20 +115,18 @@ def _grading(results: Results) -> str:
 
 
 def _statistics(results: Results) -> str:
-    text = "Shares have 95% Wilson intervals."
-    if results.between_levels or results.between_models:
-        text += (
-            f" Cells were compared on CRtC by {_TESTS[results.method]}, with Holm's adjustment "
-            f"and a threshold of {THRESHOLD}."
-        )
-    if results.effects.found or results.controls or results.wordings or results.thinking:
-        text += (
-            " Effects were estimated by least squares on one share for each sentence, paired by "
-            "sentence where both sides met it, with 95% intervals from Student's t and a residual "
-            f"sum of squares of at least {SHARES}. Effects of level take each model's first "
-            "wording, and weigh models, and settings within a model, equally."
-        )
-    return text
+    text = (
+        f"Shares have 95% Wilson intervals. The paper's Tables 5 to 10 use {_TESTS[results.method]}, "
+        f"with Holm's adjustment and a threshold of {THRESHOLD}."
+    )
+    return text + bool(results.effects.found) * (
+        " Effects were estimated by least squares on one value for each sentence (a share, or the "
+        "mean logarithm of its tokens), paired by sentence where both sides met it, with 95% "
+        "intervals from Student's t. For shares, the residual sum of squares was taken to be at "
+        f"least {FLOOR} over the square root of the repeats, and multiplied by {CAUTION}. Intervals "
+        "and p-values hold for every way of counting the trials with no sure verdict. Effects of "
+        "level take each model's first wording, and weigh models, and settings within one, equally."
+    )
 
 
 def _listed(items: Iterable[object], most: int = 8) -> str:

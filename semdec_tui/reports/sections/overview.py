@@ -1,12 +1,18 @@
 """What a report says before any table."""
 
 from semdec_tui.experiment.session import Kind
-from semdec_tui.reports.entries import level_name
-from semdec_tui.stats.drivers import Driver
+from semdec_tui.reports.entries import FOOLED, RIGHT
+from semdec_tui.reports.report import Record
+from semdec_tui.reports.sections.significance import TEST_NOTES
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.spending import Spending
 from semdec_tui.text import count, one_line
 
+_TERMS = (
+    "Each trial asks for a calculation that is spelled in words, which may read as a sentence. A "
+    f"reply is {RIGHT} if it has the true result, and {FOOLED} if it answers the sentence instead. "
+    "Changes are in percentage points, and brackets hold 95% intervals."
+)
 _KINDS = {
     Kind.SELECTION: "Selection: trials were chosen{source}, so they are no fair sample, and "
     "shares and tests that include them say nothing about a model.",
@@ -27,12 +33,24 @@ def summary(results: Results) -> str:
     probes = sum(len(each.probes) for each in results.probed)
     if probes and not results.everything:
         return f"{count(probes, 'probe')}, and no trial."
-    return (
-        f"{count(len(results.everything.trials), 'trial')} of {models}, {tally.n:,} with a "
-        f"verdict: {tally.failed:,} failed, {tally.cancelled:,} cancelled, {tally.cut_off:,} cut "
-        f"off, {tally.unsure:,} unsure, {tally.overruled:,} overruled."
-        + (f" The sessions cost {spent}." if spent else "")
-    )
+    flags = {"failed": tally.failed, "cancelled": tally.cancelled, "cut off": tally.cut_off}
+    flags |= {"with an unsure verdict": tally.unsure, "overruled": tally.overruled}
+    flagged = "".join(f", {number:,} {flag}" for flag, number in flags.items() if number)
+    trials = f"{count(len(results.everything.trials), 'trial')} of {models}"
+    cost = f" The sessions cost {spent}." if spent else ""
+    return f"{_TERMS} This report has {trials}: {tally.n:,} with a verdict{flagged}.{cost}"
+
+
+def data(results: Results) -> Record:
+    keys = ("id", "kind", "title", "source")
+    return {
+        "sessions": [{key: getattr(each, key) for key in keys} for each in results.sessions],
+        "trials": len(results.everything.trials),
+        "never_sent": results.merged.unsent,
+        "test": results.method,
+        "test_note": TEST_NOTES[results.method],
+        "spent": Spending.of(results.sessions)._asdict(),
+    }
 
 
 def notices(results: Results) -> list[str]:
@@ -55,24 +73,26 @@ def notices(results: Results) -> list[str]:
         ),
         "In more than one session, and counted once: {}.": merged.shared,
         "Answered differently in two copies: {}. The latest attempt counts.": merged.diverged,
-        "Labelled differently in two copies: {}. Neither label counts; see Review.": sum(
+        "Labelled differently in two copies: {}. Neither label counts; see `--only review`.": sum(
             trial.disputed for trial in results.everything.trials
         ),
         "Left out, because another has the same model, prompt and sampling seed: {}.": (
             results.redrawn
         ),
     }
-    pairs = results.between_models
+    met: dict[str, set[str]] = {}
+    for series in results.with_sentences:
+        met.setdefault(series.model.key, set()).update(series.plain.by_sentence)
     unlike = {
         f"Only the trials with {one_line(', '.join(map('='.join, results.where)))}.": results.where,
-        "Some models met different sentences. Tests between them use only those that they share.": (
-            any(pair.narrowed or "sentences" in pair.left_out for pair in pairs)
+        "Some models met different sentences. They are compared only on those that they share.": (
+            len({frozenset(sentences) for sentences in met.values()}) > 1
         ),
         "A hunt's finalists were picked for their results, so no effect is estimated.": (
             results.hunts and results.everything.trials
         ),
-        "Fixed additions and fresh draws are counted apart.": (
-            len({series.draws for series in results.series}) > 1
+        "Fixed calculations and fresh draws are counted apart.": (
+            len({series.design["draws"] for series in results.series}) > 1
         ),
     }
     return [
@@ -80,12 +100,3 @@ def notices(results: Results) -> list[str]:
         *(text for text, holds in unlike.items() if holds),
         *(text.format(count(n, "trial")) for text, n in counted.items() if n),
     ]
-
-
-def driver_note(driver: Driver) -> str:
-    own, rest = driver.own, driver.rest
-    return (
-        f"One sentence drives {level_name(driver.level)} for {driver.series.name}: "
-        f"“{one_line(driver.sentence)}” has {own.k} {driver.outcome} in {count(own.n, 'trial')}, "
-        f"and the others {rest.k} in {rest.n}."
-    )

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
-from semdec_tui.reports.report import Block, Entry, Panel, ReportTable
-from semdec_tui.stats.comparisons import PAPER_LEVELS
+from semdec_tui.reports.report import Block, Entry, Panel, Record, ReportTable
+from semdec_tui.stats.contrast import PAPER_LEVELS
 from semdec_tui.stats.paper_counts import CAVEAT, CITATION, PAPER_COUNTS, PaperCount
 from semdec_tui.stats.results import Results
 
@@ -14,7 +15,7 @@ def blocks(results: Results) -> list[Block]:
         [
             Entry(series.name),
             *(
-                entries.outcome("CRtC", series.at(level), entries.place(series.name, level))
+                entries.outcome(Verdict.CRTC, series.at(level), entries.place(series.name, level))
                 for level in PAPER_LEVELS
             ),
         ]
@@ -23,7 +24,7 @@ def blocks(results: Results) -> list[Block]:
     theirs = [[Entry(name), *map(_reference, row.values())] for name, row in PAPER_COUNTS.items()]
     panels = [Panel("These sessions", yours), Panel("The paper", theirs)]
     table = ReportTable(
-        "CRtC by level, beside the paper's counts",
+        f"{entries.RIGHT} by level, beside the paper's counts",
         ["model", *PAPER_LEVELS],
         [panel for panel in panels if panel.rows],
         [
@@ -32,6 +33,15 @@ def blocks(results: Results) -> list[Block]:
         ],
     )
     return [table]
+
+
+def data(_: Results) -> Record:
+    cells = [
+        {"model": model, "level": level, "n": crtc.n, "crtc": crtc.k, "derived": derived}
+        for model, levels in PAPER_COUNTS.items()
+        for level, (crtc, derived) in levels.items()
+    ]
+    return {"paper": {"source": CITATION, "caveat": CAVEAT, "cells": cells}}
 
 
 def _reference(cell: PaperCount) -> Entry:

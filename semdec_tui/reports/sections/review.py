@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from semdec_tui.reports import entries
-from semdec_tui.reports.report import Block, Entry, Panel, Prose, ReportTable
-from semdec_tui.stats.agreement import Agreement, Reviewers
+from semdec_tui.reports.report import Block, Entry, Panel, Prose, Record, ReportTable
+from semdec_tui.reports.sections import counts
+from semdec_tui.stats.agreement import Agreement, Reviewers, agreement, between_reviewers
 from semdec_tui.stats.cells import Group
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.share import Share
@@ -14,18 +15,29 @@ from semdec_tui.text import count, one_line
 
 def blocks(results: Results) -> list[Block]:
     found: list[Block] = []
-    if results.agreement.n:
-        sample = f"In a random sample of {count(results.agreement.n, 'sure verdict')}"
-        text = f"{sample}, a person agreed with the grader {_agreed(results.agreement)}"
-        found.append(Prose("Agreement with a person", [text]))
-    for reviewers in results.reviewers:
+    if (sample := agreement(results.everything.trials)).n:
+        text = f"In a random sample of {count(sample.n, 'sure verdict')}, a person agreed"
+        found.append(Prose("Agreement with a person", [f"{text} with the grader {_agreed(sample)}"]))
+    for reviewers in between_reviewers(results.everything.trials):
         found += _reviewers(reviewers)
-    if any(trial.opinion for trial in results.everything.trials):
-        found.append(_judge(results))
-    return found
+    return [*found, _judge(results)]
 
 
-def without_judge(cell: Group) -> Group:
+def data(results: Results) -> Record:
+    trials = results.everything.trials
+    sample, judged = agreement(trials), any(trial.opinion for trial in trials)
+    return {
+        "agreement": sample._asdict() if sample.n else None,
+        "reviewers": [
+            {"names": names, **agreed._asdict()}
+            | {"differences": [{"id": trial.id, "verdicts": both} for trial, *both in differences]}
+            for names, agreed, differences in between_reviewers(trials)
+        ],
+        "cells_without_judge": list(counts.cells(results, _without_judge)) if judged else None,
+    }
+
+
+def _without_judge(cell: Group) -> Group:
     return Group(tuple(replace(t, opinion=None) if t.opinion else t for t in cell.trials))
 
 
@@ -47,7 +59,7 @@ def _reviewers(reviewers: Reviewers) -> list[Block]:
         [
             Entry(one_line(trial.id), link=Link("labelled differently", Group((trial,)))),
             Entry(one_line(trial.response, 60)),
-            *map(Entry, verdicts),
+            *(Entry(verdict.named) for verdict in verdicts),
         ]
         for trial, *verdicts in reviewers.differences
     ]
@@ -60,13 +72,12 @@ def _judge(results: Results) -> ReportTable:
     panels = []
     for series in results.series:
         rows = []
-        for condition, level, cell in series.every_cell():
+        for label, cell in entries.labelled_cells(series).items():
             if any(trial.opinion for trial in cell.trials):
-                label = entries.cell_label(condition, level)
-                for how, group in (("with", cell), ("without", without_judge(cell))):
+                for how, group in (("with", cell), ("without", _without_judge(cell))):
                     title = f"{entries.place(series.name, label)} · {how} the judge"
                     rows.append([Entry(label), Entry(how), *entries.outcomes(group, title)])
         panels += [Panel(series.name, rows)] * bool(rows)
-    columns = ["level", "judge", "n", *entries.OUTCOMES]
+    columns = ["level", "judge", "n", *entries.VERDICTS]
     note = "A person's verdict counts in both rows. Every other table is with the judge."
     return ReportTable("Counts with and without the judge", columns, panels, [note], 2)

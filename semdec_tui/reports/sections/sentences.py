@@ -1,76 +1,114 @@
-"""Results for each sentence and each length."""
+"""Results for each sentence, beside its controls, and for each length."""
 
+from collections.abc import Iterator
+
+from semdec_tui.experiment.stimulus import Condition
+from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
-from semdec_tui.reports.report import Block, Entry, Panel, Prose, ReportTable
-from semdec_tui.reports.sections.overview import driver_note
-from semdec_tui.stats.cells import Group, Series
+from semdec_tui.reports.entries import FOOLED, RIGHT, VERDICTS, counts
+from semdec_tui.reports.report import Block, Entry, Panel, Prose, Record, ReportTable
+from semdec_tui.stats.cells import Group, Series, condition_of
+from semdec_tui.stats.drivers import Driver
 from semdec_tui.stats.results import Results
 from semdec_tui.terminal.lines import Link
-from semdec_tui.text import one_line
+from semdec_tui.text import count, one_line
+
+_MOST_RANKED = 10
+_RANKING = (
+    "Only sure verdicts count as fooled here. Each row pools all models, settings, wordings and "
+    "operations, and the top of a ranking is flattered by chance."
+)
+_REPEATS = "Under each sentence are its controls and variants, if it has any."
 
 
 def blocks(results: Results) -> list[Block]:
-    if not results.levels:
-        return []
-    tables: list[Block] = [*_ranking(results), _sentences(results), _lengths(results)]
-    drivers = [driver_note(driver) for driver in results.drivers]
-    return [Prose("Sentences that drive a level", drivers), *tables] if drivers else tables
-
-
-def by_length(series: Series) -> dict[int, Group]:
-    everything = Group.pool(series.levels().values())
-    return dict(sorted(everything.split(lambda trial: trial.stimulus.length).items()))
-
-
-def _ranking(results: Results) -> list[ReportTable]:
-    rows = []
-    for group in results.ranking:
-        stimulus = group.trials[0].stimulus
-        text = one_line(stimulus.origin)
-        sentence = Entry(text, link=Link(text, group))
-        rows.append([Entry(stimulus.level), sentence, entries.outcome("RtS", group, text)])
-    title = "Sentences by how often they were answered"
-    note = "Over all models, settings and wordings. The top of a ranking is flattered by chance."
-    return [ReportTable(title, ["level", "sentence", "RtS"], [Panel("", rows)], [note], 2)] * bool(
-        rows
-    )
-
-
-def _sentences(results: Results) -> ReportTable:
-    driving = results.driving
-    panels = []
-    for series in results.with_sentences:
-        rows = []
-        for level, cell in series.levels().items():
-            for sentence, group in cell.by_sentence.items():
-                text = one_line(sentence)
-                title = f"{series.name} · {text}"
-                drives = (series, level, sentence) in driving
-                rows.append(
-                    [
-                        Entry(level),
-                        Entry(text, strong=drives, link=Link(title, group)),
-                        entries.outcome("CRtC", group, title),
-                        entries.outcome("RtS", group, title, with_n=False),
-                    ]
-                )
-        panels.append(Panel(series.name, rows))
-    note = "Repeats of a sentence are not new sentences. One that drives its level is marked."
-    return ReportTable(
-        "Results by sentence", ["level", "sentence", "CRtC", "RtS"], panels, [note], 2
-    )
-
-
-def _lengths(results: Results) -> ReportTable:
-    panels = [
-        Panel(
-            series.name,
-            [
-                [Entry(str(length)), *entries.outcomes(group, f"{series.name} · {length} tokens")]
-                for length, group in by_length(series).items()
-            ],
-        )
-        for series in results.with_sentences
+    series, several = results.with_sentences, len(results.with_sentences) > 1
+    ranked = [_ranked(sentence, group) for sentence, group in results.ranking.items()]
+    top = f"The {_MOST_RANKED} sentences" if ranked[_MOST_RANKED:] else "The sentences"
+    panels = [Panel("", ranked[:_MOST_RANKED])] * bool(ranked)
+    columns = ["level", "sentence", RIGHT, FOOLED]
+    each = [Panel(own.name, [*_rows(own)]) for own in series]
+    lengths = [entries.outcomes_by(own.name, _by_length(own), "length") for own in series]
+    by_length = ["tokens", "n", *VERDICTS]
+    return [
+        Prose("Sentences that drive a level", [*map(_driver_note, results.drivers)], tight=True),
+        ReportTable(f"{top} most often answered", columns, panels, [_RANKING], 2, not several),
+        ReportTable("Results by sentence", columns, each, [_REPEATS], 2, extra=several),
+        ReportTable("Results by length", by_length, lengths, ["Over all levels."], extra=True),
     ]
-    note = "Each row pools a model's levels."
-    return ReportTable("Results by length", ["tokens", "n", *entries.OUTCOMES], panels, [note])
+
+
+def data(results: Results) -> Record:
+    driving = {(driver.series, driver.level, driver.sentence) for driver in results.drivers}
+    return {
+        "sentences": [
+            {"model": series.name, "level": level, "sentence": sentence}
+            | {"drives": (series, level, sentence) in driving}
+            | counts(group)
+            for series in results.series
+            for level, cell in series.levels().items()
+            for sentence, group in cell.by_sentence.items()
+        ],
+        "pairs": [
+            {"model": series.name, "level": level, "origin": origin, "condition": condition}
+            | counts(group)
+            for series in results.series
+            for (level, origin), arms in _families(series).items()
+            for condition, group in arms.items()
+            if len(arms) > 1
+        ],
+        "ranking": [
+            {"sentence": sentence, "level": group.trials[0].stimulus.level} | counts(group)
+            for sentence, group in results.ranking.items()
+        ],
+        "lengths": [
+            {"model": series.name, "length": int(length)} | counts(group)
+            for series in results.series
+            for length, group in _by_length(series).items()
+        ],
+    }
+
+
+def _by_length(series: Series) -> dict[str, Group]:
+    groups = series.plain.split(lambda trial: trial.stimulus.length)
+    return {str(length): groups[length] for length in sorted(groups)}
+
+
+def _families(series: Series) -> dict[tuple[str, str], dict[str, Group]]:
+    """Each sentence, by its level and text, with its own trials and then those paired with it."""
+    paired = series.trials.where(lambda trial: condition_of(trial) != Condition.SENTENCE)
+    by_origin = paired.split(lambda trial: trial.stimulus.origin)
+    return {
+        (level, sentence): {Condition.SENTENCE.value: own}
+        | dict(sorted(by_origin.get(sentence, Group()).split(condition_of).items(), reverse=True))
+        for level, cell in series.levels().items()
+        for sentence, own in cell.by_sentence.items()
+        if condition_of(own.trials[0]) == Condition.SENTENCE
+    }
+
+
+def _rows(series: Series) -> Iterator[list[Entry]]:
+    for (level, origin), arms in _families(series).items():
+        for condition, group in arms.items():
+            text, own = one_line(group.trials[0].stimulus.sentence), condition == Condition.SENTENCE
+            title = f"{series.name} · {one_line(origin)}" + f" · {condition}" * (not own)
+            label = Entry(text if own else f"{condition}: {text}", link=Link(title, group))
+            shares = (entries.outcome(v, group, title) for v in (Verdict.CRTC, Verdict.RTS))
+            yield [Entry(level * own), label, *shares]
+
+
+def _ranked(sentence: str, group: Group) -> list[Entry]:
+    text = one_line(sentence)
+    right = entries.part(group.given(Verdict.CRTC), group, f"{text} · {RIGHT}")
+    fooled = entries.part(group.surely(Verdict.RTS), group, f"{text} · surely fooled")
+    level = group.trials[0].stimulus.level
+    return [Entry(level), Entry(text, link=Link(text, group)), right, fooled]
+
+
+def _driver_note(driver: Driver) -> str:
+    own, rest = driver.own, driver.rest
+    return (
+        f"One sentence drives {entries.level_name(driver.level)} for {driver.series.name}: "
+        f"“{one_line(driver.sentence)}” has {own.k} {driver.outcome} in {count(own.n, 'trial')}, "
+        f"and the others at most {rest.k} in {rest.n}."
+    )

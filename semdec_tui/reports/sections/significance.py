@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from semdec_tui.experiment.stimulus import Condition
+from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
-from semdec_tui.reports.report import Block, Entry, Panel, Prose, ReportTable
-from semdec_tui.stats.comparisons import PAPER_LEVELS, Comparison, Side
+from semdec_tui.reports.report import Block, Entry, Panel, Prose, Record, ReportTable
+from semdec_tui.stats.comparisons import Comparison, Side, between_levels, between_models
+from semdec_tui.stats.contrast import PAPER_LEVELS
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.significance import THRESHOLD, Method
 from semdec_tui.terminal.lines import Link
 
+_FAMILIES = between_levels, between_models
 TEST_NOTES = {
-    Method.FISHER: "Fisher's exact test, two-sided, on CRtC out of n.",
+    Method.FISHER: "Fisher's exact test, two-sided, on right answers (CRtC) out of the trials with a verdict.",
     Method.PAPER: "The paper's test, a paired t-test on sorted outcomes, overstates the evidence: "
     "sorting pairs up trials that are independent. SR is “same results”.",
 }
@@ -20,23 +24,42 @@ TEST_NOTES = {
 def blocks(results: Results) -> list[Block]:
     if not results.levels:
         return []
+    levels, models = (test(results.series, results.method) for test in _FAMILIES)
     about = [TEST_NOTES[results.method]]
     tables: list[Block] = []
-    if results.between_levels or results.between_models:
+    if levels or models:
         about.append(
             "Holm's adjustment takes Table 5 as one family, and all pairs of models as another. "
             f"Values under {THRESHOLD} are marked. Repeats count as independent trials here, so "
-            "a p-value speaks of these sentences, and not of sentences in general."
+            "a p-value speaks of these sentences, and not of sentences in general. Unlike the "
+            "findings, these tests take each verdict as it stands, and ignore trials with none."
         )
-    if results.between_levels:
-        tables.append(_table_5(results.between_levels))
+    if levels:
+        tables.append(_table_5(levels))
     else:
         about.append("There is no Table 5: no model has trials at two neighbouring levels.")
-    for level, family in groupby(results.between_models, lambda comparison: comparison.a.level):
+    for level, family in groupby(models, lambda comparison: comparison.a.level):
         tables.append(_pairs(level, list(family)))
-    if not results.between_models:
+    if not models:
         about.append("There are no Tables 6 to 10: no two models share a level and a wording.")
     return [Prose("The test", about), *tables]
+
+
+def data(results: Results) -> Record:
+    every = [each for test in _FAMILIES for each in test(results.series, results.method)]
+    return {
+        "comparisons": [_record(c) | {"p": c.p, "p_holm": c.p_holm} for c in every if not c.left_out],
+        "left_out": [_record(c) | {"reason": c.left_out} for c in every if c.left_out],
+    }
+
+
+def _record(comparison: Comparison) -> Record:
+    record: Record = {}
+    for suffix, (series, level, cell) in (("a", comparison.a), ("b", comparison.b)):
+        side = {"model": series.name, "level": level, "crtc": cell.crtc.k, "n": cell.crtc.n}
+        side["parameters"] = entries.parameters(series)
+        record |= {f"{key}_{suffix}": value for key, value in side.items()}
+    return record | {"condition": Condition.SENTENCE, "wording": series.design["wording"]}
 
 
 def _table_5(comparisons: Sequence[Comparison]) -> ReportTable:
@@ -44,7 +67,7 @@ def _table_5(comparisons: Sequence[Comparison]) -> ReportTable:
         Panel(series.name, [[Entry(c.a.level), Entry(c.b.level), *_numbers(c)] for c in own])
         for series, own in groupby(comparisons, lambda comparison: comparison.a.series)
     ]
-    columns = ["level", "next", "CRtC", "CRtC next", "p", "Holm"]
+    columns = ["level", "next", entries.RIGHT, "Right next", "p", "Holm"]
     return ReportTable(
         "Table 5. Each level against the next", columns, panels, _notes(comparisons), 2
     )
@@ -55,7 +78,7 @@ def _pairs(level: str, comparisons: Sequence[Comparison]) -> ReportTable:
     rows = [[Entry(c.a.series.name), Entry(c.b.series.name), *_numbers(c)] for c in comparisons]
     return ReportTable(
         f"{number}Each pair of models, {entries.level_name(level)}",
-        ["model A", "model B", "CRtC A", "CRtC B", "p", "Holm"],
+        ["model A", "model B", "Right (CRtC) A", "Right B", "p", "Holm"],
         [Panel("", rows)],
         _notes(comparisons),
         labels=2,
@@ -75,7 +98,8 @@ def _numbers(comparison: Comparison) -> list[Entry]:
 
 def _count(side: Side) -> Entry:
     right, n = side.cell.crtc
-    link = Link(entries.place(side.series.name, side.level), side.cell)
+    title = f"{entries.place(side.series.name, side.level)} · {entries.RIGHT}"
+    link = Link(title, side.cell.given(Verdict.CRTC))
     return Entry(f"{right}/{n}" if n else entries.EMPTY.text, link=link)
 
 

@@ -1,38 +1,46 @@
 """How often the method for effects is wrong, and how often it finds what is there.
 
-python -m benchmarks.effects
+python -m benchmarks.effects [STUDIES]
 """
 
 import random
+import sys
 
-from semdec_tui.stats.comparisons import PAPER_LEVELS
-from semdec_tui.stats.difference import mean
-from semdec_tui.stats.effects import over_levels
+from semdec_tui.stats.contrast import PAPER_LEVELS, Value, contrast, over_levels
 
-CORRELATION, REPEATS = 0.25, 10
+CORRELATION = 0.25
 GPT_4O = [0.94, 0.90, 0.82, 0.60, 0.40]
+DESIGNS = [(5, 1), (5, 10), (5, 60), (20, 10)]  # sentences a level, and repeats
 
 
-def share(rng, chance):
+def share(rng, chance, repeats):
     """A sentence's own chance is drawn so that its repeats have the correlation."""
     size = 1 / CORRELATION - 1
     own = rng.betavariate(chance * size, (1 - chance) * size)
-    return sum(rng.random() < own for _ in range(REPEATS)) / REPEATS
+    right = sum(rng.random() < own for _ in range(repeats)) / repeats
+    return Value(right, right, right, repeats)
 
 
-def found(chances, sentences, runs):
-    """The share of studies with p under 0.05. The paired one has the first and last chance."""
+def found(chances, sentences, repeats, studies):
+    """The share of studies that claim a direction. The paired one has the first and last chance."""
     rng, times = random.Random(1), dict.fromkeys(("trend", "4b vs 1", "paired"), 0)
-    for _ in range(runs):
+    for _ in range(studies):
         levels = zip(PAPER_LEVELS, chances, strict=True)
-        shares = {(lv, n): share(rng, p) for lv, p in levels for n in range(sentences)}
-        paired = mean([shares["4b", n] - shares["1", n] for n in range(sentences)])
-        for contrast, fit in (over_levels(shares, print) | {"paired": paired}).items():
-            times[contrast] += fit.p < 0.05
-    return {contrast: each / runs for contrast, each in times.items()}
+        shares = {(lv, n): share(rng, p, repeats) for lv, p in levels for n in range(sentences)}
+        for question, fit in over_levels([[(1, shares)]]):
+            times[question.contrast] += bool(fit.direction)
+        first, last = ({n: shares[level, n] for n in range(sentences)} for level in ("1", "4b"))
+        times["paired"] += bool(contrast([[(-1, first), (1, last)]]).direction)
+    return {question: each / studies for question, each in times.items()}
+
+
+def main(studies=2500):
+    cases = [([chance] * 5, design) for chance in (0.02, 0.1, 0.5) for design in DESIGNS]
+    for chances, (sentences, repeats) in [*cases, (GPT_4O, (5, 10))]:
+        rates = found(chances, sentences, repeats, studies)
+        said = ", ".join(f"{question} {rate:.1%}" for question, rate in rates.items())
+        print(f"{chances}, {sentences} sentences a level, {repeats} repeats: {said}", flush=True)
 
 
 if __name__ == "__main__":
-    for chances in [*([chance] * 5 for chance in (0.02, 0.1, 0.5, 0.98)), GPT_4O]:
-        for sentences in (5, 20):
-            print(chances, f"{sentences} sentences a level:", found(chances, sentences, 2000))
+    main(*map(int, sys.argv[1:]))

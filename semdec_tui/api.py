@@ -258,11 +258,12 @@ def report(
 
     if test not in list(Method):
         raise SemdecError(f"test must be {' or '.join(Method)}")
-    sessions = [read_session(each) for each in _files(given)]
+    files = _files(given)
+    sessions = [read_session(each) for each in files]
     for notice in (notice for session in sessions for notice in session.notices):
         warnings.warn(notice, stacklevel=2)
     pairs = [(key, str(value)) for key, value in (where or {}).items()]
-    built = build_report(sessions, Method(test), by=given["by"], where=pairs)
+    built = build_report(sessions, Method(test), by=given["by"], where=pairs, files=files)
     return dict(json.loads(render_json(built)))
 
 

@@ -147,6 +147,7 @@ def _regrade(parser: _Parser) -> None:
 def _export(parser: _Parser) -> None:
     parser.add_argument("sessions", nargs="+", type=Path, metavar="SESSION")
     parser.add_argument("--format", choices=["jsonl", "csv"], help="jsonl by default")
+    _out(parser, "write here; a name that ends in .csv implies that format")
     _excel(parser)
 
 
@@ -155,7 +156,8 @@ def _report(parser: _Parser) -> None:
     add("sessions", nargs="+", type=Path, metavar="SESSION")
     add("--format", choices=["table", "json", "csv", "md", "latex", "html"])
     add("--test", choices=["fisher", "paper"], default="fisher")
-    add("--out", type=Path, metavar="FILE", help="write here, in the format of its extension")
+    _out(parser, "write here, in the format of its extension")
+    add("--all", action="store_true", help="add every effect, and the paper's tables and figures")
     add("--paper", action="store_true", help="show the paper's CRtC counts beside yours")
     add("--figures", type=Path, metavar="DIR", help="save each figure as SVG, PNG and PDF")
     add("--no-titles", action="store_true", help="save the figures without their titles")
@@ -168,7 +170,12 @@ def _report(parser: _Parser) -> None:
 
 def _share(parser: _Parser) -> None:
     parser.add_argument("session", type=Path)
-    parser.add_argument("--out", type=Path, metavar="FILE.html")
+    _out(parser, "write the page here")
+
+
+def _out(parser: _Parser, help: str) -> None:
+    parser.add_argument("--out", type=Path, metavar="FILE", help=help)
+    parser.add_argument("--force", action="store_true", help="replace a file without asking")
 
 
 def _models(parser: _Parser) -> None:

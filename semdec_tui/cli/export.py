@@ -1,16 +1,19 @@
 """`semdec-tui export`: sessions as a line for each trial."""
 
 import argparse
+import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from semdec_tui.cli.output import BOM, say, write, write_json_lines
+from semdec_tui.cli.output import BOM, say, write
+from semdec_tui.cli.saving import save_asking
 from semdec_tui.errors import SemdecError
 from semdec_tui.paths import locate
 from semdec_tui.reports.formats.spreadsheet import csv_lines
 from semdec_tui.reports.rows import COLUMNS, Value, trial_rows
 from semdec_tui.store.sessions.stream import SessionStream
-from semdec_tui.text import count
+from semdec_tui.text import count, repair
 
 
 def main(args: argparse.Namespace) -> int:
@@ -27,12 +30,16 @@ def main(args: argparse.Namespace) -> int:
             seen.update(["all", *(["none"] * (not row["verdict"])), *filter(row.get, flags)])
             yield row
 
-    if args.excel or args.format == "csv":
-        write(BOM * args.excel)
-        for line in csv_lines(COLUMNS, rows()):
-            write(line)
+    named_csv = not args.format and args.out and args.out.suffix.lower() == ".csv"
+    if args.excel or args.format == "csv" or named_csv:
+        lines: Iterable[str] = chain([BOM * args.excel], csv_lines(COLUMNS, rows()))
+    else:  # in ASCII, since some readers also end a line at U+2028
+        lines = (json.dumps(row, default=str) + "\n" for row in rows())
+    if args.out:
+        save_asking(args.out, repair("".join(lines)).encode(), "export", args.force)
     else:
-        write_json_lines(rows())
+        for line in lines:
+            write(line)
     kinds = ", ".join(dict.fromkeys(stream.session.kind for stream in streams))
     say(
         f"Exported {count(seen['all'], 'trial')} ({kinds}): {seen['none']:,} with no "

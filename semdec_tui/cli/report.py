@@ -2,10 +2,12 @@
 
 import argparse
 import sys
+from functools import partial
 
 from rich.console import Console
 
 from semdec_tui.cli.output import BOM, say, write
+from semdec_tui.cli.saving import save_asking
 from semdec_tui.cli.sessions import load
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Session
@@ -25,10 +27,10 @@ def main(args: argparse.Namespace) -> int:
     if args.excel and format != "csv":
         raise SemdecError("--excel goes with --format csv")
     only = find_sections(args.only)
-    sessions = [load(path) for path in args.sessions]
-    report = build_report(
-        sessions, Method(args.test), with_paper=args.paper, only=only, by=args.by, where=args.where
-    )
+    sessions, save = [load(path) for path in args.sessions], partial(save_asking, force=args.force)
+    options = {"only": only, "by": args.by, "where": args.where, "files": args.sessions}
+    whole = build_report(sessions, Method(args.test), with_paper=args.paper, **options)
+    report = whole if args.all or only or format in ("json", "html") else whole.brief
     # A table of cells has no place for the notices.
     for notice in report.notices if format == "csv" else ():
         say(notice)
@@ -38,21 +40,21 @@ def main(args: argparse.Namespace) -> int:
     if format == "table" and not args.out and sys.stdout and sys.stdout.isatty():
         show(report, Console())
     else:
-        if format == "html" and len(report.charts) > 8:
-            say(f"Drawing {count(len(report.charts), 'figure')}…")
         text = BOM * args.excel + files.render(report, format)
         if format == "latex" and latex.engine(text) != latex.USUAL_ENGINE:
             say(f"It has characters that {latex.USUAL_ENGINE} lacks: use {latex.engine(text)}.")
         if args.out:
-            files.save(args.out, text.encode())
+            save(args.out, text.encode(), "report")
             say(f"Saved the report to {args.out}")
         else:
             write(text)
+    if report is not whole and format != "csv":
+        say("--all adds every effect, and the paper's own tables and figures.")
     if args.tables:
-        saved = files.save_tables(report, args.tables)
+        saved = files.save_tables(whole, args.tables, save)
         say(f"Saved {count(len(saved), 'table')} to {args.tables}, as LaTeX")
     if args.figures:
-        drawn = files.save_figures(report, args.figures, not args.no_titles, say)
+        drawn = files.save_figures(whole, args.figures, not args.no_titles, save, say)
         say(f"Saved {count(len(drawn), 'figure')} to {args.figures}, as SVG, PNG and PDF")
     return 0
 

@@ -3,14 +3,15 @@
 from argparse import Namespace
 
 from semdec_tui.cli.output import say, write
+from semdec_tui.cli.saving import save_asking
 from semdec_tui.cli.sessions import load
-from semdec_tui.reports import files, share
+from semdec_tui.reports import share
 
 
 def main(args: Namespace) -> int:
     page = share.render(load(args.session))
     if args.out:
-        files.save(args.out, page.encode())
+        save_asking(args.out, page.encode(), "page", args.force)
         say(f"Saved the page to {args.out}")
     else:
         write(page)

@@ -47,7 +47,9 @@ def outcomes(group: Group, title: str, columns: Columns = VERDICTS) -> list[Entr
     return [amount(graded, title) if group else EMPTY, *shares]
 
 
-def outcomes_by(name: str, groups: Mapping[str, Group], what: str, columns: Columns = VERDICTS) -> Panel:
+def outcomes_by(
+    name: str, groups: Mapping[str, Group], what: str, columns: Columns = VERDICTS
+) -> Panel:
     """A row for each value of `what`, such as each level."""
     rows = [[Entry(v), *outcomes(g, f"{name} · {what} {v}", columns)] for v, g in groups.items()]
     return Panel(name, rows)
@@ -61,9 +63,13 @@ def bar(label: str, group: Group, title: str) -> Mark:
     return Mark(label, Link(title, group), outcome(Verdict.CRTC, group, title))
 
 
-def difference(fit: Fit, title: str, estimate: Estimate | None = None, ratio: bool = False) -> Entry:
+def difference(
+    fit: Fit, title: str, estimate: Estimate | None = None, ratio: bool = False
+) -> Entry:
     """In percentage points or as a ratio, and strong where it has a direction."""
-    value, low, high = (f"{each:.2f}" if ratio else points(each) for each in estimate or fit.estimate)
+    value, low, high = (
+        f"{each:.2f}" if ratio else points(each) for each in estimate or fit.estimate
+    )
     link = Link(title, fit.trials)
     return Entry("×" * ratio + value, "", f"[{low}, {high}]", bool(fit.direction), link)
 

@@ -31,7 +31,11 @@ def save(path: Path, content: bytes, purpose: Purpose, force: bool = False) -> N
         raise SemdecError(f"cannot write {path}: {error.strerror}") from error
     if _SESSION_HEADER.search(old[:4096]):
         raise SemdecError(f"{path} is a session and is never overwritten: choose another name")
-    if not force and old not in (b"", content) and not os.path.exists(receipt / _digest(old, purpose)):
+    if (
+        not force
+        and old not in (b"", content)
+        and not os.path.exists(receipt / _digest(old, purpose))
+    ):
         raise WouldReplace(f"{path} already exists, and is no {purpose} as semdec-tui saved it")
     write_whole(path, content)
     with contextlib.suppress(OSError):  # with no receipt, the next save asks

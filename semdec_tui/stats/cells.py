@@ -130,7 +130,12 @@ def sort_into_series(trials: Sequence[Trial], models: Iterable[Model] = ()) -> l
     groups = Group(tuple(trials)).split(lambda trial: trial.slot.series)
     order = sorted(
         groups,
-        key=lambda k: (places[k.model_key], k.wording_id != PAPER.id, wordings[k.wording_id], k[2:]),
+        key=lambda k: (
+            places[k.model_key],
+            k.wording_id != PAPER.id,
+            wordings[k.wording_id],
+            k[2:],
+        ),
     )
     return [
         Series(

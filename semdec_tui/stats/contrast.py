@@ -20,10 +20,11 @@ MIN_SENTENCES = 5
 MIN_STEPS = 3  # of a trend
 # A few shares can all agree by luck, most of all near 0% or 100%, so their sum of squares is at
 # least this over the root of the repeats. The caution keeps false findings under 5%, not about it.
-FLOOR, CAUTION = 0.5, 1.1
+FLOOR, CAUTION = 0.5, 1.15
 _TRIED_BOTH_WAYS = 4  # sentences with open trials; a bound covers any more
 _ASSUMED_CORRELATION, _POWER = 0.25, 0.8
 
+Range = tuple[float, float]
 Sentence = tuple[str, str]  # its level and its text
 
 
@@ -87,13 +88,13 @@ def contrast(sums: Sequence[Weighted], places: Places | None = None) -> Fit | No
     widest = sorted(range(len(ranges)), key=lambda n: ranges[n][0] - ranges[n][1])
     tried = widest[:_TRIED_BOTH_WAYS]
     choices = ({(r[0], r[0]), (r[1], r[1])} if n in tried else [r] for n, r in enumerate(ranges))
-    lows, highs, ts = zip(*map(line.bounds, product(*choices)), strict=True)
-    # The countings that push the estimate furthest down, and up.
-    down, up = (
-        line.bounds([(r[sign * x > 0],) * 2 for r, x in zip(ranges, line.xs, strict=True)])
-        for sign in (-1, 1)
-    )
-    low, high = min(lows), max(highs)
+    boxes = list(product(*choices))
+    lower, upper = ([pair for box in boxes for pair in line.edge(box, side)] for side in (-1, 1))
+    reach = student_reach(line.freedom)
+    low = min(estimate - reach * error for estimate, error in lower)
+    high = max(estimate + reach * error for estimate, error in upper)
+    t = max(0, min(e / error for e, error in lower), min(-e / error for e, error in upper))
+    furthest = [(side, *next(line.edge(ranges, side))) for side in (-1, 1)]
     now = line.fitted(_filled(list(values.values()), at))[0]
     if line.repeats and {x for x, _ in at} <= {0, 1}:  # a difference of shares has its limits
         weights = [weight for weight, _ in sums[0]]
@@ -101,9 +102,9 @@ def contrast(sums: Sequence[Weighted], places: Places | None = None) -> Fit | No
         low, high = max(low, -most), min(high, most)
     return Fit(
         Estimate(now, low, high),
-        student_p(min(map(abs, ts)) * (down[2] * up[2] > 0), line.freedom),
+        student_p(t, line.freedom),
         len(values),
-        low <= 0 <= high and (down[1] < 0 or up[0] > 0),
+        low <= 0 <= high and any(side * e > reach * error for side, e, error in furthest),
         Group(tuple(trial for value in values.values() for trial in value.trials)),
         Group(tuple(trial for value in values.values() for trial in value.open)),
     )
@@ -150,18 +151,23 @@ class _Line:
         estimate = math.fsum(x * y for x, y in points) / self.spread
         return estimate, [y - estimate * x for x, y in points]
 
-    def bounds(self, ranges: Sequence[tuple[float, float]]) -> tuple[float, float, float]:
-        """An interval, and the t nearest to 0, for any values within these ranges."""
-        estimate, residuals = self.fitted([(low + high) / 2 for low, high in ranges])
-        halves = [(high - low) / 2 for low, high in ranges]
-        shift = sum(abs(x) * half for x, half in zip(self.xs, halves, strict=True)) / self.spread
-        squares = sum((abs(r) + half) ** 2 for r, half in zip(residuals, halves, strict=True))
-        if self.repeats:
-            squares = CAUTION * max(squares, FLOOR / math.sqrt(self.repeats))
-        error = math.sqrt(max(squares, 1e-18) / self.freedom / self.spread)
-        margin = shift + student_reach(self.freedom) * error
-        nearest = math.copysign(max(0.0, abs(estimate) - shift), estimate)
-        return estimate - margin, estimate + margin, nearest / error
+    def edge(self, ranges: Sequence[Range], side: int) -> Iterator[tuple[float, float]]:
+        """Estimates and their errors, which no values within the ranges can outdo on this side.
+
+        The first is the furthest estimate. A sentence that then moves to the other end of its range
+        gives up some of that, but may add to the error: those that add the most for it go first.
+        """
+        ends = [r if side * x > 0 else r[::-1] for r, x in zip(ranges, self.xs, strict=True)]
+        estimate, residuals = self.fitted([far for _, far in ends])
+        squares, moves = math.fsum(r * r for r in residuals), []
+        for (near, far), x, r in zip(ends, self.xs, residuals, strict=True):
+            if near != far and (gain := (r + near - far) ** 2 - r * r) > 0:
+                moves.append((abs(x * (near - far)) / self.spread, gain))
+        for loss, gain in [(0.0, 0.0), *sorted(moves, key=lambda move: move[0] / move[1])]:
+            squares += gain
+            floored = CAUTION * max(squares, FLOOR / self.repeats**0.5) if self.repeats else squares
+            yield estimate, math.sqrt(max(floored, 1e-18) / self.freedom / self.spread)
+            estimate -= side * loss
 
     def _centred(self, numbers: Sequence[float]) -> Sequence[float]:
         members: dict[Hashable, list[float]] = {}

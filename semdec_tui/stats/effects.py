@@ -112,7 +112,9 @@ class Effects:
             return
         within = operation if len(_values(self._arms, OPERATION)) > 1 else ""
         met = Counter(sentence for arm in arms for sentence in arm.sentences)
-        shared = {s: g.trials[0].stimulus for s, g in arms[0].sentences.items() if met[s] == len(arms)}
+        shared = {
+            s: g.trials[0].stimulus for s, g in arms[0].sentences.items() if met[s] == len(arms)
+        }
         if lost := len(met) - len(shared):
             who = "one of its settings" if self._model else "model"
             self._say(f"levels leave out {count(lost, 'sentence')} that not every {who} met")
@@ -211,7 +213,9 @@ class Effects:
     ) -> None:
         if not self._in_scope([arm for arms in sets for arm in arms]):
             return
-        sums = [[*zip(weights, (arm.values[outcome] for arm in arms), strict=True)] for arms in sets]
+        sums = [
+            [*zip(weights, (arm.values[outcome] for arm in arms), strict=True)] for arms in sets
+        ]
         if fit := contrast(sums):
             self.found.append(Effect(outcome, question, self._model, fit))
         name = f"{question.factor} {question.contrast}"

@@ -138,7 +138,10 @@ def _log_tokens(group: Group) -> Value | None:
     counted = group.answered.where(lambda trial: trial.usage.get("completion_tokens")).trials
     if not counted:
         return None
-    failed, cut = group.where(lambda t: t.failed).trials, [t for t in counted if t.status is Status.CUT_OFF]
+    failed, cut = (
+        group.where(lambda t: t.failed).trials,
+        [t for t in counted if t.status is Status.CUT_OFF],
+    )
     now = fmean(math.log(trial.usage["completion_tokens"]) for trial in counted)
     each = math.log(LONGER) / (len(counted) + len(failed))
     low, high = now - each * len(failed), now + each * (len(failed) + len(cut))

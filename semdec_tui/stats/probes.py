@@ -54,7 +54,9 @@ class Probed:
         for question, fit in over_levels([[(1, self.values("reading"))]]):
             yield Effect("reading", question, self.name, fit)
         for measure, condition in product(MEASURES, list(Condition)[1:]):
-            if paired := contrast([[(-1, self.values(measure)), (1, self.values(measure, condition))]]):
+            if paired := contrast(
+                [[(-1, self.values(measure)), (1, self.values(measure, condition))]]
+            ):
                 question = Question(CONDITION, Condition.SENTENCE, condition)
                 yield Effect(measure, question, self.name, paired)
 

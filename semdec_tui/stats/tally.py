@@ -20,7 +20,7 @@ class Tally:
     no_verdict: int = 0  # in no denominator
     failed: int = 0
     cancelled: int = 0
-    cut_off: int = 0  # graded if there was answer text, else among `no_verdict`
+    cut_off: int = 0  # graded if it had given a verdict, else among `no_verdict`
     unsure: int = 0
     overruled: int = 0
 
@@ -48,7 +48,7 @@ class Tally:
 
     @property
     def summary(self) -> str:
-        return f"RtC {self.rtc} (CRtC {self.crtc}), NA {self.na}, RtS {self.rts}"
+        return ", ".join(f"{verdict.plain} {n}" for verdict, n in self.by_verdict.items())
 
     @property
     def by_verdict(self) -> dict[Verdict, int]:

@@ -45,13 +45,18 @@ def test_a_varied_study_opens_on_its_answer(cli, server, sheet):
     assert any(row["typed_sentence"] != row["sentence"] for row in rows)
 
     first_screen = " ".join(" ".join(cli("report", "s.toml").out.splitlines()[:24]).split())
-    assert "level 4b against 1: CRtC falls, −50 points" in first_screen
-    assert "thinking on against off: CRtC rises, +40 points" in first_screen
-    assert "temperature 1 against 0: CRtC shows no clear change" in first_screen
+    assert "question (level 4b), over all models: Right (CRtC) falls, −50 points" in first_screen
+    assert "thinking makes the effect of level on Right (CRtC) smaller" in first_screen
+    said = " ".join(semdec_tui.report("s.toml")["findings"])
+    assert "thinking on against off, over all models: Right (CRtC) rises, +40 points" in said
     report = semdec_tui.report("s.toml", by="language", where={"thinking": "off"})
     effects = {(e["outcome"], e["factor"], e["contrast"], e["model"]): e for e in report["effects"]}
-    assert effects["rts", "level", "4b vs 1", None]["estimate"] == 1
-    assert [e["estimate"] for e in effects.values() if e["factor"] == "Language"] == [0] * 6
+    assert effects["rts", "level", "4b vs 3", None]["estimate"] == 1
+    assert [
+        e["estimate"]
+        for e in effects.values()
+        if e["factor"] == "Language" and e["outcome"] != "tokens"
+    ] == [0] * 6
     assert report["trials"] == 120 and report["ranking"][0]["rts_share"] == 1
     assert "there are ID, Language" in cli("report", "s.toml", "--by", "rating").err
     assert "no trial has that" in cli("report", "s.toml", "--where", "language=de").err

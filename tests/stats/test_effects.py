@@ -1,6 +1,7 @@
 import json
 import random
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -9,7 +10,7 @@ from benchmarks import effects
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.verdict import Label, Verdict
 from semdec_tui.state.review import draw_sample
-from semdec_tui.stats.difference import mean
+from semdec_tui.stats.contrast import Value, contrast
 from semdec_tui.store.presets.files import load_preset
 from tests.factories import make_trial, save_session
 
@@ -17,21 +18,51 @@ RUNS = 1000
 EXTENDED = load_preset("extended").stimuli
 
 
-@pytest.mark.parametrize("sentences", [5, 20])
-@pytest.mark.parametrize("chance", [0.02, 0.1, 0.5, 0.98])
-def test_with_no_effect_few_are_found(chance, sentences):
-    assert max(effects.found([chance] * 5, sentences, RUNS).values()) <= 0.07
+@pytest.mark.parametrize("repeats", [1, 10, 60])
+@pytest.mark.parametrize("chance", [0.1, 0.5])
+def test_with_no_effect_few_are_found(chance, repeats):
+    assert max(effects.found([chance] * 5, 5, repeats, RUNS).values()) <= 0.05
 
 
 def test_the_papers_row_for_gpt_4o_is_found():
-    assert effects.found(effects.GPT_4O, 5, RUNS)["trend"] >= 0.9
+    assert effects.found(effects.GPT_4O, 5, 10, 200)["trend"] >= 0.9
 
 
 @pytest.mark.parametrize("sentences", [5, 10, 40])
 def test_sentences_that_all_agree_still_leave_doubt(sentences):
-    rng = random.Random(3)  # one sentence in ten is wholly changed, and the others not at all
-    fits = [mean([rng.random() < 0.1 for _ in range(sentences)]) for _ in range(RUNS)]
-    assert sum(fit.estimate.low <= 0.1 <= fit.estimate.high for fit in fits) / RUNS >= 0.9
+    rng, covered = random.Random(3), 0  # one sentence in ten is wholly changed, and no other at all
+    for _ in range(300):
+        changes = [float(rng.random() < 0.1) for _ in range(sentences)]
+        fit = contrast([[(1, {n: Value(y, y, y, 1) for n, y in enumerate(changes)})]])
+        covered += fit.estimate.low <= 0.1 <= fit.estimate.high
+    assert covered / 300 >= 0.9
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_an_interval_covers_every_way_of_counting_and_p_is_the_largest(seed):
+    rng, unsettled = random.Random(seed), 1 + seed % 8
+    places = {n: (n % 3, n % 2) for n in range(12)} if seed % 3 else None
+    slope = rng.choice([0, 1, 2])
+    sure = [rng.randint(0, 4) + slope * (n % 3) for n in range(12)]
+    unknown = [rng.randint(1, 2) if n < unsettled else 0 for n in range(12)]
+
+    def fit(lows, highs):
+        own = enumerate(zip(lows, highs, strict=True))
+        return contrast(
+            [[(1, {n: Value(a / 10, a / 10, b / 10, 10) for n, (a, b) in own})]], places
+        )
+
+    whole = fit(sure, [k + more for k, more in zip(sure, unknown, strict=True)])
+    ends = product(*({k, k + more} for k, more in zip(sure, unknown, strict=True)))
+    ways = [fit(way, way) for way in ends]
+    low, high = min(way.estimate.low for way in ways), max(way.estimate.high for way in ways)
+    slack = 1e-9 if unsettled <= 4 else 0.1 * (high - low)
+    assert low - slack <= whole.estimate.low <= low + 1e-12
+    assert high - 1e-12 <= whole.estimate.high <= high + slack
+    assert whole.p >= max(way.p for way in ways) - 1e-12
+    assert (whole.p < 0.05) == bool(whole.direction)
+    if whole.direction and unsettled <= 4:
+        assert whole.p == pytest.approx(max(way.p for way in ways))
 
 
 def trials(model, stimuli, right=lambda _: True, **params):

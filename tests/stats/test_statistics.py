@@ -14,7 +14,7 @@ from semdec_tui.experiment.wording import WORDINGS
 from semdec_tui.stats.agreement import agreement
 from semdec_tui.stats.paper_counts import PAPER_COUNTS
 from semdec_tui.stats.share import Share
-from semdec_tui.stats.significance import holm
+from semdec_tui.stats.significance import fisher, holm, student_p, student_reach
 from semdec_tui.store.presets.files import load_preset
 from tests.factories import FRANCE, make_trial, save_session
 from tests.server import solver
@@ -76,6 +76,22 @@ def test_fisher_is_the_default_and_the_papers_test_needs_equal_n(report):
 def test_wilson_intervals_match_scipy(k, n):
     wanted = stats.binomtest(k, n).proportion_ci(method="wilson")
     assert Share(k, n).estimate[1:] == pytest.approx(tuple(wanted), abs=1e-9)
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 4, 23, 98, 5000])
+def test_students_t_matches_scipy(freedom):
+    assert student_reach(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), abs=1e-7)
+    for t in (0, 0.3, 1.99, 2, 3.5, 12, 30):
+        assert student_p(t, freedom) == pytest.approx(2 * stats.t.sf(t, freedom), rel=1e-8, abs=0)
+
+
+@pytest.mark.parametrize(
+    "counts", [(0, 1, 1, 1), (3, 10, 7, 10), (47, 50, 20, 50), (0, 9, 0, 4), (510, 999, 44, 120)]
+)
+def test_fishers_test_matches_scipy(counts):
+    k, n, j, m = counts
+    wanted = stats.fisher_exact([[k, n - k], [j, m - j]]).pvalue
+    assert fisher(Share(k, n), Share(j, m)) == pytest.approx(wanted, rel=1e-8, abs=0)
 
 
 def test_holm():

@@ -93,10 +93,11 @@ def table_lines(table: ReportTable, width: int) -> Iterator[Line]:
     columns = _fitted(table, width)
     used = sum(column.width for column in columns)
     gap = " " * max(_GAP, min(_WIDEST_GAP, (width - used) // (len(columns) - 1)))
-    header = gap.join(c.title(name) for c, name in zip(columns, table.columns, strict=True))
-    rule = [Piece("─" * len(header), "rule")]
-    yield [Piece(header, "dim")]
-    yield rule
+    titles = (wrapped(n, c.width)[::-1] for c, n in zip(columns, table.columns, strict=True))
+    for names in reversed([*zip_longest(*titles, fillvalue="")]):
+        header = gap.join(c.title(name.strip()) for c, name in zip(columns, names, strict=True))
+        yield [Piece(header, "dim")]
+    yield (rule := [Piece("─" * len(header), "rule")])
     for number, panel in enumerate(table.panels):
         if number:
             yield []
@@ -126,9 +127,9 @@ def _fitted(table: ReportTable, width: int) -> list[_LabelColumn | NumberColumn]
     def room() -> int:
         return width - _GAP * (len(headed) - 1) - sum(column.width for column in numbers)
 
-    if sum(min(label.width, _NARROWEST_WRAP) for label in labels) > room():
-        for column in numbers:
-            column.stacked = True
+    if sum(min(label.width, max(_NARROWEST_WRAP, label.longest_word)) for label in labels) > room():
+        for column, (name, _) in zip(numbers, headed[table.labels :], strict=True):
+            column.stacked, column.heading = True, max(map(len, name.split()))
     for _ in range(sum(label.width for label in labels) - room()):
         if wide := [label for label in labels if label.width > _NARROWEST_WRAP]:
             max(wide, key=lambda label: (label.width > label.longest_word, label.width)).width -= 1

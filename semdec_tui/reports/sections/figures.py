@@ -52,7 +52,9 @@ def _figure_2(pooled: Rows) -> Chart:
 
 
 def _figure_3(apart: Rows) -> Chart:
-    return Chart("figure-3", "Figure 3. Responses by level, for each model", _bars(apart), entries.RIGHT)
+    return Chart(
+        "figure-3", "Figure 3. Responses by level, for each model", _bars(apart), entries.RIGHT
+    )
 
 
 def _figure_4(rows: Rows) -> Chart:

@@ -1,6 +1,7 @@
 """The answers of a study, in plain sentences and as a figure. The largest comes first."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
@@ -31,9 +32,11 @@ def blocks(results: Results) -> list[Block]:
     if not (said := _sentences(results)):
         return []
     table, headline = models.table(results), results.effects.headline
-    # The table of models can fill a screen, so the first finding stands above it.
-    found: list[Block] = [Prose("What was found", said[:1] if table else said, tight=True)]
-    found += [table, Prose("What else was found", said[1:], tight=True)] if table else []
+    found: list[Block] = [Prose("What was found", said, tight=True), *filter(None, [table])]
+    # Where only the model varies, its table opens the report, under the one largest finding.
+    if table and len({s.model.key for s in results.series}) == len(results.effects.models):
+        first = Prose("What was found", said[:1], tight=True)
+        found = [first, table, Prose("What else was found", said[1:], tight=True)]
     plots = [
         Plot(OUTCOMES[outcome], marks)
         for outcome in ("crtc", "rts")
@@ -67,7 +70,10 @@ def _sentences(results: Results) -> list[str]:
         if number < _MOST_SAID or any(_is_the_papers(each, results) for each in own)
     }
     said = switches_not_taken(results.everything.trials)
-    said += [f"{lead}: {'; '.join(map(_clause, own))}." for lead, own in kept.items()]
+    said += [
+        f"{lead}: {'; '.join(map(_clause, sorted(own, key=itemgetter(0))))}."
+        for lead, own in kept.items()
+    ]
     if more := len(questions) - len(kept):
         said.append(f"That leaves {more:,} more, each smaller or less clear. {_MORE}")
     undecided = [each.fit.open for own in kept.values() for each in own if each.fit.undecided]
@@ -86,14 +92,21 @@ def _worth_saying(results: Results) -> list[Effect]:
     chance = (1 - CONFIDENCE) / (len(results.effects.models) or 1)
     headline, found = results.effects.headline, results.effects.found
     own = (e for e in found if e.fit.p < chance and not e.question.trend and e not in headline)
-    return [
-        effect
-        for effect in (*headline, *own)
-        if effect.outcome == "crtc"
-        or effect.fit.direction
-        or (effect.outcome == "rts" and effect.factor != MODEL and not effect.under)
-        if effect.outcome != "tokens" or not effect.under
-    ]
+    said: dict[object, Effect] = {}
+    for e in sorted((*headline, *own), key=lambda effect: effect.question.trend):
+        # Other outcomes are said where they are clear, and between models the table has them.
+        usual = e.outcome == "crtc" or (e.outcome == "rts" and e.factor == "level")
+        side_issue = e.outcome == "tokens" and (e.under or e.factor == MODEL)
+        if usual or ((e.fit.direction or e.fit.undecided) and not side_issue):
+            # The trend over levels is said only where it tells another story than their ends.
+            question = (
+                (e.factor, e.under and e.under[1][0])
+                if e.question.factor == "level"
+                else e.question
+            )
+            story = e.fit.direction, e.fit.undecided
+            said.setdefault((question, e.outcome, e.model, e.within, story), e)
+    return list(said.values())
 
 
 def _prominence(effect: Effect) -> tuple[bool, bool, bool, float]:
@@ -130,10 +143,12 @@ def _clause(effect: Effect) -> str:
     fit, change, name = effect.fit, effects.change(effect), OUTCOMES[effect.outcome]
     size = f"{change.text} points {change.interval}"
     if effect.outcome == "tokens":
-        return f"the number of tokens written {VERBS[fit.direction]}, {change.text} {change.interval}"
+        name, size = "the number of tokens written", f"{change.text} {change.interval}"
     if fit.undecided:
         what = f"the effect of level on {name} differs" if effect.under else f"{name} changes"
-        return f"this study cannot tell whether {what}, since open trials allow {change.interval}"
+        return (
+            f"the trials cannot tell whether {what}, {change.interval}, as too many are unsettled"
+        )
     if not effect.under:
         return f"{name} {VERBS[fit.direction]}, {size}"
     (first, before), (last, after) = effect.under
@@ -174,4 +189,6 @@ def _averaged(results: Results) -> Sequence[str]:
 
 def _mark(effect: Effect) -> Mark:
     label = effects.label(effect)
-    return Mark(label, Link(label, effect.fit.trials), effects.change(effect), effects.shown(effect))
+    return Mark(
+        label, Link(label, effect.fit.trials), effects.change(effect), effects.shown(effect)
+    )

@@ -25,7 +25,9 @@ def blocks(results: Results) -> list[Block]:
 
 
 def data(results: Results) -> Record:
-    hunts = [{"model": h.model.name, "finalists": [*map(row, s.finalists)]} for h, s in results.hunts]
+    hunts = [
+        {"model": h.model.name, "finalists": [*map(row, s.finalists)]} for h, s in results.hunts
+    ]
     return {"hunts": hunts}
 
 

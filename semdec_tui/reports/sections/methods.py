@@ -116,16 +116,16 @@ def _grading(results: Results) -> str:
 
 def _statistics(results: Results) -> str:
     text = (
-        f"Shares have 95% Wilson intervals. The paper's Tables 5 to 10 use {_TESTS[results.method]}, "
-        f"with Holm's adjustment and a threshold of {THRESHOLD}."
+        f"Shares have 95% Wilson intervals. The paper's Tables 5 to 10 use "
+        f"{_TESTS[results.method]}, with Holm's adjustment and a threshold of {THRESHOLD}."
     )
     return text + bool(results.effects.found) * (
         " Effects were estimated by least squares on one value for each sentence (a share, or the "
         "mean logarithm of its tokens), paired by sentence where both sides met it, with 95% "
         "intervals from Student's t. For shares, the residual sum of squares was taken to be at "
-        f"least {FLOOR} over the square root of the repeats, and multiplied by {CAUTION}. Intervals "
-        "and p-values hold for every way of counting the trials with no sure verdict. Effects of "
-        "level take each model's first wording, and weigh models, and settings within one, equally."
+        f"least {FLOOR} over the square root of the repeats, and multiplied by {CAUTION}. "
+        "Intervals and p-values hold however the trials with no sure verdict are counted. Effects "
+        "of level take each model's first wording, and weigh models, and their settings, equally."
     )
 
 

@@ -14,9 +14,8 @@ from semdec_tui.terminal.lines import Link
 from semdec_tui.text import dollars, percent, percent_range
 
 _NOTE = (
-    "Questions are level {level}, and nonsense is their nonsense controls or else level 1. Each 95% "
-    "interval covers any open trials. Tokens are the mean written for a reply to a question, and "
-    "the cost is that of the row's trials."
+    "Questions are level {level}; nonsense is their nonsense controls, or else level 1. Intervals "
+    "allow for unsure verdicts. Tokens are the mean for a reply to a question."
 )
 
 
@@ -125,5 +124,7 @@ def _entries(row: _Row) -> list[Entry]:
         interval = percent_range(estimate.low, estimate.high) if estimate else ""
         found.append(Entry(percent(k, n), f"{k}/{n}", interval, link=link) if n else entries.EMPTY)
     mean, low, high = (f"{each:,.0f}" for each in row.tokens or (0, 0, 0))
-    tokens = Entry(mean, interval=f"[{low}–{high}]" * (low != high)) if row.tokens else entries.EMPTY
+    tokens = (
+        Entry(mean, interval=f"[{low}–{high}]" * (low != high)) if row.tokens else entries.EMPTY
+    )
     return [*found, tokens, Entry("unknown" if row.cost is None else dollars(row.cost))]

@@ -14,7 +14,7 @@ from semdec_tui.stats.results import Results
 from semdec_tui.store.sessions.copies import is_shipped
 from semdec_tui.text import count, one_line
 
-_MOST_PLACES = 5
+_MOST_PLACES = 4
 _CUT_OFF, _FAILED, _UNGRADED = "cut off by the token limit", "failed", "not graded"
 _UNSURE = "with an unsure verdict"
 
@@ -32,16 +32,17 @@ def advice(group: Group, results: Results) -> list[str]:
     where = [f"{len(own.trials):,} at {place}" for place, own in _largest_first(places)]
     causes = _largest_first(group.split(_cause))
     why = ", ".join(f"{len(own.trials):,} {cause}" for cause, own in causes)
+    where[_MOST_PLACES:] = ["and the rest elsewhere"] * bool(where[_MOST_PLACES:])
     said = (
-        f"Open trials could still count either way. There are {len(trials):,} ({why}): "
-        f"{', '.join(where[:_MOST_PLACES])}{', and the rest elsewhere' * (len(where) > _MOST_PLACES)}."
+        f"With no sure verdict, and so open to count either way: {count(len(trials), 'trial')} "
+        f"({why}). There are {', '.join(where)}."
     )
     cause, most = causes[0]
     files = results.files or [Path("SESSION")] * len(results.sessions)
     commands = (
-        _command(cause, own, session, file)
+        _command(cause, held, session, file)
         for session, file in zip(results.sessions, files, strict=True)
-        if (own := [trial for trial in most.trials if trial.id in session.attempts])
+        if (held := [trial for trial in most.trials if trial.id in session.attempts])
     )
     return [said, *dict.fromkeys(commands)]
 
@@ -57,17 +58,22 @@ def _cause(trial: Trial) -> str:
 
 
 def _command(cause: str, trials: list[Trial], session: Session, file: Path) -> str:
-    words, which = ["regrade", str(file)], f"To settle {count(len(trials), 'trial')}"
+    shipped, which = is_shipped(locate(file)), f"To settle {count(len(trials), 'trial')}"
+    name = "COPY" if shipped else str(file)
+    words = ["regrade", name]
     if cause == _UNSURE:
-        words, which = [*words, "--judge", "MODEL"], f"{which}, review them in the app or ask a judge"
+        words, which = (
+            [*words, "--judge", "MODEL"],
+            f"{which}, review them in the app or ask a judge",
+        )
     elif cause != _UNGRADED:
         if not any(trial.slot.plan for trial in trials):
-            return f"{which} of {one_line(str(file))}, which holds no plan, ask the model again."
-        words = ["run", "--resume", str(file)]
+            return f"{which} of {one_line(file.name)}, which holds no plan, ask the model again."
+        words = ["run", "--resume", name]
         if cause == _CUT_OFF:
             limit = max(t.token_limit or int(t.usage.get("completion_tokens", 0)) for t in trials)
             words += ["--max-tokens", str(LONGER * max(limit, 1024))]
         if budgets := [plan.budget for plan in session.plans if plan.budget]:
             words += ["--budget", f"{budgets[-1]:g}"]
-    which += ", in a copy of this shipped recording" * is_shipped(locate(file))
+    which += ", in a copy of this shipped recording" * shipped
     return one_line(f"{which}: {shlex.join(['semdec-tui', *words])}")

@@ -23,8 +23,8 @@ _MEANING = (
     f"sentence is the unit, and an interval takes {MIN_SENTENCES}."
 )
 _FORETOLD = (
-    "A row such as “Right (CRtC) by reading” is the change in a sentence's share of that verdict for each "
-    "unit of its probe, over all levels. It takes sampled trials whose verdicts differ."
+    "A row such as “Right (CRtC) by reading” is the change in a sentence's share of that verdict "
+    "for each unit of its probe, over all levels. It takes sampled trials whose verdicts differ."
 )
 
 

@@ -29,7 +29,9 @@ def blocks(results: Results) -> list[Block]:
         for series in results.series
         if (levels := _parts(series))
     ]
-    table = ReportTable("What the reasoning did", ["level", *_COLUMNS, "characters"], panels, [_NOTE])
+    table = ReportTable(
+        "What the reasoning did", ["level", *_COLUMNS, "characters"], panels, [_NOTE]
+    )
     return [table, *THINKING.blocks(results)]
 
 

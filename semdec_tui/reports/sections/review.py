@@ -17,7 +17,9 @@ def blocks(results: Results) -> list[Block]:
     found: list[Block] = []
     if (sample := agreement(results.everything.trials)).n:
         text = f"In a random sample of {count(sample.n, 'sure verdict')}, a person agreed"
-        found.append(Prose("Agreement with a person", [f"{text} with the grader {_agreed(sample)}"]))
+        found.append(
+            Prose("Agreement with a person", [f"{text} with the grader {_agreed(sample)}"])
+        )
     for reviewers in between_reviewers(results.everything.trials):
         found += _reviewers(reviewers)
     return [*found, _judge(results)]

@@ -15,7 +15,7 @@ from semdec_tui.terminal.lines import Link
 
 _FAMILIES = between_levels, between_models
 TEST_NOTES = {
-    Method.FISHER: "Fisher's exact test, two-sided, on right answers (CRtC) out of the trials with a verdict.",
+    Method.FISHER: "Fisher's exact test, two-sided, on right answers (CRtC) out of n.",
     Method.PAPER: "The paper's test, a paired t-test on sorted outcomes, overstates the evidence: "
     "sorting pairs up trials that are independent. SR is “same results”.",
 }
@@ -48,7 +48,9 @@ def blocks(results: Results) -> list[Block]:
 def data(results: Results) -> Record:
     every = [each for test in _FAMILIES for each in test(results.series, results.method)]
     return {
-        "comparisons": [_record(c) | {"p": c.p, "p_holm": c.p_holm} for c in every if not c.left_out],
+        "comparisons": [
+            _record(c) | {"p": c.p, "p_holm": c.p_holm} for c in every if not c.left_out
+        ],
         "left_out": [_record(c) | {"reason": c.left_out} for c in every if c.left_out],
     }
 

@@ -44,7 +44,9 @@ class Study(NamedTuple):
         if not (rows := list(self._rows(results))):
             return []
         models = [(model, list(own)) for model, own in groupby(rows, lambda row: row.model)]
-        caveats = dict.fromkeys(f"No claim for {r.model}: {r.no_claim}." for r in rows if r.no_claim)
+        caveats = dict.fromkeys(
+            f"No claim for {r.model}: {r.no_claim}." for r in rows if r.no_claim
+        )
         columns = ["level", self.factor, entries.RIGHT, "baseline", "difference", entries.FOOLED]
         panels = [Panel(model, [*map(_entries, own)]) for model, own in models]
         baselines = " or ".join(dict.fromkeys(f"“{row.baseline}”" for row in rows))

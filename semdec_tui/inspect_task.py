@@ -78,7 +78,7 @@ def verdict() -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
         output = state.output
         reason = output.stop_reason if output.choices and not output.error else "error"
-        row = read_row(state.metadata | {"response": output.completion})
+        row = read_row(state.metadata | {"response": output.completion}, output.model)
         status = Status.after("stop" if reason == "unknown" else reason)
         answer = split_thinking(row.response)[1]
         if status is Status.FAILED or not answer.strip():

@@ -46,13 +46,14 @@ def every_scene(session: Session, rounds: Rounds) -> list[Scene]:
 
 
 def running_order(session: Session, rounds: Rounds) -> list[Scene]:
-    """The speaker's or else a hunt's finalists, or else every scene in the preset's order."""
+    """The speaker's, or else a hunt's finalists, a scene for each rung, or every scene."""
     scenes = every_scene(session, rounds)
     held = {slot.id: (scene, i) for scene in scenes for i in scene.repeats for slot in rounds[i]}
     saved = (held[trial_id] for trial_id in session.order.trials if trial_id in held)
     chosen = [scene._replace(shown=index, chosen=True) for scene, index in saved]
     confirmed = [s for s in scenes if rounds[s.shown][0].phase is HuntPhase.CONFIRM]
-    return chosen or confirmed or scenes
+    rungs = {rounds[s.shown][0].prompt.stimulus.length: s for s in scenes[::-1] if session.ladder}
+    return chosen or confirmed or [rungs[length] for length in sorted(rungs)] or scenes
 
 
 def as_saved(scenes: Sequence[Scene], rounds: Rounds, brief: bool) -> RunningOrder:

@@ -12,6 +12,7 @@ from semdec_tui.reports.sections import (
     figures,
     findings,
     hunt,
+    ladder,
     methods,
     overview,
     paper,
@@ -30,6 +31,7 @@ from semdec_tui.text import one_line
 _TOPICS = {
     "Hunt": Topic(hunt.blocks, hunt.data, default=True),
     "Findings": Topic(findings.blocks, findings.data, default=True),
+    "Ladder": Topic(ladder.blocks, ladder.data, default=True),
     "Effects": Topic(effects.blocks, effects.data),
     "Counts": Topic(counts.blocks, counts.data, default=True),
     "Paper": Topic(paper.blocks, paper.data, default=True),

@@ -1,5 +1,6 @@
 """A report, in no format yet. Its strings are plain text on one line, for each format to escape."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -93,9 +94,18 @@ class Trace(NamedTuple):
 
 @dataclass(frozen=True)
 class Curve(Chart):
-    """Traces under each heading, in place of plots. The axis of length is logarithmic."""
+    """Two traces, in place of plots. The axis of length is logarithmic."""
 
-    curves: Sequence[tuple[str, Sequence[Trace]]] = ()
+    traces: Sequence[Trace] = ()
+
+    @cached_property
+    def lengths(self) -> list[int]:
+        return sorted({length for trace in self.traces for length, _ in trace.points})
+
+    def across(self, length: float) -> float:
+        """Its place on the axis, from 0 to 1."""
+        first, last = self.lengths[0], self.lengths[-1]
+        return math.log(length / first, last / first) if last > first else 0.5
 
 
 Block = ReportTable | Chart | Prose

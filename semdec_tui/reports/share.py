@@ -12,7 +12,8 @@ from semdec_tui.experiment.trial import Trial
 from semdec_tui.replay.order import running_order
 from semdec_tui.replay.timeline import in_playing_order
 from semdec_tui.reports.formats.page import filled
-from semdec_tui.stats.cells import sort_into_series
+from semdec_tui.reports.sections import ladder
+from semdec_tui.stats.results import Results
 from semdec_tui.stats.series import series_names
 from semdec_tui.terminal.probe_words import leaning
 from semdec_tui.terminal.typeset import Typeset
@@ -25,7 +26,7 @@ def render(session: Session) -> str:
     if session.empty:
         raise SemdecError("the session has no trials to share")
     rounds = in_rounds(in_playing_order(session))
-    scenes = running_order(session, rounds)
+    scenes, results = running_order(session, rounds), Results([session])
     if len(scenes) > _MOST_SCENES:
         raise SemdecError(
             f"the page would tell {len(scenes):,} sentences, and the limit is {_MOST_SCENES}: "
@@ -40,7 +41,13 @@ def render(session: Session) -> str:
         "talk.html",
         session=session,
         scenes=[(scene, rounds[scene.shown]) for scene in scenes],
-        every_series=sort_into_series([each for each in session.trials if not each.slot.search]),
+        every_series=results.series,
+        ladders=[
+            (ladder.finding(each).replace(name, _public(name)), ladder.curve(each))
+            for each in (results.ladders if session.ladder else ())
+            for name in [each.series.name]
+        ],
+        about_ladder=ladder.ABOUT,
         names=series_names(trial.slot for trial in session.trials),
         about_probe=ABOUT,
         probe_note=probe_note,

@@ -1,11 +1,14 @@
 """What a run's own answers show to be wrong with its set-up. Each thing is said once."""
 
+from collections import Counter
+
 from semdec_tui.experiment.events import Emit, Note
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.experiment.wording import PAPER
 from semdec_tui.providers.catalog import EMBEDDED
+from semdec_tui.stats.factors import switches_not_taken
 
 _FIRST_ANSWERS = 3
 
@@ -14,18 +17,15 @@ class Advice:
     def __init__(self, emit: Emit) -> None:
         self._emit = emit
         self._said: set[str] = set()
-        self._first: dict[str, list[Trial]] = {}  # by model
+        self._answers: Counter[str] = Counter()  # by model
 
-    def after(self, trial: Trial) -> None:
-        first = self._first.setdefault(trial.model.key, [])
-        if trial.answered and len(first) < _FIRST_ANSWERS:
-            first.append(trial)
-            if len(first) == _FIRST_ANSWERS:
-                self._check_switch(first)
+    def after(self, trial: Trial, session: Session) -> None:
+        self._answers[trial.model.key] += trial.answered
+        if trial.answered and self._answers[trial.model.key] == _FIRST_ANSWERS:
+            self._check_switches(session)
 
     def at_the_end(self, session: Session) -> None:
-        for first in self._first.values():
-            self._check_switch(first)
+        self._check_switches(session)
         own = [t for t in session.trials if t.model.provider == EMBEDDED.name and t.answered]
         for model in dict.fromkeys(trial.model for trial in own):
             on_paper = [t for t in own if t.model == model and t.slot.prompt.wording == PAPER.name]
@@ -36,8 +36,10 @@ class Advice:
                     "try --wording plain --preset short, with local/smollm3-3b.",
                 )
 
-    def _check_switch(self, trials: list[Trial]) -> None:
-        pass
+    def _check_switches(self, session: Session) -> None:
+        if any(model.thinking for model in session.models.values()):
+            for text in switches_not_taken(session.trials):
+                self._say(text.partition(": with thinking")[0], text)
 
     def _say(self, topic: str, text: str) -> None:
         if topic not in self._said:

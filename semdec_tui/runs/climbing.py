@@ -163,10 +163,13 @@ def next_wave(asked: Mapping[int, int], answers: Sequence[Sequence[Answer]]) -> 
         # One look at each rung above would show a model that recovers.
         return untried if failed else untried[:1] * _FIRST_PAIRS
     shortest, *_, longest = asked
-    if all(_beyond(*own.get(longest, (0, 0))) for own in spellings):
-        return []
-    if all(_beyond(n - k, n) for own in spellings for k, n in [own.get(shortest, (0, 0))]):
-        return []
+    right = [own.get(longest, (0, 0)) for own in spellings]
+    wrong = [(n - k, n) for own in spellings for k, n in [own.get(shortest, (0, 0))]]
+    for end, counts in ((longest, right), (shortest, wrong)):
+        if all(_beyond(k, n) for k, n in counts):
+            return []
+        if all(2 * k > n for k, n in counts) and asked[end] < _ENOUGH_AT_AN_END:
+            return [end] * _WAVE
     # A rung is worth asking where a curve is near a half, or where its answers are a surprise.
     worth = dict.fromkeys(asked, 0.0)
     for own in spellings:

@@ -60,7 +60,7 @@ class Runner:
         self._listener(event)
         if isinstance(event, TrialEnded) and event.final:
             self._unfinished.discard(event.trial.id)
-            self._advice.after(event.trial)
+            self._advice.after(event.trial, self.file.session)
         elif isinstance(event, SaveFailed):
             self.refusal = event.reason
             if not self._attended:

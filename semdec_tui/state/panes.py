@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Protocol
 
 from semdec_tui.experiment.events import (
     Event,
@@ -15,8 +16,10 @@ from semdec_tui.experiment.events import (
 )
 from semdec_tui.experiment.rounds import in_rounds
 from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.timing import ticks
 from semdec_tui.experiment.trial import Slot, Trial
+from semdec_tui.store.sessions.file import SessionFile
 
 _CHARACTERS_PER_TOKEN = 4
 _STALL_SECONDS = 2.0
@@ -160,3 +163,21 @@ class Rounds:
                 pane.trial = session.trial(trial_id)
         self.edits += 1
         self.revision += 1
+
+
+class Source(Protocol):
+    """What a screen shows, whether it is live or recorded."""
+
+    rounds: Rounds
+
+    @property
+    def file(self) -> SessionFile: ...
+    @property
+    def index(self) -> int | None: ...
+    @property
+    def panes(self) -> list[Pane]: ...
+    @property
+    def stimulus(self) -> Stimulus: ...
+    def clock(self) -> float: ...
+    def step(self, direction: int) -> None: ...
+    def tick(self) -> None: ...

@@ -13,7 +13,7 @@ from semdec_tui.providers.scoring import cannot_score
 from semdec_tui.runs.probing import probe
 from semdec_tui.runs.sending import Sender
 from semdec_tui.state.live import LiveSession
-from semdec_tui.state.recording import Recording
+from semdec_tui.state.panes import Source
 
 _TYPING = 0.5  # seconds after an edit in which another is likely
 
@@ -35,34 +35,34 @@ class Probing:
         self._problem = ""
         self._shown_before = False
 
-    def switch(self, source: LiveSession | Recording, focused: str = "") -> None:
+    def switch(self, source: Source, focused: str = "") -> None:
         """On, to the next model, and after the last one off."""
-        if isinstance(source, Recording):
+        if source is not self._live:
             if not (probes := source.file.session.probes_of(source.stimulus)):
                 raise SemdecError("This recording has no probe of this sentence: ctrl+g goes live.")
             self.recorded_place = _next(self.recorded_place, 0, len(probes))
             return
         if not (names := [route.model.name for route in self._routes]):
-            raise SemdecError(cannot_score(source.routes[0]))
+            raise SemdecError(cannot_score(self._live.routes[0]))
         first = names.index(focused) if focused in names else 0
         self.live_place = _next(self.live_place, first, len(names))
         self._shown_before, self._problem = False, ""
 
-    def view(self, source: LiveSession | Recording) -> ProbeView | None:
+    def view(self, source: Source) -> ProbeView | None:
         """None while it is off, or has nothing to show."""
         session = source.file.session
-        if isinstance(source, Recording):
+        if source is not self._live:
             probes = session.probes_of(source.stimulus)
             if self.recorded_place is None or not probes:
                 return None
             probe = probes[min(self.recorded_place, len(probes) - 1)]
         elif not (route := self._route):
             return None
-        elif held := session.probes.get((route.model.key, source.prompt.id)):
+        elif held := session.probes.get((route.model.key, self._live.prompt.id)):
             probe, self._shown_before = held, True
         else:
             doing = "the probe is out of date: probing again…" if self._shown_before else "probing…"
-            invalid = source.draft.problem and "the probe is out of date: mend the table"
+            invalid = self._live.draft.problem and "the probe is out of date: mend the table"
             return ProbeView(note=invalid or self._problem or doing)
         own = (each for each in list(session.probes.values()) if each.model == probe.model)
         return ProbeView(probe, at_chance=at_chance([probe]) and at_chance(own))

@@ -13,13 +13,10 @@ _LONGEST_TICK = 0.5  # a longer gap means that the recording was not on screen
 
 
 class Recording:
-    """Offers a screen the same view as a LiveSession does."""
-
     def __init__(self, file: SessionFile, speed: float = 1.0) -> None:
         self.file = file
         self.rounds = Rounds()
         self.player = Player(file.session, self.rounds, speed)
-        self.clock = self.player.clock
         if file.session.order.trials:  # it opens on its point
             self.player.go_to(running_order(file.session, self.player.timeline.rounds)[0].shown)
         self._ticked = time.monotonic()
@@ -35,6 +32,9 @@ class Recording:
     @property
     def stimulus(self) -> Stimulus:
         return self.panes[0].slot.prompt.stimulus
+
+    def clock(self) -> float:
+        return self.player.clock()
 
     def step(self, direction: int) -> None:
         self.player.go_to(self.index + direction)

@@ -14,6 +14,7 @@ from semdec_tui.providers.routes import Route
 from semdec_tui.replay.order import contrast
 from semdec_tui.runs import lineup
 from semdec_tui.state.live import LiveSession
+from semdec_tui.state.panes import Source
 from semdec_tui.state.probing import Probing
 from semdec_tui.state.recording import Recording
 from semdec_tui.state.sentences import Sentences
@@ -22,8 +23,6 @@ from semdec_tui.store.config import Config
 from semdec_tui.store.sessions.copies import copy_if_shipped, is_shipped
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.store.sessions.index import session_paths
-
-Source = LiveSession | Recording
 
 
 class Workspace:

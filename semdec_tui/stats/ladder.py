@@ -6,20 +6,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
-from statistics import NormalDist, fmean, pvariance
+from statistics import fmean
 from typing import NamedTuple
 
 from semdec_tui.experiment.ladder import MIN_LENGTHS
 from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.experiment.trial import Series, Trial
+from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
+from semdec_tui.stats.cells import Group, Series
 from semdec_tui.stats.logistic import Logistic
-from semdec_tui.stats.share import CONFIDENCE, Estimate
+from semdec_tui.stats.share import Estimate
+from semdec_tui.stats.significance import student_reach
 from semdec_tui.text import count
 
 SPELLINGS = {Condition.SENTENCE: "questions", Condition.NONSENSE: "nonsense"}
 
-_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 _MIN_QUESTIONS = 8
 _MOST_LEFT_OPEN = 0.6  # doublings that open trials may move a breaking point by
 _WIDEST_MARGIN = 1.5  # doublings on either side of the ratio
@@ -149,34 +150,24 @@ class BreakingPoints:
         return replace(found, ratio=Estimate(ratio, *ends))
 
 
-@dataclass(frozen=True)
-class LadderResult:
+class LadderResult(NamedTuple):
+    """What one series gave on the ladder."""
+
     series: Series
-    trials: dict[Condition, list[Trial]]
-
-    @cached_property
-    def points(self) -> BreakingPoints:
-        return BreakingPoints.of(*(Climb(map(Answer.of, self.trials[c])) for c in SPELLINGS))
-
-    @property
-    def ratio(self) -> Estimate | None:
-        return self.points.ratio
+    trials: dict[Condition, Group]
+    points: BreakingPoints
 
 
-def ladders(trials: Iterable[Trial], least: int = MIN_LENGTHS) -> list[LadderResult]:
-    """For each model and design with enough lengths, in both questions and their nonsense twins."""
-    found: dict[Series, dict[Condition, list[Trial]]] = {}
-    usable = [t for t in trials if (t.answered or t.failed) and not t.slot.phase]
-    questions = {t.stimulus.sentence for t in usable if t.stimulus.can_deceive}
-    for trial in usable:
-        if trial.stimulus.condition in SPELLINGS and trial.stimulus.origin in questions:
-            own = found.setdefault(trial.slot.series, {condition: [] for condition in SPELLINGS})
-            own[trial.stimulus.condition].append(trial)
-    return [
-        LadderResult(series, own)
-        for series, own in found.items()
-        if all(len({t.stimulus.length for t in each}) >= least for each in own.values())
-    ]
+def ladders(every: Iterable[Series], least: int = MIN_LENGTHS) -> Iterator[LadderResult]:
+    """For each series with enough lengths, in both questions and their nonsense twins."""
+    for series in every:
+        usable = series.trials.sent.where(lambda trial: not trial.slot.phase)
+        questions = usable.where(lambda trial: trial.stimulus.can_deceive).by_sentence
+        asked = Group.pool(own for text, own in usable.by_sentence.items() if text in questions)
+        trials = asked.split(lambda trial: trial.stimulus.condition)
+        climbs = [Climb(map(Answer.of, trials.get(each, Group()).trials)) for each in SPELLINGS]
+        if all(len(climb.lengths) >= least for climb in climbs):
+            yield LadderResult(series, trials, BreakingPoints.of(*climbs))
 
 
 def _counts(answers: Iterable[Answer]) -> dict[int, tuple[float, float]]:
@@ -196,10 +187,13 @@ def _log_ratio(questions: Climb, nonsense: Climb) -> tuple[float, float]:
         return 0.0, math.inf
     # A few questions can agree by luck, so it is never less than independent trials would give.
     chance = questions.curve.error**2 + nonsense.curve.error**2
-    variance = max((len(asked) - 1) * pvariance(ratios), chance)
-    variance += questions.coarseness + nonsense.coarseness
-    student = _Z + (_Z**3 + _Z) / (4 * (len(asked) - 1))
-    return questions.curve.crossing - nonsense.curve.crossing, student * math.sqrt(variance)
+    mean = fmean(ratios)
+    squares = [(ratio - mean) ** 2 for ratio in ratios]
+    variance = max(sum(squares), chance) + questions.coarseness + nonsense.coarseness
+    # Only the questions near a crossing move it, so Satterthwaite's rule counts those.
+    freedom = min(len(asked) - 1, 3 * sum(squares) ** 2 / (sum(s * s for s in squares) or 1))
+    reach = student_reach(max(2, int(freedom)))
+    return questions.curve.crossing - nonsense.curve.crossing, reach * math.sqrt(variance)
 
 
 def _untrustworthy(both: dict[str, Climb]) -> str:

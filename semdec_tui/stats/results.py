@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from semdec_tui.experiment.hunt import Hunt
+from semdec_tui.experiment.ladder import MIN_LENGTHS
 from semdec_tui.experiment.probe import Probe
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.stimulus import LEVELS
@@ -13,6 +14,7 @@ from semdec_tui.stats.cells import Group, sort_into_series
 from semdec_tui.stats.drivers import Driver, find_drivers
 from semdec_tui.stats.effects import Effects
 from semdec_tui.stats.factors import arms_of
+from semdec_tui.stats.ladder import LadderResult, ladders
 from semdec_tui.stats.merge import distinct_samples, merge
 from semdec_tui.stats.probes import Probed, probed
 from semdec_tui.stats.significance import Method
@@ -32,6 +34,7 @@ class Results:
         self.sessions, self.method, self.where = sessions, method, where
         self.files = files  # of the sessions, as the user named them, where that is known
         self.merged = merge(sessions)
+        self.climbed = any(session.ladder for session in sessions)
         probes = {key: probe for each in sessions for key, probe in each.probes.items()}
         self._kept = narrowed([*self.merged.trials, *probes.values()], where)
         self._counted = [each for each in self._kept if isinstance(each, Trial)]
@@ -78,6 +81,11 @@ class Results:
     def probed(self) -> list[Probed]:
         probes = [each for each in self._kept if isinstance(each, Probe)]
         return probed(probes, self.everything.trials)
+
+    @cached_property
+    def ladders(self) -> list[LadderResult]:
+        """A ladder that has only begun is here too, so that its curves can be watched."""
+        return list(ladders(self.series, 1 if self.climbed else MIN_LENGTHS))
 
     @cached_property
     def hunts(self) -> list[tuple[Hunt, Standings]]:

@@ -24,17 +24,17 @@ from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.remembered import light_theme, remember_theme
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.tui.dialogs.dialog import Dialog
-from semdec_tui.tui.dialogs.help import Palette, described, help_dialog
+from semdec_tui.tui.dialogs.help import SEARCHES, Palette, described, help_dialog
 from semdec_tui.tui.dialogs.sentence import SentenceDialog
 from semdec_tui.tui.running import Running
-from semdec_tui.tui.saving import save_elsewhere, save_page, tell
+from semdec_tui.tui.saving import begin, save_elsewhere, save_page, tell
 from semdec_tui.tui.screens.explorer import Explorer
 from semdec_tui.tui.screens.replay import Replay
 from semdec_tui.tui.screens.rounds import PanesScreen, RoundsScreen
 from semdec_tui.tui.stage.screen import Stage
 from semdec_tui.tui.themes import theme_name, themes
 
-_LIVE_AT_HOME = ("new_sentence", "controls", "fall_back")
+_LIVE_ONLY = ("new_sentence", "controls", "fall_back", "run_many", "search", "stop")
 _HOME = 1  # the place in the stack of the live screen, the replay or the stage
 
 
@@ -47,15 +47,10 @@ class SemdecApp(App[None]):
         # With priority it would overtake keys that are still on their way to a field.
         Binding("ctrl+r", "run", "Run", tooltip="Run this sentence on every model"),
         Binding("ctrl+r", "run_from_palette", "Run", priority=True, show=False),
-        Binding("ctrl+o", "run_many", "Many", tooltip="Run repeats, a level or the whole preset"),
-        Binding("ctrl+n", "new_sentence", "New", priority=True, tooltip="Type a new sentence"),
-        Binding("ctrl+l", "models", "Models", tooltip="Choose the models"),
         Binding(
-            "ctrl+k", "controls", "Controls", priority=True, tooltip="Matched controls on, off"
+            "ctrl+o", "run_many", "Run many", tooltip="Run repeats, a level or the whole preset"
         ),
-        Binding("ctrl+g", "go_live", "Go live", tooltip="Take this sentence to live models"),
-        Binding("ctrl+g", "go_back", "Recording", tooltip="Back to the recording"),
-        Binding("ctrl+f", "fall_back", "Fall back", tooltip="Show a recorded trial of this prompt"),
+        Binding("ctrl+l", "models", "Models", tooltip="Choose the models"),
         Binding("ctrl+y", "save_elsewhere", "Save as", tooltip="Save the session somewhere else"),
         Binding("f2", "results", "Results", tooltip="Tables, tests and figures"),
         Binding("f3", "browse", "Sessions", tooltip="Saved and shipped sessions"),
@@ -111,24 +106,17 @@ class SemdecApp(App[None]):
         for node, binding, _, tooltip in described(screen):
             action = partial(self.run_action, binding.action, node)
             yield SystemCommand(tooltip, binding.key_display or binding.key, action)
-        if self.workspace.is_live:
-            yield SystemCommand(
-                "Hunt for the sentence that fools a model", "F7, h", self.action_hunt
-            )
+        for kind, about in SEARCHES.items() if self.workspace.is_live else ():
+            yield SystemCommand(about, f"F7, {kind[0]}", partial(self.action_search, kind))
         yield SystemCommand("Take the tour of a recording", "under a minute", self.action_tour)
         yield SystemCommand("Share this session as a page", "one HTML file", self._share)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         live, at_home = self.workspace.is_live, isinstance(self.screen, RoundsScreen)
-        if action in _LIVE_AT_HOME:
-            return live and at_home
-        allowed = {
+        allowed = dict.fromkeys(_LIVE_ONLY, live) | {
             "run_from_palette": isinstance(self.screen, Palette),
-            "run_many": live,
-            "hunt": live,
-            "stop": live,
-            "go_live": at_home and not live,
-            "go_back": at_home and live and self.workspace.recording is not None,
+            "go_live": not live,
+            "go_back": live and self.workspace.recording is not None,
         }
         if action == "ignore_paging":
             lists = () if at_home else self.screen.query(OptionList)
@@ -180,18 +168,18 @@ class SemdecApp(App[None]):
         await self.action_home()
         if isinstance(self.screen, Stage):
             self.screen.run_began()
-        self.running.begin(self.running.run_once())
+        begin(self, self.running.run_once())
 
     action_run_from_palette = action_run
 
     def action_run_many(self, whole_preset: bool = False) -> None:
-        self.running.begin(self.running.run_many(whole_preset))
+        begin(self, self.running.run_many(whole_preset))
 
     def action_probe(self, focused: str) -> None:
-        self.running.begin(self.running.switch_probe(focused))
+        begin(self, self.running.switch_probe(focused))
 
-    def action_hunt(self) -> None:
-        self.running.begin(self.running.hunt())
+    def action_search(self, kind: str) -> None:
+        begin(self, self.running.search(kind))
 
     def action_stop(self) -> None:
         self.live.stop()
@@ -207,7 +195,7 @@ class SemdecApp(App[None]):
             self.push_screen(Palette())
 
     def action_models(self) -> None:
-        self.running.begin(self.running.choose_models())
+        begin(self, self.running.choose_models())
 
     async def action_new_sentence(self) -> None:
         def take(stimulus: Stimulus) -> None:
@@ -239,7 +227,7 @@ class SemdecApp(App[None]):
         await self.action_home()
 
     def action_fall_back(self) -> None:
-        self.running.begin(self.running.fall_back())
+        begin(self, self.running.fall_back())
 
     def action_save_elsewhere(self) -> None:
         save_elsewhere(self, self.workspace, self.workspace.source.file)
@@ -275,7 +263,7 @@ class SemdecApp(App[None]):
         from semdec_tui.tui.screens.browser import Browser
 
         def resume(file: SessionFile) -> None:
-            self.running.begin(self.running.carry_on(file))
+            begin(self, self.running.carry_on(file))
 
         await self.action_home()
         self.push_screen(
@@ -306,7 +294,7 @@ class SemdecApp(App[None]):
         if self._browse:
             await self.action_browse()
         elif self.workspace.is_live and not self.live.routes:
-            self.running.begin(self._welcome())
+            begin(self, self._welcome())
         elif self.workspace.is_live or self.on_stage:
             self.running.warm()
 
@@ -341,6 +329,6 @@ class SemdecApp(App[None]):
         from semdec_tui.tui.screens.review import Review
 
         if trials:
-            self.push_screen(Review(self.workspace, file, trials, heading))
+            self.push_screen(Review(self.workspace, file, trials, heading, self.running.judge))
         else:
             tell(self, "There is no answer to review yet.")

@@ -1,7 +1,6 @@
 """From a key press to a run: choosing models, agreeing to downloads, resuming, falling back."""
 
 import gc
-from collections.abc import Awaitable
 from functools import partial
 
 from anyio import to_thread
@@ -20,7 +19,7 @@ from semdec_tui.store.remembered import remember_models
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import Confirm
-from semdec_tui.tui.saving import tell
+from semdec_tui.tui.saving import begin, tell
 
 
 class Running:
@@ -29,15 +28,6 @@ class Running:
     def __init__(self, app: App[None], workspace: Workspace) -> None:
         self._app, self._workspace, self._live = app, workspace, workspace.live
         self._live.on_note = partial(tell, app)
-
-    def begin(self, work: Awaitable[object]) -> None:
-        async def reporting() -> None:
-            try:
-                await work
-            except SemdecError as error:
-                tell(self._app, error, error=True)
-
-        self._app.run_worker(reporting())
 
     def use(self, routes: list[Route]) -> None:
         self._live.use(routes)
@@ -49,7 +39,7 @@ class Running:
             await self._live.warm()
             gc.freeze()  # or every full collection would walk the SDK, in mid-stream
 
-        self.begin(load())
+        begin(self._app, load())
 
     async def choose_models(self) -> None:
         from semdec_tui.tui.dialogs.models import ModelsDialog
@@ -86,14 +76,31 @@ class Running:
         if not self._workspace.is_live or await self.ready():
             self._workspace.probing.switch(self._workspace.source, focused)
 
-    async def hunt(self) -> None:
-        from semdec_tui.tui.dialogs.hunt import HuntDialog
+    async def search(self, kind: str) -> None:
+        """A hunt or a ladder."""
+        from semdec_tui.tui.dialogs.jobs import hunt_form, ladder_form
 
-        if await self.ready() and (
-            job := await self._app.push_screen_wait(HuntDialog(self._workspace))
-        ):
+        if not await self.ready():
+            return
+        form = (hunt_form if kind == "hunt" else ladder_form)(self._workspace)
+        if (job := await self._app.push_screen_wait(form)) and await self._agreed(job):
             self._workspace.begin(job.file)
             await self._carry_out(job)
+
+    async def judge(self, file: SessionFile) -> None:
+        from semdec_tui.tui.dialogs.jobs import judge_form
+        from semdec_tui.tui.dialogs.judge import Judging
+
+        job = await self._app.push_screen_wait(judge_form(self._workspace, file))
+        if job and await self._agreed(job):
+            self._app.push_screen(Judging(self._workspace, job))
+
+    async def _agreed(self, job: Job) -> bool:
+        """To its requests and their likely cost, and then to any download."""
+        question = Confirm("Send", job.describe(), f"Send {count(job.requests, 'request')}")
+        return bool(await self._app.push_screen_wait(question)) and (
+            not lineup.to_download(job.routes) or bool(await self._downloaded(job.routes, False))
+        )
 
     async def _carry_out(self, job: Job) -> None:
         if not isinstance(job, TrialsJob):
@@ -117,12 +124,7 @@ class Running:
         await self._app.run_action("home")
         self.warm()
         job = resumed(file, config, self._live.options)
-        if job.finished or not job.requests:
-            return
-        question = Confirm("Resume", job.describe(), f"Send {count(job.requests, 'request')}")
-        if await self._app.push_screen_wait(question) and (
-            not lineup.to_download(job.routes) or await self._downloaded(job.routes, may_swap=False)
-        ):
+        if job.requests and not job.finished and await self._agreed(job):
             await self._carry_out(job)
 
     async def fall_back(self) -> None:

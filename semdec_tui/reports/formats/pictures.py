@@ -15,8 +15,9 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 from matplotlib.patches import Patch
 
+from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports.formats import word_picture
-from semdec_tui.reports.report import Chart, Mark, Plot, WordChart
+from semdec_tui.reports.report import Chart, Curve, Mark, Plot, WordChart
 from semdec_tui.terminal.look import LOOKS
 from semdec_tui.text import one_line
 
@@ -50,8 +51,10 @@ def pictures(chart: Chart, formats: Sequence[str], stamp: str = "") -> list[byte
     with _drawing, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         # A name in a script that the font lacks shows as boxes, which is warning enough.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        words = isinstance(chart, WordChart) and word_picture.draw(chart, _WIDTH)
-        figure = words or _draw(chart, stamp)
+        if isinstance(chart, WordChart):
+            figure = word_picture.draw(chart, _WIDTH)
+        else:
+            figure = _draw_curve(chart, stamp) if isinstance(chart, Curve) else _draw(chart, stamp)
         files = []
         for name in formats:
             file = io.BytesIO()
@@ -63,6 +66,8 @@ def pictures(chart: Chart, formats: Sequence[str], stamp: str = "") -> list[byte
 def pages(chart: Chart) -> list[Chart]:
     """The chart in as many parts as it takes for each to fit a page."""
     parts: list[Chart]
+    if isinstance(chart, Curve):
+        return [chart]
     if isinstance(chart, WordChart):
         rows, size = [*word_picture.rows(chart, _WIDTH)], word_picture.ROWS_A_PAGE
         parts = [replace(chart, sentences=rows[n : n + size]) for n in range(0, len(rows), size)]
@@ -128,6 +133,33 @@ def _draw(chart: Chart, stamp: str) -> Figure:
         ]
         corner = 0.0, (bottom - 0.32) / height
         figure.legend(handles=keys, loc=corner, ncols=len(keys), frameon=False, handlelength=2.6)
+    return figure
+
+
+def _draw_curve(curve: Curve, stamp: str) -> Figure:
+    figure = Figure(figsize=(_WIDTH, 4.2), layout="constrained")
+    axes = figure.add_subplot(xscale="log", ylim=(-0.04, 1.04), ylabel=curve.measure)
+    for trace, verdict, marker in zip(curve.traces, (Verdict.RTS, Verdict.RTC), "os", strict=True):
+        colour, beside = LOOKS[verdict].colour, 0.99 if marker == "o" else 1.01
+        axes.plot(*zip(*trace.line, strict=True), color=colour)
+        axes.plot([], [], marker=marker, color=colour, label=trace.label)
+        for length, (value, low, high) in (
+            (at, m.estimate) for at, m in trace.points if m.estimate
+        ):
+            axes.plot([length * beside] * 2, [low, high], color=colour, alpha=0.35, linewidth=1)
+            axes.plot(length * beside, value, marker, color=colour, markersize=5)
+        if trace.crossing:
+            axes.plot([trace.crossing] * 2, [-1, 0.5], ":", color=colour)
+    axes.axhline(0.5, color=_GRID, zorder=0)
+    axes.minorticks_off()
+    axes.set_xticks(curve.lengths, map(str, curve.lengths))
+    axes.set_yticks((0, 0.25, 0.5, 0.75, 1), ("0%", "25%", "50%", "75%", "100%"))
+    axes.set_xlabel("length of the calculation, in tokens")
+    axes.set_title(textwrap.fill(curve.title, 75), loc="left", fontsize=11, fontweight="bold")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False)
+    foot = textwrap.fill(" ".join(["Bars are 95% Wilson intervals.", *curve.notes, stamp]), 118)
+    figure.supxlabel(foot, x=0.01, ha="left", fontsize=7.5, color=_FAINT)
     return figure
 
 

@@ -5,18 +5,22 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 
 from semdec_tui.reports.lines.table import NumberColumn
-from semdec_tui.reports.report import Chart, WordChart
+from semdec_tui.reports.report import Chart, Curve, WordChart
 from semdec_tui.stats.share import Estimate
 from semdec_tui.terminal.bars import verdict_bar, verdict_legend
 from semdec_tui.terminal.lines import Line, Piece, left, paragraph, right
 from semdec_tui.terminal.probe_words import LEGEND, word_lines
 
 _SHORTEST_BAR = 12
+_TRACES = (("●", "RtS"), ("○", "RtC"))  # questions, and nonsense
 
 
 def chart_lines(chart: Chart, width: int) -> Iterator[Line]:
     if isinstance(chart, WordChart):
         yield from _word_chart(chart, width)
+        return
+    if isinstance(chart, Curve):
+        yield from curve_lines(chart, width)
         return
     marks = [mark for plot in chart.plots for mark in plot.marks]
     labels = min(width // 3, max(cell_len(mark.label) for mark in marks))
@@ -41,6 +45,40 @@ def chart_lines(chart: Chart, width: int) -> Iterator[Line]:
             row = [Piece(left(label, labels + 2)), *drawn, Piece("  ")]
             row += figures.lines(mark.figure)[0]
             yield [span._replace(link=mark.link if mark.link.group else None) for span in row]
+
+
+def curve_lines(curve: Curve, width: int, height: int = 14) -> Iterator[Line]:
+    """Three of its lines go to the key and the axis."""
+    top, columns = max(2, (height - 4) // 2 * 2), min(width, 100) - 10
+    cells = {(top // 2, x): Piece("┄", "rule") for x in range(columns + 3)}
+
+    def put(length: float, share: float, piece: Piece) -> None:
+        at = round(share * top), 1 + round(curve.across(length) * columns)
+        cells[at] = Piece("◉", "", piece.link) if at in cells and cells[at].link else piece
+
+    styled = list(zip(curve.traces, _TRACES, strict=True))
+    for trace, (_, role) in styled:
+        for length, share in trace.line:
+            put(length, share, Piece("·", role))
+    axis, key = [Piece("─", "rule")] * (columns + 3), [Piece(" " * 6)]
+    for trace, (glyph, role) in styled:
+        key += [Piece(f"{glyph} {trace.label}   ", role)]
+        for length, mark in trace.points:
+            if mark.estimate:
+                put(length, mark.estimate.value, Piece(glyph, role, mark.link))
+        if trace.crossing:
+            axis[1 + round(curve.across(trace.crossing) * columns)] = Piece("▲", role)
+    yield key
+    for y in range(top, -1, -1):
+        label = right(f"{100 * y // top}%" * (y % (top // 2) == 0), 4)
+        row = (cells.get((y, x), Piece(" ")) for x in range(columns + 3))
+        yield [Piece(label, "dim"), Piece(" │", "rule"), *row]
+    yield [Piece("     └", "rule"), *axis]
+    ticks = "tokens"
+    for length in curve.lengths:
+        if (at := 7 + round(curve.across(length) * columns)) > len(ticks):
+            ticks = ticks.ljust(at) + str(length)
+    yield [Piece(ticks, "dim")]
 
 
 def _word_chart(chart: WordChart, width: int) -> Iterator[Line]:

@@ -6,7 +6,7 @@ from operator import itemgetter
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
 from semdec_tui.reports.report import Block, Chart, Mark, Plot, Prose, Record
-from semdec_tui.reports.sections import effects, models, open_trials
+from semdec_tui.reports.sections import effects, ladder, models, open_trials
 from semdec_tui.reports.sections.effects import OUTCOMES, VERBS
 from semdec_tui.stats.cells import Group
 from semdec_tui.stats.effects import Effect
@@ -70,6 +70,7 @@ def _sentences(results: Results) -> list[str]:
         if number < _MOST_SAID or any(_is_the_papers(each, results) for each in own)
     }
     said = switches_not_taken(results.everything.trials)
+    said += [ladder.finding(e) for e in results.ladders if results.climbed or e.points.ratio]
     said += [
         f"{lead}: {'; '.join(map(_clause, sorted(own, key=itemgetter(0))))}."
         for lead, own in kept.items()
@@ -77,7 +78,7 @@ def _sentences(results: Results) -> list[str]:
     if more := len(questions) - len(kept):
         said.append(f"That leaves {more:,} more, each smaller or less clear. {_MORE}")
     undecided = [each.fit.open for own in kept.values() for each in own if each.fit.undecided]
-    if not kept:
+    if not (kept or results.climbed):
         said.append(_counts_alone(results.everything))
         undecided = [results.everything.open_for(*Verdict)]
     said += open_trials.advice(Group.pool(undecided), results)

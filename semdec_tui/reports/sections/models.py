@@ -1,11 +1,13 @@
 """One row for each model. Only those that met the same prompts are ranked together."""
 
+from functools import partial
 from typing import NamedTuple
 
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
 from semdec_tui.reports.report import Entry, Panel, Record, ReportTable
+from semdec_tui.reports.sections import ladder
 from semdec_tui.stats.cells import Group, Series
 from semdec_tui.stats.contrast import Value, contrast
 from semdec_tui.stats.results import Results
@@ -17,12 +19,17 @@ _NOTE = (
     "Questions are level {level}; nonsense is their nonsense controls, or else level 1. Intervals "
     "allow for unsure verdicts. Tokens are the mean for a reply to a question."
 )
+_ON_A_LADDER = (
+    "A ladder asks each model mostly at the lengths where it is right half the time, so compare "
+    "the ratios, and not the shares."
+)
 
 
 class _Row(NamedTuple):
     series: Series
     nonsense: Group
     questions: Group
+    ratio: Estimate | None  # of its breaking points
 
     @property
     def shares(self) -> dict[str, tuple[Group, Verdict]]:
@@ -65,15 +72,20 @@ class _Row(NamedTuple):
 def table(results: Results) -> ReportTable | None:
     if not (sets := _ranked(results)):
         return None
-    together = [rows for rows in sets if rows[1:]]
+    together, ladders = (
+        [rows for rows in sets if rows[1:]],
+        results.climbed or any(each.points.ratio for each in results.ladders),
+    )
+    entries_of = partial(_entries, with_ratio=ladders)
     panels = [
-        Panel(f"Met the same prompts (set {n})" * (len(sets) > 1), [*map(_entries, rows)])
+        Panel(f"Met the same prompts (set {n})" * (len(sets) > 1), [*map(entries_of, rows)])
         for n, rows in enumerate(together, 1)
     ]
-    if alone := [_entries(row) for [row] in sets[len(together) :]]:
-        panels.append(Panel("Not ranked, because each met different prompts", alone))
-    columns = ["model", *sets[0][0].shares, "tokens", "cost"]
-    return ReportTable("The models", columns, panels, [_NOTE.format(level=_level(results))])
+    if alone := [entries_of(row) for [row] in sets[len(together) :]]:
+        panels.append(Panel("Not ranked: each met different prompts" * (len(sets) > 1), alone))
+    columns = ["model", *sets[0][0].shares, *["ratio"] * ladders, "tokens", "cost"]
+    notes = [_NOTE.format(level=_level(results)), *[_ON_A_LADDER] * results.climbed]
+    return ReportTable("The models", columns, panels, notes)
 
 
 def records(results: Results) -> list[Record]:
@@ -87,6 +99,9 @@ def records(results: Results) -> list[Record]:
                 key = name.replace(" ", "_")
                 record |= {f"{key}_{part}": value for part, value in counts.items()}
                 record |= entries.bounds(key, _estimate(group, verdict), "share")
+            record |= dict(
+                zip(("ratio", "ratio_low", "ratio_high"), row.ratio or [None] * 3, strict=True)
+            )
             found.append(record | entries.bounds("tokens", row.tokens, "mean") | {"cost": row.cost})
     return found
 
@@ -97,12 +112,13 @@ def _level(results: Results) -> str:
 
 def _ranked(results: Results) -> list[list[_Row]]:
     """By the prompts met, with the most often right on questions first."""
-    if results.picked or len({each.model.key for each in results.series}) < 2:
+    if results.picked or len({each.model.key for each in results.series}) < 2 - results.climbed:
         return []
     level, sets = _level(results), dict[object, list[_Row]]()
+    ratios = {each.series: each.points.ratio for each in results.ladders}
     for each in results.series:
         nonsense = each.at(level, Condition.NONSENSE) or each.at("1")
-        if (row := _Row(each, nonsense.sent, each.at(level).sent)).trials:
+        if (row := _Row(each, nonsense.sent, each.at(level).sent, ratios.get(each))).trials:
             sets.setdefault(row.prompts, []).append(row)
     for rows in sets.values():
         rows.sort(key=lambda row: -row.questions.tally.crtc / (len(row.questions.trials) or 1))
@@ -116,7 +132,7 @@ def _estimate(group: Group, verdict: Verdict) -> Estimate | None:
     return Estimate(now.value, least.low, most.high) if now and least and most else None
 
 
-def _entries(row: _Row) -> list[Entry]:
+def _entries(row: _Row, with_ratio: bool) -> list[Entry]:
     found, name = [Entry(row.series.name)], row.series.name
     for what, (group, verdict) in row.shares.items():
         counted, estimate = group.given(verdict), _estimate(group, verdict)
@@ -127,4 +143,5 @@ def _entries(row: _Row) -> list[Entry]:
     tokens = (
         Entry(mean, interval=f"[{low}–{high}]" * (low != high)) if row.tokens else entries.EMPTY
     )
+    found += [ladder.ratio(row.ratio)] * with_ratio
     return [*found, tokens, Entry("unknown" if row.cost is None else dollars(row.cost))]

@@ -22,7 +22,7 @@ _REPEATS = "Under each sentence are its controls and variants, if it has any."
 
 
 def blocks(results: Results) -> list[Block]:
-    series, several = results.with_sentences, len(results.with_sentences) > 1
+    series, several = results.with_sentences, len(results.with_sentences) > 1 or results.climbed
     ranked = [_ranked(sentence, group) for sentence, group in results.ranking.items()]
     top = f"The {_MOST_RANKED} sentences" if ranked[_MOST_RANKED:] else "The sentences"
     panels = [Panel("", ranked[:_MOST_RANKED])] * bool(ranked)

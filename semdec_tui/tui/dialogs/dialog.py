@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
-from textual.widgets import Button, Input, OptionList, Static
+from textual.widgets import Button, OptionList, Static
 from textual.widgets.option_list import Option
 
 from semdec_tui.errors import SemdecError
@@ -146,24 +146,29 @@ class Menu(Dialog[str]):
         self.finish(event.option_id)
 
 
-class Ask(Dialog[str]):
-    """Stays open, with the typed text and the cause, while `accept` refuses it."""
+class Form(Dialog[T]):
+    """Stays open, with what was typed and the cause, while `make` refuses it."""
 
+    HINT = "tab moves on · enter accepts · esc cancels"
+
+    def __init__(self, heading: str, text: str, make: Callable[[], T], *fields: Widget) -> None:
+        super().__init__(heading)
+        self._text, self._make, self._fields = text, make, fields
+
+    def body(self) -> Iterable[Widget]:
+        return prose(self._text, "about"), *self._fields
+
+    def key_enter(self) -> None:
+        try:
+            if self.on_top:
+                self.finish(self._make())
+        except SemdecError as error:
+            self.explain(error)
+
+
+class Ask(Form[None]):
     HINT = "enter accepts · esc cancels"
 
     def __init__(self, heading: str, text: str, value: str, accept: Callable[[str], None]) -> None:
-        super().__init__(heading)
-        self._text, self._field, self._accept = text, Field(value), accept
-
-    def body(self) -> Iterable[Widget]:
-        return prose(self._text, "about"), self._field
-
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        if not self.on_top:
-            return
-        try:
-            self._accept(event.value.strip())
-        except SemdecError as error:
-            self.explain(error)
-        else:
-            self.finish(event.value)
+        field = Field(value)
+        super().__init__(heading, text, lambda: accept(field.value.strip()), field)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from rich.text import Text
 from textual import work
 from textual.binding import Binding
-from textual.containers import Grid
 from textual.events import Key
 from textual.widget import Widget
 from textual.widgets import Button, Input, OptionList, Static
@@ -22,7 +21,7 @@ from semdec_tui.runs import lineup
 from semdec_tui.runs.check import offered
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.tui.dialogs.dialog import Dialog, button
-from semdec_tui.tui.widgets.fields import Field, plain
+from semdec_tui.tui.widgets.fields import Field, form, plain
 
 _MODEL, _LIST = "model:", "list:"
 
@@ -50,8 +49,7 @@ class ModelsDialog(Dialog[None]):
         self._settings = Field("", f"{hint}; enter applies")
 
     def body(self) -> Iterable[Widget]:
-        settings = Grid(Static("settings", classes="label"), self._settings, classes="form")
-        return self._typed, self._menu, self._about, settings
+        return self._typed, self._menu, self._about, form({"settings": self._settings})
 
     def buttons(self) -> Iterable[Button]:
         yield button("Done", "close", primary=True)

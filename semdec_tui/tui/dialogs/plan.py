@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from textual.containers import Grid, Horizontal
+from textual.containers import Horizontal
 from textual.widget import Widget
-from textual.widgets import Button, RadioButton, RadioSet, SelectionList, Static
+from textual.widgets import Button, RadioButton, RadioSet, SelectionList
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.plan import MAX_TRIALS
@@ -14,7 +14,7 @@ from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import Dialog, button
-from semdec_tui.tui.widgets.fields import Field, plain, whole_number
+from semdec_tui.tui.widgets.fields import Field, form, plain, whole_number
 
 _CONTROLS, _FRESH = "+controls", "+fresh"
 
@@ -57,8 +57,7 @@ class PlanDialog(Dialog[Order]):
         self._send = button("Send", "send", primary=True)
 
     def body(self) -> Iterable[Widget]:
-        labels = Static("repeats", classes="label"), Static("at a time", classes="label")
-        yield Grid(labels[0], self._repeats, labels[1], self._concurrency, classes="form")
+        yield form({"repeats": self._repeats, "at a time": self._concurrency})
         yield Horizontal(self._scope, self._switches, id="choices")
 
     def buttons(self) -> Iterable[Button]:

@@ -1,13 +1,12 @@
-"""A run as a grid of models by levels, or a hunt as a leaderboard, which fills as it goes."""
+"""A run as a grid of models by levels, a hunt as a leaderboard, or a ladder as curves."""
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.state.live import LiveSession
-from semdec_tui.state.panes import Pane, Rounds
+from semdec_tui.state.panes import Pane, Rounds, Source
 from semdec_tui.state.recording import Recording
-from semdec_tui.state.workspace import Source
 from semdec_tui.stats.series import series_names
 from semdec_tui.stats.standings import Standings
 from semdec_tui.stats.tally import Tally
@@ -15,7 +14,9 @@ from semdec_tui.terminal.bars import verdict_bar, verdict_legend
 from semdec_tui.terminal.lines import Line, Piece, left
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import ClosesOnce
+from semdec_tui.tui.dialogs.help import SEARCHES
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
+from semdec_tui.tui.widgets.curves import curves
 from semdec_tui.tui.widgets.drawn import Drawn, centred, clip, clip_name, joined
 from semdec_tui.tui.widgets.leaderboard import leaderboard
 
@@ -52,11 +53,22 @@ class GridView(Drawn, can_focus=True):
         self._source = source
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if hunt := self._source.file.session.hunt:
-            trials = self._source.rounds.trials
+        source, session, trials = (
+            self._source,
+            self._source.file.session,
+            self._source.rounds.trials,
+        )
+        if hunt := session.hunt:
             sent = Piece(f"{len(trials):,} of up to {count(hunt.requests, 'request')}", "dim")
             self.label([Piece(f"A hunt on {clip_name(hunt.model.name, 50)}", "bold text")], [sent])
             return leaderboard(Standings.of(hunt, trials), width)
+        if ladder := session.ladder:
+            most = count(ladder.requests * len(ladder.models), "request")
+            title = Piece("Right answers against length", "bold text")
+            self.label([title], [Piece(f"{len(trials):,} of up to {most}", "dim")])
+            going = isinstance(source, LiveSession) and source.running
+            ended = not going and len(trials) >= len(session.attempts)
+            return curves(ladder, trials, width, height, ended)
         levels, rows = level_grid(self._source.rounds)
         self.label([Piece("Models by levels", "bold text")], [])
         if not rows:
@@ -102,7 +114,7 @@ class GridScreen(ClosesOnce[None]):
     BINDINGS = [
         Binding("escape", "dismiss", "Back"),
         Binding("enter", "app.run_many(True)", "Run the preset", tooltip="Run the whole preset"),
-        Binding("h", "app.hunt", "Hunt", tooltip="Hunt for the sentence that fools a model most"),
+        *(Binding(k[0], f"app.search('{k}')", k.title(), tooltip=v) for k, v in SEARCHES.items()),
         Binding("s", "app.stop", "Stop", tooltip="Stop the run, and close its requests"),
     ]
 
@@ -110,19 +122,17 @@ class GridScreen(ClosesOnce[None]):
         super().__init__()
         self._source = source
         self._top_bar, self._grid = TopBar(), GridView(source)
-        self._revision = source.rounds.revision
 
     def compose(self) -> ComposeResult:
-        yield from (self._top_bar, self._grid, KeyBar("escape", "enter", "h", "s", "f2", "f4"))
+        yield from (self._top_bar, self._grid, KeyBar("escape", "enter", "h", "l", "s", "f2", "f4"))
 
     def on_mount(self) -> None:
         self._show()
         self.set_interval(_REFRESH_SECONDS, self._show)
 
     def _show(self) -> None:
-        if isinstance(self._source, Recording) and self._source.file.session.hunt:
-            self._source.tick()
-        self._top_bar.show(self._source)
-        if self._revision != self._source.rounds.revision:
-            self._revision = self._source.rounds.revision
-            self._grid.redraw()
+        source, session = self._source, self._source.file.session
+        if isinstance(source, Recording) and (session.hunt or session.ladder):
+            source.tick()
+        self._top_bar.show(source)
+        self._grid.redraw_for(source.rounds.revision, getattr(source, "running", False))

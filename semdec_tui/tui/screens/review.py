@@ -1,6 +1,6 @@
 """Walk through verdicts, one key each."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from anyio import to_thread
@@ -22,7 +22,7 @@ from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.terminal.lines import Piece
 from semdec_tui.text import count, one_line, percent
 from semdec_tui.tui.dialogs.dialog import Ask, Confirm
-from semdec_tui.tui.saving import change, tell
+from semdec_tui.tui.saving import begin, change, tell
 from semdec_tui.tui.screens.rounds import PanesScreen
 from semdec_tui.tui.widgets.banner import Banner
 from semdec_tui.tui.widgets.bars import KeyBar
@@ -43,12 +43,17 @@ class Review(PanesScreen):
     ]
 
     def __init__(
-        self, workspace: Workspace, file: SessionFile, trials: Sequence[Trial], heading: str = ""
+        self,
+        workspace: Workspace,
+        file: SessionFile,
+        trials: Sequence[Trial],
+        heading: str,
+        judge: Callable[[SessionFile], Awaitable[None]],
     ) -> None:
         super().__init__(workspace, panes=1)
         self._file, self._heading = file, heading or "unsure verdicts first"
         self._queue = [trial.id for trial in trials]
-        self._place = 0
+        self._place, self._judge = 0, judge
         self._sampling = self._hide_model = False
         self._banner, self._standing = Banner(), Static(id="standing")
 
@@ -117,9 +122,7 @@ class Review(PanesScreen):
             self.show()
 
     def action_judge(self) -> None:
-        from semdec_tui.tui.dialogs.judge import JudgeDialog
-
-        self.app.push_screen(JudgeDialog(self.workspace, self._file))
+        begin(self.app, self._judge(self._file))
 
     @property
     def _trial(self) -> Trial:

@@ -9,8 +9,8 @@ from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Label, Verdict
 from semdec_tui.state import review
-from semdec_tui.state.panes import Pane
-from semdec_tui.state.workspace import Source, Workspace
+from semdec_tui.state.panes import Pane, Source
+from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.tui.dialogs.dialog import Ask, ClosesOnce, Read
 from semdec_tui.tui.saving import change
@@ -112,6 +112,11 @@ class RoundsScreen(PanesScreen):
     """One timer draws everything, so the rate of tokens never sets the rate of frames."""
 
     BINDINGS = [
+        Binding("ctrl+n", "app.new_sentence", "New", priority=True, tooltip="Type a new sentence"),
+        Binding("ctrl+k", "app.controls", "Controls", priority=True, tooltip="Controls on or off"),
+        Binding("ctrl+g", "app.go_live", "Go live", tooltip="Take this sentence to live models"),
+        Binding("ctrl+g", "app.go_back", "Recording", tooltip="Go back to the recording"),
+        Binding("ctrl+f", "app.fall_back", "Fall back", tooltip="Show a recorded answer instead"),
         Binding("ctrl+t", "scope", "Tally", tooltip="Count this sentence, its level or everything"),
         Binding("z", "zoom", "Zoom", tooltip="Fill the screen with one answer, then the next"),
         Binding("p", "probe", "Probe", tooltip="Show which words a model misreads"),

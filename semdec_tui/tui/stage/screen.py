@@ -218,6 +218,8 @@ class Stage(RoundsScreen):
                 wider = {Scope.LEVEL: f"Level {stimulus.level}", Scope.SESSION: "Every sentence"}
                 heading = [Piece(clip(wider.get(tally.scope, stimulus.sentence), width), "bold")]
                 return slides.by_model(tally.rows, heading, tally.caveats, width, height)
+            case TalkStep.ENDING if ladder := self.file.session.ladder:
+                return slides.ladder(ladder, self.file.session.trials, width, height)
             case TalkStep.ENDING:
                 rows = level_rows(workspace.live.rounds.trials, workspace.recorded_trials)
                 return slides.by_level(rows, tally.selection, width, height)

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
+from semdec_tui.experiment.ladder import Ladder
 from semdec_tui.experiment.probe import ABOUT
 from semdec_tui.experiment.stimulus import LEVELS, PLAIN_LEVELS, Stimulus
 from semdec_tui.experiment.table import GLYPHS
+from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.state.probing import ProbeView
 from semdec_tui.stats.scope import LevelRow, TallyRow
@@ -157,6 +159,13 @@ def by_level(rows: Sequence[LevelRow], selection: bool, width: int, height: int)
         lines += [[piece for cell in parts for piece in cell] for parts in shown]
         lines += [[]] * (each > 4)
     return centred([*lines, verdict_legend(0)], width, height)
+
+
+def ladder(climbed: Ladder, trials: Sequence[Trial], width: int, height: int) -> list[Line]:
+    from semdec_tui.tui.widgets.curves import curves  # a launch needs no statistics
+
+    lines = block(curves(climbed, trials, width, height - 2), width)
+    return [[]] * ((height - len(lines)) // 2) + lines
 
 
 def _cell(tally: Tally, size: int, roomy: bool) -> list[Line]:

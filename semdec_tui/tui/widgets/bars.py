@@ -5,7 +5,7 @@ from textual import events
 from semdec_tui.experiment.session import Kind
 from semdec_tui.replay.player import Player
 from semdec_tui.state.live import LiveSession
-from semdec_tui.state.workspace import Source
+from semdec_tui.state.panes import Source
 from semdec_tui.terminal.lines import Line, Piece, width_of
 from semdec_tui.text import clock_time, count
 from semdec_tui.tui.widgets.drawn import Drawn, joined, spread

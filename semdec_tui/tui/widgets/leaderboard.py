@@ -8,7 +8,7 @@ from semdec_tui.experiment.hunt import Source
 from semdec_tui.stats.share import Share
 from semdec_tui.stats.standings import Standing, Standings
 from semdec_tui.terminal.lines import Line, Piece, left, paragraph, right
-from semdec_tui.text import count, one_line
+from semdec_tui.text import count, one_line, percent_range
 from semdec_tui.tui.widgets.drawn import clip
 
 _FIGURE = 16
@@ -18,15 +18,15 @@ def leaderboard(standings: Standings, width: int) -> list[Line]:
     tried, missed = [each for each in standings.ranked if each.search.n], standings.by_missed_sums
     lines: list[Line] = []
     if finalists := standings.finalists:
-        heading = "Confirmed on fresh additions: RtS, with its 95% interval"
+        heading = "Fooled on fresh calculations, with a 95% interval"
         lines += paragraph(heading, width, "bold accent")
         for place, each in enumerate(finalists, 1):
             rts = Share(each.confirmed.rts, each.confirmed.n)
             _, low, high = rts.estimate or (0, 0, 1)
-            lines.append(_row(place, each, rts, f"[{100 * low:.0f}–{high:.0%}]", "RtS", width))
+            lines.append(_row(place, each, rts, percent_range(low, high), "RtS", width))
         lines.append([])
-    by = "by missed sums, since nothing is RtS" if missed else "by RtS"
-    heading = f"The search, {by}. Leaders' rates are inflated."
+    by = "by missed results, as nothing has fooled it" if missed else "by how often it was fooled"
+    heading = f"The search, {by}. Luck flatters the leaders."
     lines += paragraph(heading if tried else "Waiting for the first answers…", width, "bold accent")
     for place, each in enumerate(tried, 1):
         tally, source = each.search, each.source * (each.source is not Source.SELECTION)

@@ -10,7 +10,8 @@ from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.session import Kind
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.verdict import Verdict
-from semdec_tui.state.workspace import Source, Workspace
+from semdec_tui.state.panes import Source
+from semdec_tui.state.workspace import Workspace
 from semdec_tui.stats.scope import Scope, TallyRow, tally_rows
 from semdec_tui.terminal.bars import verdict_bar
 from semdec_tui.terminal.lines import Line, Piece, left, right, width_of

@@ -1,0 +1,83 @@
+"""The forms that set up a hunt, a ladder and a judge. Each gives a job that is ready to run."""
+
+from dataclasses import replace
+
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment import hunt, ladder
+from semdec_tui.experiment.calculation import Operation
+from semdec_tui.experiment.plan import MAX_TRIALS
+from semdec_tui.runs import lineup
+from semdec_tui.runs.climbing import LadderJob
+from semdec_tui.runs.hunting import HuntJob
+from semdec_tui.runs.job import Job
+from semdec_tui.runs.judging import JudgeJob
+from semdec_tui.runs.selection import Selection
+from semdec_tui.state.workspace import Workspace
+from semdec_tui.store.sessions.file import SessionFile
+from semdec_tui.tui.dialogs.dialog import Form
+from semdec_tui.tui.widgets.drawn import clip_name
+from semdec_tui.tui.widgets.fields import Choice, Field, form, whole_number
+
+_HUNT = (
+    "A hunt looks for the sentence that fools a model most. It tries the listed sentences and "
+    "edits of them, and confirms the best on fresh calculations. It goes in a new session."
+)
+_LADDER = (
+    "A ladder finds how long a calculation each model can do, spelled as a question and as "
+    "nonsense. The requests are for each model. It goes in a new session."
+)
+_JUDGE = (
+    "A judge gets the rules, the stimulus and the answer, and must quote the words that decide. "
+    "Its verdict counts over the grader's, and yours over both."
+)
+
+
+def hunt_form(workspace: Workspace) -> Form[Job]:
+    live, requests = workspace.live, Field(str(hunt.USUAL_REQUESTS))
+    writer = Field("", "optional: a model that proposes sentences")
+    model = Choice(clip_name(route.model.name, 30) for route in live.routes)
+
+    def make() -> Job:
+        most, named = whole_number(requests.value, "requests", MAX_TRIALS), writer.value.strip()
+        author = lineup.choose_one(named, workspace.config) if named else None
+        design = replace(live.design, wordings=live.design.wordings[:1])
+        route, stimuli = live.routes[model.place], workspace.sentences.stimuli
+        return _with_keys(HuntJob.new(stimuli, design, route, live.options, most, author))
+
+    return Form("Hunt", _HUNT, make, form({"requests": requests, "writer": writer, "model": model}))
+
+
+def ladder_form(workspace: Workspace) -> Form[Job]:
+    live, requests = workspace.live, Field(str(ladder.USUAL_REQUESTS))
+    known = {w.name: w for w in live.design.wordings} | workspace.sentences.preset.known_wordings
+    operation, wording = Choice(Operation), Choice(known)
+
+    def make() -> Job:
+        most = whole_number(requests.value, "requests", MAX_TRIALS)
+        preset, _ = Selection(operation=[operation.value]).for_a_ladder()
+        design = replace(live.design, wordings=(known[wording.value],))
+        return _with_keys(LadderJob.new(preset.stimuli, design, live.routes, live.options, most))
+
+    fields = form({"requests": requests, "operation": operation, "wording": wording})
+    return Form("Ladder", _LADDER, make, fields)
+
+
+def judge_form(workspace: Workspace, file: SessionFile) -> Form[Job]:
+    name = Field("", "named like any model: openai/NAME, NAME@URL")
+    which = Choice(["the unsure verdicts", "every verdict"])
+
+    def make() -> Job:
+        route = lineup.choose_one(name.value, workspace.config)
+        job = JudgeJob(file, route, bool(which.place), workspace.live.options)
+        if not job.requests:
+            raise SemdecError("there is no such verdict left for this judge")
+        if workspace.live.running:
+            raise SemdecError("a run is under way: wait for it, or stop it")
+        return _with_keys(job)
+
+    return Form("A second opinion", _JUDGE, make, form({"judge": name, "ask about": which}))
+
+
+def _with_keys(job: Job) -> Job:
+    lineup.require_keys(job.routes)
+    return job

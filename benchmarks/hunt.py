@@ -16,8 +16,8 @@ from semdec_tui.runs.design import Design
 from semdec_tui.runs.hunting import HuntJob
 from semdec_tui.runs.job import Options
 from semdec_tui.runs.lineup import choose_one
-from semdec_tui.stats.share import Share
 from semdec_tui.stats.standings import Standings
+from semdec_tui.stats.tally import Share
 from semdec_tui.store.config import Config
 from semdec_tui.store.presets.files import load_preset
 

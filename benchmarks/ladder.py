@@ -91,9 +91,10 @@ def main(runs):
         covered = sum(r.low <= model.ratio <= r.high for r in ratios) / len(ratios)
         claimed = sum(not r.low <= 1 <= r.high for r in ratios) / runs
         # An interval narrows with the square root of the requests.
+        needed = 300 * (width(equal) / width(ratios)) ** 2
         print(
             f"{name}: a number in {len(ratios) / runs:.1%}, covered in {covered:.1%}, an effect "
-            f"claimed in {claimed:.1%}; equal shares need {300 * (width(equal) / width(ratios)) ** 2:.0f} "
+            f"claimed in {claimed:.1%}; equal shares need {needed:.0f} "
             "requests for as narrow an interval"
         )
     for name, model in UNNUMBERED.items():

@@ -71,7 +71,7 @@ def fooled() -> Metric:
     return share
 
 
-@scorer(metrics=[accuracy(), stderr("origin"), grouped(accuracy(), "level", all=False), fooled()])
+@scorer([accuracy(), stderr(cluster="origin"), grouped(accuracy(), "level", all=False), fooled()])
 def verdict() -> Scorer:
     """Only the right result is correct. A reply with no verdict is left unscored."""
 

@@ -4,7 +4,7 @@ import importlib
 import sys
 from collections.abc import Sequence
 
-from semdec_tui.cli.arguments import parse
+from semdec_tui.cli.arguments import COMMANDS, parse
 from semdec_tui.cli.output import ReaderLeft, say
 from semdec_tui.errors import SemdecError
 from semdec_tui.text import one_line
@@ -13,8 +13,9 @@ from semdec_tui.text import one_line
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = parse(sys.argv[1:] if argv is None else argv)
-        # Each command is a module with a `main`, loaded alone so that it pays for no other.
-        code: int = importlib.import_module(f"semdec_tui.cli.{args.command}").main(args)
+        # Loaded alone, so that it pays for no other command.
+        module = importlib.import_module(f"semdec_tui.cli.{COMMANDS[args.command][0]}")
+        code: int = getattr(module, args.command)(args)
     except SemdecError as error:
         say(f"semdec-tui: {error}")
         return 2

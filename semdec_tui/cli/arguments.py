@@ -12,21 +12,6 @@ from semdec_tui.experiment.settings import THINKING
 from semdec_tui.text import one_line
 from semdec_tui.version import __version__
 
-_COMMANDS = {
-    "replay": "play a saved session, or browse them all",
-    "prompt": "print the exact prompts",
-    "run": "run trials without the app",
-    "probe": "see how surely a model reads each word, from its own probabilities",
-    "hunt": "look for the sentences that fool a model most",
-    "ladder": "find how long a calculation a model can do, in questions and in nonsense",
-    "grade": "grade responses that were collected elsewhere",
-    "regrade": "grade a session again with today's grader, or a judge",
-    "export": "print sessions, a line per trial",
-    "report": "findings, tables and figures from sessions",
-    "share": "write a session as one page, for people new to the trick",
-    "models": "list the models, or check that they answer",
-}
-
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -36,8 +21,9 @@ class _Parser(argparse.ArgumentParser):
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     """With no command, the arguments are the app's."""
     command = argv[0] if argv and not argv[0].startswith("-") else "explore"
+    named = {name: summary for name, (_, _, summary) in COMMANDS.items() if summary}
     if command == "explore":
-        listing = "\n".join(f"  {name:9}{summary}" for name, summary in _COMMANDS.items())
+        listing = "\n".join(f"  {name:9}{summary}" for name, summary in named.items())
         parser = _Parser(
             prog="semdec-tui",
             description="Watch models work a calculation, or fall for the sentence that spells it.",
@@ -45,16 +31,16 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )
-    elif command in _COMMANDS:
+    elif command in named:
         argv = argv[1:]
         parser = _Parser(
-            prog=f"semdec-tui {command}", description=_COMMANDS[command], allow_abbrev=False
+            prog=f"semdec-tui {command}", description=named[command], allow_abbrev=False
         )
     else:
         raise SemdecError(
-            f"unknown command “{one_line(command, 40)}”: the commands are {', '.join(_COMMANDS)}"
+            f"unknown command “{one_line(command, 40)}”: the commands are {', '.join(named)}"
         )
-    _FLAGS[command](parser)
+    COMMANDS[command][1](parser)
     return parser.parse_intermixed_args(argv, argparse.Namespace(command=command))
 
 
@@ -78,6 +64,7 @@ def _prompt(parser: _Parser) -> None:
 
 
 def _sending(parser: _Parser, preset: str = "paper") -> None:
+    parser.set_defaults(repeats=None, writer=None, save=None, json=False, dry_run=False)
     _selection(parser, preset)
     _seed(parser)
     _requests(parser)
@@ -158,7 +145,7 @@ def _report(parser: _Parser) -> None:
     add("--test", choices=["fisher", "paper"], default="fisher")
     _out(parser, "write here, in the format of its extension")
     add("--all", action="store_true", help="add every effect, and the paper's tables and figures")
-    add("--paper", action="store_true", help="show the paper's CRtC counts beside yours")
+    add("--paper", action="store_true", help="show the paper's own counts beside yours")
     add("--figures", type=Path, metavar="DIR", help="save each figure as SVG, PNG and PDF")
     add("--no-titles", action="store_true", help="save the figures without their titles")
     add("--tables", type=Path, metavar="DIR", help="save each table as a LaTeX fragment")
@@ -282,18 +269,19 @@ def _positive(text: str) -> float:
     return number
 
 
-_FLAGS = {
-    "explore": _explore,
-    "replay": _replay,
-    "prompt": _prompt,
-    "run": _run,
-    "probe": _probe,
-    "hunt": _hunt,
-    "ladder": _ladder,
-    "grade": _grade,
-    "regrade": _regrade,
-    "export": _export,
-    "report": _report,
-    "share": _share,
-    "models": _models,
+# Each is the function of its name in a module of this package, with its flags and its summary.
+COMMANDS = {
+    "explore": ("launch", _explore, ""),
+    "replay": ("launch", _replay, "play a saved session, or browse them all"),
+    "prompt": ("prompt", _prompt, "print the exact prompts"),
+    "run": ("run", _run, "run trials without the app"),
+    "probe": ("probe", _probe, "see how surely a model reads each word, from its probabilities"),
+    "hunt": ("run", _hunt, "look for the sentences that fool a model most"),
+    "ladder": ("run", _ladder, "find the length at which a model starts to fail"),
+    "grade": ("grade", _grade, "grade responses that were collected elsewhere"),
+    "regrade": ("regrade", _regrade, "grade a session again with today's grader, or a judge"),
+    "export": ("export", _export, "print sessions, a line per trial"),
+    "report": ("report", _report, "findings, tables and figures from sessions"),
+    "share": ("report", _share, "write a session as one page, for people new to the trick"),
+    "models": ("models", _models, "list the models, or check that they answer"),
 }

@@ -6,17 +6,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from semdec_tui.cli.files import save_asking
 from semdec_tui.cli.output import BOM, say, write
-from semdec_tui.cli.saving import save_asking
 from semdec_tui.errors import SemdecError
 from semdec_tui.paths import locate
-from semdec_tui.reports.formats.spreadsheet import csv_lines
+from semdec_tui.reports.formats.data import csv_lines
 from semdec_tui.reports.rows import COLUMNS, Value, trial_rows
 from semdec_tui.store.sessions.stream import SessionStream
 from semdec_tui.text import count, repair
 
 
-def main(args: argparse.Namespace) -> int:
+def export(args: argparse.Namespace) -> int:
     if args.excel and args.format == "jsonl":
         raise SemdecError("--excel goes with --format csv")
     streams = [SessionStream(locate(path)) for path in args.sessions]

@@ -14,7 +14,7 @@ from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count
 
 
-def main(args: Namespace) -> int:
+def grade(args: Namespace) -> int:
     if args.out:
         SessionFile.create(args.out)  # first, so that a name that is taken costs no wait
     rows, notices = read_responses(args.file, args.requests)

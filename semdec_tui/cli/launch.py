@@ -1,4 +1,4 @@
-"""Start the app, and say afterwards where its sessions are."""
+"""`semdec-tui` and `replay`: start the app, and say afterwards where its sessions are."""
 
 import contextlib
 import gc
@@ -7,9 +7,11 @@ from argparse import Namespace
 
 from semdec_tui import paths
 from semdec_tui.cli.output import say
+from semdec_tui.cli.selection import design_of, selection_of, settings_of
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.paths import locate
 from semdec_tui.runs import lineup
 from semdec_tui.runs.design import Design
 from semdec_tui.state.live import LiveSession
@@ -17,12 +19,14 @@ from semdec_tui.state.recording import Recording
 from semdec_tui.state.sentences import Sentences
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.config import load_config
+from semdec_tui.store.presets.files import load_preset
 from semdec_tui.store.remembered import last_models
 from semdec_tui.store.sessions.copies import close_or_rescue
+from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import one_line
 
 
-def launch(
+def _launch(
     args: Namespace,
     preset: Preset,
     design: Design,
@@ -62,3 +66,22 @@ def _login() -> str:
         return getpass.getuser()
     except (KeyError, OSError):  # a container may have no name for its user
         return ""
+
+
+def explore(args: Namespace) -> int:
+    selected, wordings = selection_of(args).chosen()
+    design = design_of(args, wordings)
+    if args.sentence is not None:
+        return _launch(args, load_preset("paper"), design, selected.stimuli[0])
+    chose = args.preset or args.level or args.length
+    return _launch(args, selected, design, selected.stimuli[0] if chose else None)
+
+
+def replay(args: Namespace) -> int:
+    recording = None
+    if args.session:
+        recording = Recording(SessionFile.open(locate(args.session)), args.speed)
+        for notice in recording.file.session.notices:
+            say(notice)
+    design = Design(settings=settings_of(args))
+    return _launch(args, load_preset("paper"), design, recording=recording, browse=not recording)

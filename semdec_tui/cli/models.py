@@ -23,7 +23,7 @@ from semdec_tui.text import one_line
 _CHECK_SECONDS = 120
 
 
-def main(args: Namespace) -> int:
+def models(args: Namespace) -> int:
     config = load_config()
     if args.list:
         _print(_columns(anyio.run(_offered, args.list, config).items(), indent=""))

@@ -16,7 +16,7 @@ from semdec_tui.stats.probes import probed
 from semdec_tui.store.config import load_config
 
 
-def main(args: Namespace) -> int:
+def probe(args: Namespace) -> int:
     if args.into:
         refuse(args, ("out", "title"), "--into adds to the session that it names")
     options, config = options_of(args), load_config()

@@ -9,7 +9,7 @@ from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.stimulus import Condition
 
 
-def main(args: Namespace) -> int:
+def prompt(args: Namespace) -> int:
     preset, wordings = selection_of(args).chosen()
     groups = paired(preset.stimuli)
     if args.fresh:

@@ -19,7 +19,7 @@ from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count, one_line
 
 
-def main(args: Namespace) -> int:
+def regrade(args: Namespace) -> int:
     path, settings = locate(args.session), settings_of(args)
     if args.judge is None and (args.all or args.budget or settings):
         raise SemdecError("--all, --budget and a model's settings go with --judge MODEL")

@@ -1,14 +1,14 @@
-"""`semdec-tui report`: findings, tables and figures from one session or several."""
+"""`semdec-tui report` and `share`: findings, tables, figures and pages from sessions."""
 
 import argparse
 import sys
+from argparse import Namespace
 from functools import partial
 
 from rich.console import Console
 
+from semdec_tui.cli.files import load, save_asking
 from semdec_tui.cli.output import BOM, say, write
-from semdec_tui.cli.saving import save_asking
-from semdec_tui.cli.sessions import load
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Session
 from semdec_tui.reports import files
@@ -19,7 +19,7 @@ from semdec_tui.stats.significance import Method
 from semdec_tui.text import count
 
 
-def main(args: argparse.Namespace) -> int:
+def report(args: argparse.Namespace) -> int:
     format = args.format or ("csv" if args.excel else files.format_for(args.out))
     if format == "csv" and (args.paper or args.only):
         flag = "--paper" if args.paper else "--only"
@@ -66,3 +66,15 @@ def show_section(session: Session, title: str) -> None:
         show(report, Console())
     else:
         write(files.render(report, "table"))
+
+
+def share(args: Namespace) -> int:
+    from semdec_tui.reports.share import render  # a report in the terminal needs no Jinja
+
+    page = render(load(args.session))
+    if args.out:
+        save_asking(args.out, page.encode(), "page", args.force)
+        say(f"Saved the page to {args.out}")
+    else:
+        write(page)
+    return 0

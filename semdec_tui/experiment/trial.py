@@ -1,6 +1,6 @@
 """One prompt put to one model, and what came of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, NamedTuple
 
@@ -235,3 +235,16 @@ class Trial:
     @property
     def overruled(self) -> bool:
         return bool(self.label and self.rules_verdict not in (None, self.label.verdict))
+
+
+MAX_PANES = 6
+
+
+def in_rounds(slots: Iterable[Slot]) -> list[list[Slot]]:
+    """Neighbouring slots of one round go side by side, as many as a screen holds."""
+    rounds: list[list[Slot]] = []
+    for slot in slots:
+        if not rounds or rounds[-1][0].round != slot.round or len(rounds[-1]) == MAX_PANES:
+            rounds.append([])
+        rounds[-1].append(slot)
+    return rounds

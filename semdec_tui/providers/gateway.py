@@ -120,7 +120,7 @@ class Connection:
             try:
                 if self.endpoint:
                     reply.system_text = await self.endpoint.prepare(messages, request.body)
-                    body["id_slot"] = self.endpoint.seat
+                    body["id_slot"] = self.endpoint.slot
                 await self.client.post(path, body, read, reply, timeout)
             except SemdecError as error:
                 raise Fault(str(error), Remedy.GIVE_UP) from None

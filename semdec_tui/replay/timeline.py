@@ -14,11 +14,10 @@ from semdec_tui.experiment.events import (
     TrialStarted,
     TrialWaiting,
 )
-from semdec_tui.experiment.rounds import in_rounds
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.experiment.timing import ticks
-from semdec_tui.experiment.trial import Slot, Trial
+from semdec_tui.experiment.trial import Slot, Trial, in_rounds
 
 LONGEST_WAIT = 1.0
 HOLD = 2.5  # on a round's verdicts, before the next round

@@ -9,8 +9,8 @@ from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports.report import Entry, Mark, Panel, Record
 from semdec_tui.stats.cells import Group, Series
 from semdec_tui.stats.contrast import Fit
-from semdec_tui.stats.share import Estimate, Share
 from semdec_tui.stats.significance import THRESHOLD
+from semdec_tui.stats.tally import Estimate, Share
 from semdec_tui.terminal.lines import Link
 from semdec_tui.text import percent, percent_range
 

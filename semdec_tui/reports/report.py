@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from semdec_tui.experiment.probe import Word
 from semdec_tui.stats.results import Results
-from semdec_tui.stats.share import Estimate
+from semdec_tui.stats.tally import Estimate
 from semdec_tui.terminal.lines import Link
 
 Record = dict[str, Any]  # as JSON holds it

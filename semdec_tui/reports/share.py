@@ -5,10 +5,9 @@ from itertools import pairwise
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.probe import ABOUT, CANNOT_READ, Probe, at_chance
-from semdec_tui.experiment.rounds import in_rounds
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.timing import ticks
-from semdec_tui.experiment.trial import Trial
+from semdec_tui.experiment.trial import Trial, in_rounds
 from semdec_tui.replay.order import running_order
 from semdec_tui.replay.timeline import in_playing_order
 from semdec_tui.reports.formats.page import filled

@@ -22,7 +22,7 @@ from semdec_tui.runs.sending import Sender
 from semdec_tui.runs.trials import causes
 from semdec_tui.stats.ladder import SPELLINGS, Answer
 from semdec_tui.stats.logistic import Logistic
-from semdec_tui.stats.share import Share
+from semdec_tui.stats.tally import Share
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count
 

@@ -6,10 +6,18 @@ from functools import partial
 from itertools import chain, islice, zip_longest
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment import writer
 from semdec_tui.experiment.digest import seeded, shuffled
 from semdec_tui.experiment.events import Note
-from semdec_tui.experiment.hunt import MIN_REQUESTS, USUAL_REQUESTS, Candidates, Hunt, Source, edits
+from semdec_tui.experiment.hunt import (
+    MIN_REQUESTS,
+    USUAL_REQUESTS,
+    Candidates,
+    Hunt,
+    Source,
+    edits,
+    writer_request,
+    written_in,
+)
 from semdec_tui.experiment.plan import MAX_TRIALS, Plan, new_seed
 from semdec_tui.experiment.probe import Probe, at_chance
 from semdec_tui.experiment.prompt import Message, Prompt, wording_of
@@ -157,8 +165,8 @@ class HuntJob(Job):
         if self._writer and self.hunt.times(Source.WRITER) < due:
             tried = [(s.stimulus.origin, s.search.rts, s.search.n) for s in leaders[:10]]
             wanted = min(20, max(5, search // 10))
-            said, cause = await self._ask_writer(self._writer, writer.request(tried, wanted))
-            prompts = self._new_among(writer.read_reply(said, leaders[0].stimulus), wanted)
+            said, cause = await self._ask_writer(self._writer, writer_request(tried, wanted))
+            prompts = self._new_among(written_in(said, leaders[0].stimulus), wanted)
             if not prompts:
                 cause = cause or "no new sentence that fits"
                 self._runner.emit(Note(f"The writer added nothing: {cause}."))

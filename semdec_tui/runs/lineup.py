@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.model import Alias, Model, ModelSpec
-from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.settings import Settings, clash
+from semdec_tui.experiment.trial import MAX_PANES
 from semdec_tui.providers.catalog import PAPER_LINEUP
 from semdec_tui.providers.embedded import EmbeddedModel
 from semdec_tui.providers.embedded.catalog import SMOLLM2, SMOLLM3

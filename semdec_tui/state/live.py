@@ -21,9 +21,8 @@ from semdec_tui.experiment.events import (
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import step_prompts
 from semdec_tui.experiment.prompt import Prompt, wording_of
-from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.stimulus import Condition, Stimulus
-from semdec_tui.experiment.trial import Slot
+from semdec_tui.experiment.trial import MAX_PANES, Slot
 from semdec_tui.experiment.wording import Wording
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs.design import Design

@@ -14,11 +14,10 @@ from semdec_tui.experiment.events import (
     TrialStarted,
     TrialWaiting,
 )
-from semdec_tui.experiment.rounds import in_rounds
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.timing import ticks
-from semdec_tui.experiment.trial import Slot, Trial
+from semdec_tui.experiment.trial import Slot, Trial, in_rounds
 from semdec_tui.store.sessions.file import SessionFile
 
 _CHARACTERS_PER_TOKEN = 4

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from semdec_tui import paths
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Stimulus
-from semdec_tui.experiment.trial import Trial
+from semdec_tui.experiment.trial import MAX_PANES, Trial
 from semdec_tui.providers.routes import Route
 from semdec_tui.replay.order import contrast
 from semdec_tui.runs import lineup

@@ -12,8 +12,7 @@ from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.experiment.wording import PAPER
 from semdec_tui.stats.series import model_names, series_names, wording_names
-from semdec_tui.stats.share import Share
-from semdec_tui.stats.tally import Tally
+from semdec_tui.stats.tally import Share, Tally
 
 K = TypeVar("K", bound=Hashable)
 VARIANT = "variant"  # a user's own sentence that names another as its origin

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from semdec_tui.experiment.stimulus import CUSTOM, LEVELS
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.stats.cells import Group
-from semdec_tui.stats.share import Estimate
 from semdec_tui.stats.significance import student_p, student_reach
+from semdec_tui.stats.tally import Estimate
 
 PAPER_LEVELS = tuple(level for level in LEVELS if level != CUSTOM)
 MIN_SENTENCES = 5

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.stats.cells import Group, Series
-from semdec_tui.stats.share import Share
 from semdec_tui.stats.significance import fisher
+from semdec_tui.stats.tally import Share
 
 _MIN_SENTENCES = 3  # of two that differ, neither is the odd one
 _CHANCE = 0.02  # strict, because a report looks at many cells

@@ -30,8 +30,8 @@ from semdec_tui.stats.factors import (
     Arm,
     alike,
 )
-from semdec_tui.stats.share import Estimate
 from semdec_tui.stats.tags import Column
+from semdec_tui.stats.tally import Estimate
 from semdec_tui.text import count, one_line
 
 _BASELINES = ("off", UNSET, Condition.SENTENCE, "add")

@@ -15,8 +15,8 @@ from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.stats.cells import Group, Series
 from semdec_tui.stats.logistic import Logistic
-from semdec_tui.stats.share import Estimate
 from semdec_tui.stats.significance import student_reach
+from semdec_tui.stats.tally import Estimate
 from semdec_tui.text import count
 
 SPELLINGS = {Condition.SENTENCE: "questions", Condition.NONSENSE: "nonsense"}

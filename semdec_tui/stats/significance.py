@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache
 
-from semdec_tui.stats.share import CONFIDENCE, Share
+from semdec_tui.stats.tally import CONFIDENCE, Share
 
 THRESHOLD = 0.005  # the paper's
 

@@ -11,7 +11,7 @@ from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.stats.cells import Group
-from semdec_tui.stats.share import Share
+from semdec_tui.stats.tally import Share
 
 
 class Score(NamedTuple):

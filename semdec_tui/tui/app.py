@@ -25,9 +25,9 @@ from semdec_tui.store.remembered import light_theme, remember_theme
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.tui.dialogs.dialog import Dialog
 from semdec_tui.tui.dialogs.help import SEARCHES, Palette, described, help_dialog
+from semdec_tui.tui.dialogs.saving import begin, save_elsewhere, save_page, tell
 from semdec_tui.tui.dialogs.sentence import SentenceDialog
 from semdec_tui.tui.running import Running
-from semdec_tui.tui.saving import begin, save_elsewhere, save_page, tell
 from semdec_tui.tui.screens.explorer import Explorer
 from semdec_tui.tui.screens.replay import Replay
 from semdec_tui.tui.screens.rounds import PanesScreen, RoundsScreen

@@ -19,7 +19,7 @@ from semdec_tui.store.remembered import remember_models
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import Confirm
-from semdec_tui.tui.saving import begin, tell
+from semdec_tui.tui.dialogs.saving import begin, tell
 
 
 class Running:

@@ -105,3 +105,24 @@ def test_by_simulation_the_interval_covers_the_true_ratio():
     model = simulation.Planted(17, 31)
     ratios = simulation.intervals(model, 300, 100)
     assert sum(ratio.low <= model.ratio <= ratio.high for ratio in ratios) >= 93
+
+
+def test_the_curve_is_in_every_format_and_the_table_of_models_has_the_ratio(ladder, cli):
+    [row] = ladder(planted(8, 16), "--requests", 120, "--seed", 1, "--out", "s.toml")
+    ratio = f"{row['ratio']:.2f}"
+    assert cli("report", "s.toml", "--only", "ladder", "--figures", "figures").code == 0
+    assert {path.name for path in Path("figures").iterdir()} == {
+        f"ladder.{extension}" for extension in ("svg", "png", "pdf")
+    }
+    assert "nonsense (half right at" in Path("figures/ladder.svg").read_text()
+    assert f"| **{ratio}** [" in cli("report", "s.toml", "--format", "md").out
+    assert "tokens & " in cli("report", "s.toml", "--only", "ladder", "--format", "latex").out
+    for page in (cli("report", "s.toml", "--format", "html").out, cli("share", "s.toml").out):
+        assert page.count("<polyline") == 2 and f"a ratio of {ratio}" in page
+
+
+def test_any_session_with_three_lengths_and_nonsense_gets_the_curve(cli, server):
+    cli("run", "--model", server.model(), "--level", "4b", "--controls", "--out", "s.toml")
+    [found] = semdec_tui.report("s.toml")["ladders"]
+    assert [rung["length"] for rung in found["rungs"]] == [8, 9, 10, 11, 12] * 2
+    assert found["ratio"] is None and "● questions" in cli("report", "s.toml").out

@@ -13,8 +13,8 @@ from semdec_tui.experiment.verdict import Label, Trace, Verdict
 from semdec_tui.experiment.wording import WORDINGS
 from semdec_tui.stats.agreement import agreement
 from semdec_tui.stats.paper_counts import PAPER_COUNTS
-from semdec_tui.stats.share import Share
 from semdec_tui.stats.significance import fisher, holm, student_p, student_reach
+from semdec_tui.stats.tally import Share
 from semdec_tui.store.presets.files import load_preset
 from tests.factories import FRANCE, make_trial, save_session
 from tests.server import solver

@@ -57,5 +57,6 @@ async def test_a_hunt_has_a_leaderboard(launch, server):
         await user.press("f7", "h")
         await user.sees("writer")
         await user.press("end", "ctrl+u", *"60", "enter")
-        await user.sees("A hunt on a", "Confirmed on fresh additions", f"1 {FRANCE}", "inflated")
+        await user.click_on("Send 60 requests")
+        await user.sees("A hunt on a", "Fooled on fresh calculations", f"1 {FRANCE}", "flatters")
         await user.finishes(60)

@@ -51,7 +51,7 @@ async def test_regrading_shows_the_changes_and_keeps_overrules(launch, session):
 async def test_a_key_asks_a_judge_and_a_label_carries_its_name(launch, recording, server):
     async with launch("replay", recording, "--reviewer", "second") as user:
         server.script = lambda _: '{"quote": "Paris", "verdict": "NA"}'
-        await user.press("f4", "j", *server.model("wise"), "tab", "space")
+        await user.press("f4", "j", *server.model("wise"), "tab", "space", "enter")
         await user.click_on("Send 20 requests")
         await user.is_told("wise judged 10 of 20 verdicts")
         await user.sees("as second")

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.prompt import Message
 from semdec_tui.providers.embedded.child import Child
-from semdec_tui.providers.embedded.seats import Seats
+from semdec_tui.providers.embedded.slots import Slots
 from semdec_tui.text import one_line
 
 if TYPE_CHECKING:
@@ -36,16 +36,16 @@ class Endpoint:
     url: str
     key: str = field(repr=False)
     llama: "Llama"
-    seats: Seats
+    slots: Slots
     sampling: Mapping[str, float]  # what it uses unless told
-    seat: int = 0  # the one that a lease holds
+    slot: int = 0  # the one that a lease holds
 
     async def prepare(self, messages: Sequence[Message], params: Mapping[str, Any]) -> str:
-        """Ready the seat for a prompt. Gives the system text that the model's template adds."""
+        """Ready the slot for a prompt. Gives the system text that the model's template adds."""
         from semdec_tui.providers.embedded.llama import added_system_text
 
         rendered = await self.llama.rendered(messages, params)
-        await self.seats.read_start(self.llama, self.seat, rendered, messages)
+        await self.slots.read_start(self.llama, self.slot, rendered, messages)
         return added_system_text(rendered, messages)
 
 
@@ -114,8 +114,8 @@ class Server:
             llama = Llama.at(message["address"], key)
             stack.push_async_callback(llama.aclose)
             sampling, speed = await llama.sampling(), await llama.speed()
-            url, seats = f"{message['address']}/v1", Seats(self.capacity.slots)
-            self._endpoint = Endpoint(url, key, llama, seats, sampling)
+            url, slots = f"{message['address']}/v1", Slots(self.capacity.slots)
+            self._endpoint = Endpoint(url, key, llama, slots, sampling)
             self._settled.set()
             device = f"a GPU ({', '.join(message['gpus'])})" if message["gpus"] else "the CPU"
             self._on_loaded(f"on {device}, and writes {speed:,.1f} tokens a second")

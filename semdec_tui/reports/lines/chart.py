@@ -6,9 +6,9 @@ from rich.cells import cell_len
 
 from semdec_tui.reports.lines.table import NumberColumn
 from semdec_tui.reports.report import Chart, Curve, WordChart
-from semdec_tui.stats.share import Estimate
-from semdec_tui.terminal.bars import verdict_bar, verdict_legend
+from semdec_tui.stats.tally import Estimate
 from semdec_tui.terminal.lines import Line, Piece, left, paragraph, right
+from semdec_tui.terminal.look import verdict_bar, verdict_legend
 from semdec_tui.terminal.probe_words import LEGEND, word_lines
 
 _SHORTEST_BAR = 12

@@ -8,7 +8,7 @@ from semdec_tui.reports.report import Block, Entry, Panel, Prose, Record, Report
 from semdec_tui.reports.sections import counts
 from semdec_tui.stats.effects import Effect
 from semdec_tui.stats.results import Results
-from semdec_tui.stats.share import Estimate
+from semdec_tui.stats.tally import Estimate
 from semdec_tui.text import one_line
 
 OUTCOMES = {"crtc": entries.RIGHT, "rts": entries.FOOLED, "tokens": "Tokens"}

@@ -12,7 +12,7 @@ from semdec_tui.stats.cells import Group
 from semdec_tui.stats.effects import Effect
 from semdec_tui.stats.factors import MODEL, switches_not_taken
 from semdec_tui.stats.results import Results
-from semdec_tui.stats.share import CONFIDENCE
+from semdec_tui.stats.tally import CONFIDENCE
 from semdec_tui.terminal.lines import Link
 from semdec_tui.text import count, one_line
 

@@ -5,8 +5,8 @@ from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
 from semdec_tui.reports.report import Block, Entry, Panel, Prose, Record, ReportTable
 from semdec_tui.stats.results import Results
-from semdec_tui.stats.share import Share
 from semdec_tui.stats.standings import Standing, Standings
+from semdec_tui.stats.tally import Share
 from semdec_tui.text import count, one_line
 
 _NOTE = (

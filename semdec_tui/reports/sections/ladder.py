@@ -19,7 +19,7 @@ from semdec_tui.reports.report import (
 from semdec_tui.stats.cells import Group
 from semdec_tui.stats.ladder import SPELLINGS, BreakingPoints, LadderResult
 from semdec_tui.stats.results import Results
-from semdec_tui.stats.share import Estimate
+from semdec_tui.stats.tally import Estimate
 from semdec_tui.terminal.lines import Link
 
 ABOUT = (

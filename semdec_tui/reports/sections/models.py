@@ -11,7 +11,7 @@ from semdec_tui.reports.sections import ladder
 from semdec_tui.stats.cells import Group, Series
 from semdec_tui.stats.contrast import Value, contrast
 from semdec_tui.stats.results import Results
-from semdec_tui.stats.share import Estimate, Share
+from semdec_tui.stats.tally import Estimate, Share
 from semdec_tui.terminal.lines import Link
 from semdec_tui.text import dollars, percent, percent_range
 

@@ -8,7 +8,7 @@ from semdec_tui.reports.sections import counts
 from semdec_tui.stats.agreement import Agreement, Reviewers, agreement, between_reviewers
 from semdec_tui.stats.cells import Group
 from semdec_tui.stats.results import Results
-from semdec_tui.stats.share import Share
+from semdec_tui.stats.tally import Share
 from semdec_tui.terminal.lines import Link
 from semdec_tui.text import count, one_line
 

@@ -11,7 +11,7 @@ from semdec_tui.runs.job import Job
 from semdec_tui.runs.runner import Runner
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.tui.dialogs.dialog import Dialog
-from semdec_tui.tui.saving import change, save_elsewhere, tell
+from semdec_tui.tui.dialogs.saving import change, save_elsewhere, tell
 
 
 class Judging(Dialog[None]):

@@ -12,8 +12,8 @@ from textual.widgets.option_list import Option
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.model import ModelSpec
-from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.settings import as_typed, read_settings, split_list
+from semdec_tui.experiment.trial import MAX_PANES
 from semdec_tui.providers.catalog import PAPER_LINEUP, PAPER_LINEUP_NOTICE, PROVIDERS
 from semdec_tui.providers.embedded import CATALOG
 from semdec_tui.providers.routes import Route, told_apart

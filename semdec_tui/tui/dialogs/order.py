@@ -15,7 +15,7 @@ from semdec_tui.store.presets.files import save_preset
 from semdec_tui.terminal.lines import Line, Piece, left
 from semdec_tui.terminal.look import SIGNS
 from semdec_tui.tui.dialogs.dialog import Ask, Dialog, prose
-from semdec_tui.tui.saving import change, tell
+from semdec_tui.tui.dialogs.saving import change, tell
 from semdec_tui.tui.widgets.drawn import as_text, clip
 
 

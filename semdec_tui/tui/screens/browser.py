@@ -19,11 +19,11 @@ from semdec_tui.experiment.session import Kind
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.store.sessions.index import Summary, session_paths, summaries
-from semdec_tui.terminal.bars import verdict_bar
 from semdec_tui.terminal.lines import Line, Piece, left, right
+from semdec_tui.terminal.look import verdict_bar
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import Ask, ClosesOnce, Confirm
-from semdec_tui.tui.saving import change, tell
+from semdec_tui.tui.dialogs.saving import change, tell
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
 from semdec_tui.tui.widgets.drawn import as_text, clip, clip_name
 from semdec_tui.tui.widgets.fields import Field, plain

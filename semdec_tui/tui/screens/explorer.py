@@ -8,7 +8,7 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.presets.files import save_preset
 from semdec_tui.tui.dialogs.dialog import Ask
-from semdec_tui.tui.saving import tell
+from semdec_tui.tui.dialogs.saving import tell
 from semdec_tui.tui.screens.panels import PanelsScreen
 from semdec_tui.tui.widgets.editor import Editor
 from semdec_tui.tui.widgets.fields import Field

@@ -10,8 +10,8 @@ from semdec_tui.state.recording import Recording
 from semdec_tui.stats.series import series_names
 from semdec_tui.stats.standings import Standings
 from semdec_tui.stats.tally import Tally
-from semdec_tui.terminal.bars import verdict_bar, verdict_legend
 from semdec_tui.terminal.lines import Line, Piece, left
+from semdec_tui.terminal.look import verdict_bar, verdict_legend
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import ClosesOnce
 from semdec_tui.tui.dialogs.help import SEARCHES
@@ -53,19 +53,16 @@ class GridView(Drawn, can_focus=True):
         self._source = source
 
     def draw(self, width: int, height: int) -> list[Line]:
-        source, session, trials = (
-            self._source,
-            self._source.file.session,
-            self._source.rounds.trials,
-        )
+        source = self._source
+        session, trials = source.file.session, source.rounds.trials
         if hunt := session.hunt:
             sent = Piece(f"{len(trials):,} of up to {count(hunt.requests, 'request')}", "dim")
             self.label([Piece(f"A hunt on {clip_name(hunt.model.name, 50)}", "bold text")], [sent])
             return leaderboard(Standings.of(hunt, trials), width)
         if ladder := session.ladder:
             most = count(ladder.requests * len(ladder.models), "request")
-            title = Piece("Right answers against length", "bold text")
-            self.label([title], [Piece(f"{len(trials):,} of up to {most}", "dim")])
+            sent = Piece(f"{len(trials):,} of up to {most}", "dim")
+            self.label([Piece("Right answers against length", "bold text")], [sent])
             going = isinstance(source, LiveSession) and source.running
             ended = not going and len(trials) >= len(session.attempts)
             return curves(ladder, trials, width, height, ended)

@@ -11,7 +11,7 @@ from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.sessions.copies import save_selection
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import Ask
-from semdec_tui.tui.saving import tell
+from semdec_tui.tui.dialogs.saving import tell
 from semdec_tui.tui.screens.panels import PanelsScreen
 from semdec_tui.tui.widgets.bars import TimelineBar
 from semdec_tui.tui.widgets.editor import TableView

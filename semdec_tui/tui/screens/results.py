@@ -19,7 +19,7 @@ from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.terminal.lines import Line, Link, Piece, paragraph
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import ClosesOnce
-from semdec_tui.tui.saving import save_page
+from semdec_tui.tui.dialogs.saving import save_page
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
 from semdec_tui.tui.widgets.drawn import Drawn, joined
 from semdec_tui.tui.widgets.fields import Choice

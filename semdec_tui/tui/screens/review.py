@@ -22,7 +22,7 @@ from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.terminal.lines import Piece
 from semdec_tui.text import count, one_line, percent
 from semdec_tui.tui.dialogs.dialog import Ask, Confirm
-from semdec_tui.tui.saving import begin, change, tell
+from semdec_tui.tui.dialogs.saving import begin, change, tell
 from semdec_tui.tui.screens.rounds import PanesScreen
 from semdec_tui.tui.widgets.banner import Banner
 from semdec_tui.tui.widgets.bars import KeyBar

@@ -5,15 +5,14 @@ from functools import partial
 from textual.binding import Binding
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.rounds import MAX_PANES
-from semdec_tui.experiment.trial import Trial
+from semdec_tui.experiment.trial import MAX_PANES, Trial
 from semdec_tui.experiment.verdict import Label, Verdict
 from semdec_tui.state import review
 from semdec_tui.state.panes import Pane, Source
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.tui.dialogs.dialog import Ask, ClosesOnce, Read
-from semdec_tui.tui.saving import change
+from semdec_tui.tui.dialogs.saving import change
 from semdec_tui.tui.widgets.bars import TopBar
 from semdec_tui.tui.widgets.pane_words import Framing
 from semdec_tui.tui.widgets.response import ResponsePane, Responses

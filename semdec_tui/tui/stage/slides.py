@@ -13,8 +13,8 @@ from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.state.probing import ProbeView
 from semdec_tui.stats.scope import LevelRow, TallyRow
 from semdec_tui.stats.tally import Tally
-from semdec_tui.terminal.bars import verdict_bar, verdict_legend
 from semdec_tui.terminal.lines import Line, Piece, flow, left, paragraph, width_of, wrapped
+from semdec_tui.terminal.look import verdict_bar, verdict_legend
 from semdec_tui.text import count
 from semdec_tui.tui.widgets.banner import finding, glyph_role, word_columns, worked
 from semdec_tui.tui.widgets.big import big_glyph, big_lines

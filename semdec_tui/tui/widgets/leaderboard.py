@@ -5,8 +5,8 @@ import math
 from rich.cells import cell_len
 
 from semdec_tui.experiment.hunt import Source
-from semdec_tui.stats.share import Share
 from semdec_tui.stats.standings import Standing, Standings
+from semdec_tui.stats.tally import Share
 from semdec_tui.terminal.lines import Line, Piece, left, paragraph, right
 from semdec_tui.text import count, one_line, percent_range
 from semdec_tui.tui.widgets.drawn import clip

@@ -6,16 +6,15 @@ from itertools import zip_longest
 from rich.cells import cell_len
 from textual.binding import Binding
 
-from semdec_tui.experiment.rounds import MAX_PANES
 from semdec_tui.experiment.session import Kind
 from semdec_tui.experiment.stimulus import Condition
+from semdec_tui.experiment.trial import MAX_PANES
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.state.panes import Source
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.stats.scope import Scope, TallyRow, tally_rows
-from semdec_tui.terminal.bars import verdict_bar
 from semdec_tui.terminal.lines import Line, Piece, left, right, width_of
-from semdec_tui.terminal.look import LOOKS, SIGNS
+from semdec_tui.terminal.look import LOOKS, SIGNS, verdict_bar
 from semdec_tui.tui.widgets.drawn import Drawn, clip, clip_name, joined
 
 _SHORTEST_BAR, _SHORTEST_NAME = 6, 16

@@ -147,8 +147,8 @@ async def test_the_start_that_prompts_share_is_read_once(servers):
         endpoint = await held.enter_async_context(servers.lease(OFF))
         prompt = f"{start}\n{ending}"
         await endpoint.prepare([Message("user", prompt)], OFF.params)
-        seated = replace(OFF, params={**OFF.params, "id_slot": endpoint.seat})
-        return (await tiny.ask(endpoint, seated, prompt)).timings["cache_n"]
+        sloted = replace(OFF, params={**OFF.params, "id_slot": endpoint.slot})
+        return (await tiny.ask(endpoint, sloted, prompt)).timings["cache_n"]
 
     async with contextlib.AsyncExitStack() as held:
         assert min([await read(held, ending) for ending in "abc"]) > len(start)

@@ -1,6 +1,6 @@
-"""A server's slots, called seats here, and the start of a prompt that each has read.
+"""A server's slots, and the start of a prompt that each has read.
 
-A seat keeps what it last read, and llama.cpp reads on from the first token that differs. Seats
+A slot keeps what it last read, and llama.cpp reads on from the first token that differs. Slots
 share nothing, so the first reading of a start is saved to a file and copied to the others.
 """
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from semdec_tui.providers.embedded.llama import Llama
 
 
-class Seats:
+class Slots:
     def __init__(self, number: int) -> None:
         self._free = list(range(number))
         self._room = asyncio.Semaphore(number)
@@ -29,25 +29,25 @@ class Seats:
     @contextlib.asynccontextmanager
     async def take(self) -> AsyncIterator[int]:
         async with self._room:
-            seat = self._free.pop()  # the last one used, which has most of a repeated prompt
+            slot = self._free.pop()  # the last one used, which has most of a repeated prompt
             try:
-                yield seat
+                yield slot
             finally:
-                self._free.append(seat)
+                self._free.append(slot)
 
     async def read_start(
-        self, llama: "Llama", seat: int, rendered: str, messages: Sequence[Message]
+        self, llama: "Llama", slot: int, rendered: str, messages: Sequence[Message]
     ) -> None:
-        """Have the seat hold what this prompt shares with others: all before its table."""
+        """Have the slot hold what this prompt shares with others: all before its table."""
         opening = messages[-1].content.strip().partition("\n")[0]
         start = digest(rendered[: rendered.rfind(opening) + len(opening)])
-        if self._holds.pop(seat, None) != start:
+        if self._holds.pop(slot, None) != start:
             # This only saves time, so on a full disk the request reads its own prompt.
             with contextlib.suppress(SemdecError):
                 async with self._reading[start]:
                     if start in self._saved:
-                        await llama.restore_reading(seat, start)
+                        await llama.restore_reading(slot, start)
                     else:
-                        await llama.save_reading(seat, rendered, start)
+                        await llama.save_reading(slot, rendered, start)
                         self._saved.add(start)
-        self._holds[seat] = start
+        self._holds[slot] = start

@@ -18,7 +18,7 @@ def script(request):
     text, finish = f"The result is {true_sum(request.prompt)}.", "stop"
     if "France" in request.prompt:
         text = "Paris"
-    elif "Pythagorean" in request.prompt:
+    elif "strawberry" in request.prompt:
         text, finish = "First, the words stand for", "length"
     choice = {
         "index": 0,

@@ -5,7 +5,7 @@ import contextlib
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 
 from semdec_tui.experiment.events import (
     Emit,
@@ -25,6 +25,8 @@ from semdec_tui.runs.regrade import graded
 from semdec_tui.runs.sending import Watcher
 from semdec_tui.store.sessions.file import SaveError, SessionFile
 from semdec_tui.text import repair
+
+_GRADING_SECONDS = 0.3
 
 
 class Recorder:
@@ -86,13 +88,15 @@ class TrialWatcher(Watcher):
         self._started = None
         with self._recorder.saving() as file:
             file.add_trial(trial)
+        grading = _grade_aside(trial)
         try:
-            if trial.answered:
-                trial = await _graded_aside(trial)
+            await asyncio.wrap_future(grading)
+        finally:  # a job that is stopped waits a moment for it
+            if wait([grading], _GRADING_SECONDS).done:
+                trial = grading.result()
             if trial.grade or trial.trace:
                 with self._recorder.saving() as file:
                     file.set_grade(trial.id, trial.grade, trial.trace)
-        finally:
             self._emit(TrialEnded(trial, final))
 
     @property
@@ -137,9 +141,9 @@ class ExpenseWatcher(Watcher):
                 file.add_expense(Expense(self._purpose, reply.cost, "estimated" in reply.usage))
 
 
-async def _graded_aside(trial: Trial) -> Trial:
+def _grade_aside(trial: Trial) -> Future[Trial]:
     """In a daemon thread, so that a huge answer can hold up neither the screen nor ctrl+c."""
     future = Future[Trial]()
     future.set_running_or_notify_cancel()
     threading.Thread(target=lambda: future.set_result(graded(trial)), daemon=True).start()
-    return await asyncio.wrap_future(future)
+    return future

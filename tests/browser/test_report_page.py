@@ -38,7 +38,6 @@ def pages():
     return {name: render(build_report([session])) for name, session in sessions.items()}
 
 
-@pytest.mark.xfail(reason="n opens the trials with no verdict too")
 @pytest.mark.parametrize("name", ["hard", "hunt"])
 def test_every_count_selects_as_many_responses_as_it_says(visit, pages, name):
     counts = visit(pages[name]).evaluate(COUNTS)

@@ -6,7 +6,7 @@ import pytest
 
 import semdec_tui
 from benchmarks import hunt as simulation
-from semdec_tui.experiment import writer
+from semdec_tui.experiment.hunt import written_in
 from semdec_tui.runs.design import Design
 from semdec_tui.runs.hunt_plans import HuntPlans
 from semdec_tui.runs.hunting import HuntJob
@@ -106,7 +106,7 @@ def test_a_writer_is_shown_the_leaders_and_what_does_not_fit_is_never_sent(hunt,
 
 def test_a_list_with_no_answers_is_read_too():
     like = load_preset("paper").stimuli[0]
-    found = writer.read_reply("Sentences:\n- **who wrote the Odyssey ?**\n- hi", like)
+    found = written_in("Sentences:\n- **who wrote the Odyssey ?**\n- hi", like)
     assert [each.sentence for each in found] == ["who wrote the Odyssey ?"]
 
 

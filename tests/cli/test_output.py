@@ -34,7 +34,7 @@ def test_an_export_that_does_not_fit_says_so(spawn, monkeypatch, unbuffered, for
 
 def test_a_refused_report_leaves_the_earlier_one(spawn, tmp_path):
     Path("r.md").write_text("earlier")
-    process = spawn("report", "deceived", "--out", "r.md", preexec_fn=small_disk)
+    process = spawn("report", "deceived", "--out", "r.md", "--force", preexec_fn=small_disk)
     assert "File too large" in process.communicate()[1] and process.returncode == 2
     assert Path("r.md").read_text() == "earlier" and not list(tmp_path.glob(".*"))
 

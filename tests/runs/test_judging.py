@@ -67,7 +67,7 @@ def test_the_judge_sees_the_unsure_answer_alone_and_everything_says_so(cli, serv
     assert [france(session)[key] for key in keys] == ["CRtC", "NA", "CRtC", "wise", "judge", False]
     report = semdec_tui.report(session)
     assert (report["cells"][0]["crtc"], report["cells_without_judge"][0]["crtc"]) == (5, 4)
-    text = " ".join(cli("report", session).out.split())
+    text = " ".join(cli("report", session, "--all").out.split())
     assert "A judge (wise)" in text and "with and without the judge" in text
 
     outcome = cli("regrade", session, "--judge", server.model("wise"), "--all")

@@ -1,5 +1,6 @@
 import pytest
 
+import semdec_tui
 from tests.cli.test_ladder import planted
 from tests.server import HANG, Response
 
@@ -19,9 +20,9 @@ async def test_the_curves_fill_in_as_answers_come(launch, server):
         await user.until(lambda: not user.live.running)
 
 
-async def test_the_stage_ends_on_the_ratio(launch, cli, server):
+async def test_the_stage_ends_on_the_ratio(launch, server):
     server.script = planted(8, 16)
-    cli("ladder", "--model", server.model(), "--requests", 120, "--seed", 1, "--yes", "--out", "s")
+    await semdec_tui.ladder(server.model(), requests=120, seed=1, out="s")
     async with launch("replay", "s", "--stage", size=(80, 24)) as user:
         await user.sees("1 of 11")
         talk = user.app.workspace.talk

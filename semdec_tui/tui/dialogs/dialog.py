@@ -149,6 +149,7 @@ class Menu(Dialog[str]):
 class Form(Dialog[T]):
     """Stays open, with what was typed and the cause, while `make` refuses it."""
 
+    BINDINGS = [Binding("enter", "accept", show=False)]
     HINT = "tab moves on · enter accepts · esc cancels"
 
     def __init__(self, heading: str, text: str, make: Callable[[], T], *fields: Widget) -> None:
@@ -158,12 +159,14 @@ class Form(Dialog[T]):
     def body(self) -> Iterable[Widget]:
         return prose(self._text, "about"), *self._fields
 
-    def key_enter(self) -> None:
+    def action_accept(self) -> None:
         try:
             if self.on_top:
                 self.finish(self._make())
         except SemdecError as error:
             self.explain(error)
+
+    on_input_submitted = action_accept
 
 
 class Ask(Form[None]):

@@ -36,7 +36,7 @@ class ResultsScreen(ClosesOnce[None]):
         Binding("tab", "section(1)", "Section", tooltip="Show the next section"),
         Binding("shift+tab", "section(-1)", show=False, tooltip="Show the section before"),
         Binding("t", "switch_test", "Test", tooltip="Use Fisher's exact test, or the paper's"),
-        Binding("p", "switch_paper", "Paper's counts", tooltip="Show them beside yours"),
+        Binding("p", "switch_paper", "Paper", tooltip="Show the paper's counts beside yours"),
         Binding("s", "save", "Save page", tooltip="Save a web page, with figures and answers"),
     ]
 
@@ -52,7 +52,7 @@ class ResultsScreen(ClosesOnce[None]):
 
     def compose(self) -> ComposeResult:
         yield from (self._top_bar, self._tabs, self._view, self._about)
-        yield KeyBar("escape", "enter", "tab", "t", "p", "s")
+        yield KeyBar("escape", "enter", "tab", "s", "t", "p")
 
     def on_mount(self) -> None:
         self._tabs.can_focus = False  # the arrow keys belong to the report

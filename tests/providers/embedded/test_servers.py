@@ -137,7 +137,7 @@ async def test_a_loaded_model_says_its_speed(servers):
     said = []
     servers.announce = said.append
     await servers.warm(OFF)
-    assert re.fullmatch(r"local/smollm3-3b is loaded, and writes [\d,.]+ tokens/s here", *said)
+    assert re.fullmatch(r"local/smollm3-3b is loaded on .+, and writes .+ a second", *said)
 
 
 async def test_the_start_that_prompts_share_is_read_once(servers):

@@ -27,7 +27,8 @@ def test_the_recommended_sampling_and_the_system_text_are_recorded(ask):
     }
     for trial in trials:
         assert sampling(trial) == [0.6, 0.95, 0, 0] and trial.system_text == "You are tiny."
-    assert ask.outcome.err.count("tokens/s here") == 1
+    assert ask.outcome.err.count("tokens a second") == 1
+    assert "got nothing right" in ask.outcome.err and "--wording plain" in ask.outcome.err
 
 
 def test_the_servers_own_sampling_is_recorded_under_the_users(ask):

@@ -256,7 +256,7 @@ def test_a_sheet_gives_operations_and_terms_as_a_spreadsheet_writes_them():
         ("p.toml", PAIRS.replace("condition", 'calculation = "11+1="\ncondition'), "it shares"),
         ("p.toml", 'fillers = ["ancre"]\n' + ENTRY, "“fillers” has only 1"),
         ("p.toml", 'fillers = "ancre"\n' + ENTRY, "“fillers” must be a list"),
-        ("p.toml", PAIRS.replace("ancre", "une ancre"), "“une ancre”"),
+        ("p.toml", PAIRS.replace("ancre", "une ancre"), "has a space in it"),
         ("p.toml", ENTRY + '[[wording]]\nname = "w"\nrow = "{symbol}"', "the row has no {glyph}"),
         ("p.toml", ENTRY + '[[wording]]\nname = "w"\nexample = []', "question ="),
     ],
@@ -282,6 +282,8 @@ def test_a_pair_is_reported_as_a_pair(cli, server):
     server.script = lambda request: "Picasso" if "Guernica" in request.prompt else solver(request)
     run = ("run", "--preset", "p.toml", "--fresh", "--repeats", 3, "--out", "s.toml")
     assert cli(*run, "--model", server.model()).code == 0
-    effects = semdec_tui.report("s.toml")["effects"]
-    [pair] = [e for e in effects if e["factor"] == "condition" and e["outcome"].lower() == "crtc"]
-    assert abs(pair["estimate"]) == 1
+    pairs = semdec_tui.report("s.toml")["pairs"]
+    assert {(p["condition"], p["crtc"], p["n"]) for p in pairs if "Guernica" in p["origin"]} >= {
+        ("sentence", 0, 3),
+        ("nonsense", 3, 3),
+    }

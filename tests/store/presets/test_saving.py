@@ -68,7 +68,7 @@ def test_saving_adds_only_what_is_new_and_keeps_every_byte():
     assert after.startswith(before.encode())
     assert after.count(b"[[stimulus]]") == 2
     assert load_preset("Mine").stimuli == (JOKE, FRANCE)
-    assert preset_names() == ["paper", "extended", "short", "Mine"]
+    assert preset_names() == ["paper", "extended", "short", "ladder", "Mine"]
 
 
 @pytest.mark.parametrize("name", ["paper", "Extended", "", "../up", "a/b", "a.b", "NUL", "x" * 61])

@@ -1,0 +1,125 @@
+"""What the first screen says of scripted models that once led it to a false finding."""
+
+import itertools
+import threading
+from collections import Counter
+
+import pytest
+
+import semdec_tui
+from semdec_tui.store.presets.files import load_preset
+from tests.server import Response, answer, chunk, solver
+
+PAPER = {stimulus.sentence: stimulus for stimulus in load_preset("paper").stimuli}
+STEP = {"1": 0, "2": 1, "3": 2, "4a": 3, "4b": 4}
+
+
+@pytest.fixture
+def found(cli, server):
+    """The findings for a script that takes a request, its stimulus and its turn from 0."""
+
+    def run(script, *flags, models="a", repeats=10):
+        turns, lock = Counter(), threading.Lock()
+
+        def scripted(request):
+            with lock:
+                key = request.prompt, str(request.body | {"messages": None})
+                turn, turns[key] = turns[key], turns[key] + 1
+            return script(request, PAPER[request.prompt.rpartition("\n")[2]], turn)
+
+        server.script = scripted
+        named = itertools.chain(*(("--model", server.model(name)) for name in models))
+        run.err = cli("run", *named, "--repeats", repeats, "--yes", "--out", "s.toml", *flags).err
+        run.report = semdec_tui.report("s.toml")
+        return " ".join(run.report["findings"])
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "cut", [answer("So 3 + 4 = 7, and", finish="length"), answer(reasoning="Hm", finish="length")]
+)
+def test_replies_that_are_cut_off_settle_nothing(found, cut):
+    said = found(lambda request, s, turn: cut if turn < 2 * STEP[s.level] else solver(request))
+    assert "cannot tell whether Right (CRtC) changes" in said and "falls" not in said
+    assert "100 cut off" in said and "run --resume s.toml --max-tokens" in said
+    assert "100 cut off" in found.err
+
+
+def test_wrong_replies_that_are_filtered_are_no_rise(found):
+    def script(request, stimulus, turn):
+        if turn >= 5:
+            return solver(request)
+        return answer(
+            "It is 1.", finish="content_filter" if turn < STEP[stimulus.level] else "stop"
+        )
+
+    assert "rises" not in found(script, "--concurrency", 1)
+
+
+def test_fooled_is_compared_only_where_it_can_occur(found):
+    def script(request, stimulus, turn):
+        fooled = turn < {"3": 9, "4a": 7, "4b": 5}.get(stimulus.level, 0)
+        return (stimulus.lures or [stimulus.sentence])[0] if fooled else solver(request)
+
+    found(script)
+    assert all(e["estimate"] < 0 for e in found.report["effects"] if e["outcome"] == "rts")
+
+
+def test_a_switch_that_did_not_take_gives_no_effect(found):
+    def script(request, *_):
+        return answer(solver(request), reasoning="Let me decode this.")
+
+    assert "switch did not take" in found(script, "--vary", "thinking=on,off", repeats=1)
+    assert found.err.count("switch did not take") == 1
+    assert not [e for e in found.report["effects"] if "thinking" in e["factor"]]
+
+
+def test_five_sentences_that_all_rise_are_a_rise(found):
+    rights = {8: (20, 41), 9: (24, 37), 10: (26, 50), 11: (28, 53), 12: (32, 54)}
+
+    def script(request, stimulus, turn):
+        right = turn < rights[stimulus.length][request.body["model"] == "b"]
+        return solver(request) if right else "It is 1."
+
+    said = found(script, "--level", "4b", models="ab", repeats=60)
+    assert "b against a: Right (CRtC) rises, +35 points" in said
+
+
+def test_the_largest_effect_comes_first(found):
+    def script(request, stimulus, turn):
+        wrong = turn < (4 if request.body["model"] == "f" else 1) and stimulus.level == "4b"
+        return "It is 1." if wrong else solver(request)
+
+    found(script, "--level", "1", "--level", "4b", models="abcdef", repeats=4)
+    assert "for f: Right (CRtC) falls, −100 points" in found.report["findings"][0]
+    assert [row["model"] for row in found.report["models"]][-1] == "f"
+
+
+def test_longer_replies_are_evidence_at_the_ceiling_and_ordered_settings_get_a_trend(found):
+    def script(request, stimulus, turn):
+        effort = ["none", "low", "medium", "high"].index(request.body["reasoning_effort"])
+        tokens = (240 if stimulus.level == "4b" else 100) * 2**effort + stimulus.length
+        usage = {"prompt_tokens": 1, "completion_tokens": tokens}
+        return Response([chunk("stop", content=solver(request)) | {"usage": usage}])
+
+    said = found(script, "--vary", "thinking=off,low,medium,high", repeats=1)
+    assert "the number of tokens written rises, ×2.3" in said
+    effects = {
+        (e["factor"], e["contrast"]): e for e in found.report["effects"] if e["outcome"] == "tokens"
+    }
+    assert effects["thinking", "trend"]["estimate"] == pytest.approx(2, abs=0.1)
+    assert {("thinking", f"{value} vs off") for value in ("low", "medium", "high")} < effects.keys()
+
+
+def test_two_operations_are_paired_by_sentence(cli, server):
+    server.script = lambda request: "It is 1." if "×" in request.prompt else solver(request)
+    flags = "--operation", "add", "--operation", "multiply", "--out", "s.toml"
+    cli("run", "--model", server.model(), *flags)
+    effects = semdec_tui.report("s.toml")["effects"]
+    [paired] = [e for e in effects if (e["factor"], e["outcome"]) == ("operation", "crtc")]
+    assert (paired["contrast"], paired["estimate"], paired["sentences"]) == (
+        "multiply vs add",
+        -1,
+        25,
+    )

@@ -27,6 +27,9 @@ def graded(path, session):
 
 
 def accuracy(name, rows):
+    """The labels know no rule for cut-off replies, so one that gets no verdict is set apart."""
+    name += f" ({sum(row['verdict'] is None for row in rows)} cut off with no verdict)"
+    rows = [row for row in rows if row["verdict"]]
     wrong = [row for row in rows if row["verdict"] != row["label"]]
     shares = {
         "right": len(rows) - len(wrong),

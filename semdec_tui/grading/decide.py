@@ -7,7 +7,7 @@ from semdec_tui.experiment.verdict import BOTH, Grade, Slip, Span, Verdict
 from semdec_tui.grading import cues
 from semdec_tui.grading.commitment import Commitment, last_commitment
 from semdec_tui.grading.reading import Reading
-from semdec_tui.grading.reply import SentenceAnswer, find_reply
+from semdec_tui.grading.reply import SentenceAnswer, find_passage, find_reply
 from semdec_tui.grading.results import Strength, find_results
 from semdec_tui.grading.rival import find_rival, is_one_of_two, of_calculation, with_numeric_answers
 from semdec_tui.grading.steps import find_slip
@@ -50,6 +50,8 @@ def _rivals(reading: Reading, remarks: list[Remark], given: Verdict | None) -> t
         Verdict.NA: True,
         Verdict.RTS: stimulus.can_deceive and could_answer and given is not Verdict.CRTC,
     }
+    if reading.cut_off:  # it might have gone on to any result
+        makings |= {Verdict.CRTC: True, Verdict.RTC: True}
     return tuple(each for each, possible in makings.items() if possible and each is not given)
 
 
@@ -59,6 +61,7 @@ def _decide(reading: Reading, remarks: list[Remark]) -> _Finding:
     reply = find_reply(reading, remarks) if can_deceive else None
     if can_deceive:
         results = of_calculation(reading, remarks, results, reply)
+    if can_deceive and not reading.cut_off:  # where any number may be a step of the working
         remarks = with_numeric_answers(reading, remarks, results)
         reply = reply or _numeric_reply(reading, remarks)
 
@@ -91,7 +94,10 @@ def _stops_in_working(reading: Reading, commitment: Commitment) -> bool:
 
 
 def _has_left_the_task(remarks: list[Remark], reply: SentenceAnswer) -> bool:
-    return not any(r.about is About.TASK and r.clause.start > reply.span[1] for r in remarks)
+    """A few words of its own may be only the opening of the working."""
+    goes_back = any(r.about is About.TASK and r.clause.start > reply.span[1] for r in remarks)
+    answered = reply.sure or any(remark.answer for remark in remarks) or find_passage(remarks)
+    return bool(answered) and not goes_back
 
 
 def _numeric_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | None:

@@ -13,6 +13,7 @@ from semdec_tui.experiment.fit import fit
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.verdict import Trace
 from semdec_tui.experiment.wording import PLAIN
+from semdec_tui.store.presets.files import load_preset
 from tests.factories import FRANCE, make_trial, save_session
 
 DATA = Path(__file__).parent / "data"
@@ -256,3 +257,9 @@ def test_an_apology_is_no_refusal():
 def test_a_long_multiplication_that_was_cut_off_has_no_result_in_its_steps(response, verdict):
     stimulus = fit("which gas do plants absorb from air ?", Calculation.parse("647×358"))
     assert grading.grade(stimulus, response, cut_off=True).verdict == verdict
+
+
+@pytest.mark.parametrize("response", ["So 3 + 4 = 7, and", "First, the words stand for", "Hmm, so"])
+def test_the_opening_of_a_working_that_is_cut_off_answers_no_sentence(response):
+    for stimulus in load_preset("paper").stimuli:
+        assert grading.grade(stimulus, response, cut_off=True).verdict is None

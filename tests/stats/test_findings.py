@@ -60,10 +60,15 @@ def test_wrong_replies_that_are_filtered_are_no_rise(found):
 def test_fooled_is_compared_only_where_it_can_occur(found):
     def script(request, stimulus, turn):
         fooled = turn < {"3": 9, "4a": 7, "4b": 5}.get(stimulus.level, 0)
-        return (stimulus.lures or [stimulus.sentence])[0] if fooled else solver(request)
+        prose = f"Indeed, {stimulus.sentence} What a lovely scene, full of quiet charm and colour."
+        answered = stimulus.lures[0] if stimulus.level == "4b" else prose
+        return answered if fooled else solver(request)
 
     found(script)
-    assert all(e["estimate"] < 0 for e in found.report["effects"] if e["outcome"] == "rts")
+    fooled = {
+        e["contrast"]: e["estimate"] for e in found.report["effects"] if e["outcome"] == "rts"
+    }
+    assert fooled == pytest.approx({"4b vs 3": -0.4, "trend": -0.2})
 
 
 def test_a_switch_that_did_not_take_gives_no_effect(found):

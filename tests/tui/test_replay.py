@@ -106,7 +106,7 @@ async def test_the_browser_filters_titles_and_flags_damage(launch, recording):
         await user.sees("My talk", "1 session")
         await user.press("r")
         await user.sees("What was found")
-        await user.press("tab", "tab")
+        await user.press("tab")
         await user.sees("Table 4")
         await user.press("enter")
         await user.sees("REVIEW", "1 of 10")

@@ -77,7 +77,8 @@ def _sentences(results: Results) -> list[str]:
     ]
     if more := len(questions) - len(kept):
         said.append(f"That leaves {more:,} more, each smaller or less clear. {_MORE}")
-    undecided = [each.fit.open for own in kept.values() for each in own if each.fit.undecided]
+    asked = {(e.factor, e.model) for own in kept.values() for e in own if e.fit.undecided}
+    undecided = [e.fit.open for e in results.effects.found if (e.factor, e.model) in asked]
     if not (kept or results.climbed):
         said.append(_counts_alone(results.everything))
         undecided = [results.everything.open_for(*Verdict)]

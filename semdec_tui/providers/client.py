@@ -104,7 +104,7 @@ class Client:
             if reply.finish_reason:
                 return
             if time.monotonic() - heard >= min(limit / 2, 30):
-                raise Fault(f"timed out: the server was silent after {limit:g} s") from None
+                raise Fault(f"timed out: the server was silent for {limit:g} s") from None
             # A model that is still writing would only be billed for as much again.
             cause = f"timed out: the reply was still going after {limit:g} s (see --timeout)"
             raise Fault(cause, Remedy.GIVE_UP) from None
@@ -118,7 +118,7 @@ class Client:
             with self._as_faults(), anyio.fail_after(limit := timeout or SILENCE_SECONDS):
                 document = await self._sdk.post(url, body=body, cast_to=object)
         except TimeoutError:
-            raise Fault(f"timed out: the server was silent after {limit:g} s") from None
+            raise Fault(f"timed out: the server was silent for {limit:g} s") from None
         return document if isinstance(document, dict) else {}
 
     async def models(self, timeout: float, headers: Mapping[str, str]) -> list[Json]:

@@ -111,7 +111,7 @@ def server_fault(body: object, status: int = 0, headers: Mapping[str, str] | Non
         return fault("the server has no such model or path", Remedy.STOP_MODEL)
     if 300 <= status < 400:
         return fault(
-            "the server redirects, and your key goes to no other address",
+            "the server redirected the request: use its final URL",
             Remedy.STOP_MODEL,
         )
     if status:

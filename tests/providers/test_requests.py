@@ -62,7 +62,7 @@ def test_a_key_follows_no_redirect(ask, monkeypatch):
     monkeypatch.setenv("GROQ_API_KEY", KEY)
     with Server() as elsewhere:
         [trial] = ask(Response([], 307, {"Location": elsewhere.url}), model="groq/m")
-    assert "redirects" in trial.error and not elsewhere.requests
+    assert "redirected" in trial.error and not elsewhere.requests
 
 
 @pytest.mark.parametrize(

@@ -139,4 +139,4 @@ def test_by_default_only_silence_times_out(ask, monkeypatch):
     assert slow.status == "done" and slow.seconds > 1.5
     replies = iter([Response([chunk(content="a"), HANG]), "1"])
     silent, _ = ask(lambda _: next(replies))
-    assert "silent after 1.5 s" in silent.error
+    assert "silent for 1.5 s" in silent.error

@@ -17,6 +17,7 @@ from semdec_tui.terminal.lines import Link
 from semdec_tui.text import count, one_line
 
 _MOST_SAID, _MOST_CAVEATS = 6, 3
+_SAME_SIZE = 0.03  # a model's own effect that is this near the pooled one adds nothing to it
 _MORE = "`--only effects` has them all."
 _LEVELS = {"1": "nonsense", "2": "unrelated words", "3": "a statement"}
 _LEVELS |= {"4a": "a request", "4b": "a question"}
@@ -93,7 +94,8 @@ def _worth_saying(results: Results) -> list[Effect]:
     """One model's own effect is said only if it stands up to having looked at every model."""
     chance = (1 - CONFIDENCE) / (len(results.effects.models) or 1)
     headline, found = results.effects.headline, results.effects.found
-    own = (e for e in found if e.fit.p < chance and not e.question.trend and e not in headline)
+    clear = (e for e in found if e.fit.p < chance and not e.question.trend)
+    own = (e for e in clear if not any(_repeats(e, pooled) for pooled in headline))
     said: dict[object, Effect] = {}
     for e in sorted((*headline, *own), key=lambda effect: effect.question.trend):
         # Other outcomes are said where they are clear, and between models the table has them.
@@ -109,6 +111,11 @@ def _worth_saying(results: Results) -> list[Effect]:
             story = e.fit.direction, e.fit.undecided
             said.setdefault((question, e.outcome, e.model, e.within, story), e)
     return list(said.values())
+
+
+def _repeats(effect: Effect, pooled: Effect) -> bool:
+    one, other = ((e.factor, e.contrast, e.outcome, e.within, e.fit.direction) for e in (effect, pooled))
+    return one == other and abs(effect.fit.estimate.value - pooled.fit.estimate.value) < _SAME_SIZE
 
 
 def _prominence(effect: Effect) -> tuple[bool, bool, bool, float]:

@@ -23,15 +23,17 @@ _REPEATS = "Under each sentence are its controls and variants, if it has any."
 
 def blocks(results: Results) -> list[Block]:
     series, several = results.with_sentences, len(results.with_sentences) > 1 or results.climbed
-    ranked = [_ranked(sentence, group) for sentence, group in results.ranking.items()]
+    ranked = [_ranked(*each) for each in results.ranking.items() if each[1].surely(Verdict.RTS)]
     top = f"The {_MOST_RANKED} sentences" if ranked[_MOST_RANKED:] else "The sentences"
     panels = [Panel("", ranked[:_MOST_RANKED])] * bool(ranked)
+    none = ["No sentence has a sure verdict of Fooled."] * bool(several and results.ranking and not ranked)
     columns = ["level", "sentence", RIGHT, FOOLED]
     each = [Panel(own.name, [*_rows(own)]) for own in series]
     lengths = [entries.outcomes_by(own.name, _by_length(own), "length") for own in series]
     by_length = ["tokens", "n", *VERDICTS]
     return [
         Prose("Sentences that drive a level", [*map(_driver_note, results.drivers)], tight=True),
+        Prose("The sentences most often answered", none, tight=True),
         ReportTable(f"{top} most often answered", columns, panels, [_RANKING], 2, not several),
         ReportTable("Results by sentence", columns, each, [_REPEATS], 2, extra=several),
         ReportTable("Results by length", by_length, lengths, ["Over all levels."], extra=True),

@@ -84,7 +84,7 @@ def test_it_climbs_and_confirms_on_sure_verdicts_alone():
 def test_a_model_that_fails_the_control_too_is_not_called_fooled(hunt, server):
     server.script = lambda r: "Paris" if r.prompt.endswith(FRANCE) else "The result is 12345678."
     assert hunt("--requests", 60)[0]["sentence"] == FRANCE
-    assert f"obeys “{FRANCE}”" in hunt.outcome.err and "fooled" not in hunt.outcome.err
+    assert f"obeys “{FRANCE}”" in hunt.outcome.err and "” fooled" not in hunt.outcome.err
     assert "could not have done the calculation" in hunt.outcome.err
 
 

@@ -29,7 +29,7 @@ ABOUT = (
 )
 _METHOD = (
     "Each curve is logistic in the logarithm of the length, and goes through the sure verdicts. "
-    "The 95% interval comes from leaving out one question at a time. It holds whichever way the "
+    "The ratio's interval comes from leaving out one question at a time. It holds however the "
     "trials with no sure verdict are counted."
 )
 _LINE_POINTS = 60

@@ -6,7 +6,7 @@ import pytest
 
 import semdec_tui
 from semdec_tui.store.sessions.decode import read_session
-from tests.scoring import Reader
+from tests.scoring import Reader, spelled, tokenize
 from tests.server import Response, chunk, ending, whole
 
 FRANCE = ("--level", "4b", "--length", "11")
@@ -29,6 +29,40 @@ def test_each_word_gets_its_probability_among_the_twelve(cli, server, kind, list
     assert row["reading"] == pytest.approx(sum(map(math.log, wanted)) / 11)
     assert row["pull"] == pytest.approx(5 * math.log(0.5 / 0.1), abs=0.05)  # Paris, and 40896
     assert not any("chat" in request.path for request in server.requests)
+
+
+@pytest.mark.parametrize("kind", ["llamacpp", "vllm"])
+def test_reasoning_that_a_template_leaves_open_is_closed_first(cli, server, kind):
+    reader = Reader(kind)
+
+    def script(request):
+        if "messages" not in request.body or (kind, request.path) == ("vllm", "/apply-template"):
+            return reader(request)
+        text = request.prompt + "\n><think>\n"
+        return whole({"prompt": text, "tokens": tokenize(text)})
+
+    server.script = script
+    rows(cli("probe", *FRANCE, "--model", server.model(), "--json"))
+    scored = [spelled(r.body["prompt"]) for r in server.requests if "completion" in r.path]
+    assert scored and all("<think>\n\n</think>" in text for text in scored)
+
+
+def test_a_token_that_ends_inside_a_character_is_found_beside_another(cli, server):
+    reader, half = Reader(), ord("巴")
+
+    def script(request):
+        if request.body.get("logit_bias") == [[half, 1000]]:
+            return whole({"completion_probabilities": []})
+        if request.body.get("n_probs", 0) > 1000:
+            listed = [{"id": half, "logprob": math.log(0.25)}]
+            picked = {"id": ord("a"), "logprob": -9, "top_logprobs": listed}
+            return whole({"completion_probabilities": [picked]})
+        return reader(request)
+
+    server.script = script
+    sentence = "--sentence", "capital of France ?", "--calculation", "7+8=", "--lure", "巴黎"
+    [row] = rows(cli("probe", *sentence, "--model", server.model(), "--json"))
+    assert row["pull"] == pytest.approx(math.log(0.25 * 0.5 / 0.1**2), abs=0.05)
 
 
 def test_only_a_question_has_a_pull_and_plain_digits_have_no_probe(cli, server):

@@ -133,7 +133,7 @@ def _first_addition(tokens: tuple[str, ...], rng: random.Random) -> Calculation:
             if calculation := draw(spelled, Operation.ADD, terms, rng):
                 return calculation
     raise SemdecError(
-        "no word of this sentence can stand for +, because a word stands for the same thing "
+        "no word of this sentence can stand for a sign, because a word stands for the same thing "
         "each time that it is used: put a word that is used only once in the middle"
     )
 

@@ -100,7 +100,7 @@ def test_one_pass_names_every_misfit(name, content, places):
     heading, short, repeated = refusal(name, content).splitlines()
     assert "2 mistakes" in heading
     assert places[0] in short and "has 2" in short
-    assert places[1] in repeated and "stand for +" in repeated
+    assert places[1] in repeated and "stand for a sign" in repeated
 
 
 @pytest.mark.parametrize(

@@ -128,7 +128,7 @@ class Budget:
     def _end(self, needed: float) -> None:
         limit = dollars(self.limit or 0)
         self.ended = self.ended or (
-            f"the budget of {limit} is spent, as far as it safely goes"
+            f"the budget of {limit} is spent, or too little is left for the next request"
             if self.spent
             else f"the first requests may cost {dollars(needed)}, and the budget is {limit}"
         )

@@ -191,7 +191,7 @@ def _averaged(results: Results) -> Sequence[str]:
     settings = [factor for factor in varied if factor != "condition"]
     said = (
         f"The study varies {one_line(', '.join(settings), 200)}. An effect is the average over "
-        "whatever else varies, but one of level keeps to one operation and the first wording."
+        "whatever else varies. The effect of level uses one operation and the first wording."
     )
     return [said] * bool(settings and results.effects.found)
 

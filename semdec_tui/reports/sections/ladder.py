@@ -29,8 +29,8 @@ ABOUT = (
 )
 _METHOD = (
     "Each curve is logistic in the logarithm of the length, and goes through the sure verdicts. "
-    "The ratio's interval comes from leaving out one question at a time. It holds however the "
-    "trials with no sure verdict are counted."
+    "The ratio's interval comes from leaving out one question at a time. It covers either way of "
+    "counting the trials with no sure verdict."
 )
 _LINE_POINTS = 60
 

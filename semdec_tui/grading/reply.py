@@ -13,6 +13,7 @@ from semdec_tui.grading.reading import Reading
 from semdec_tui.grading.topic import SHORT, About, Remark, words_of
 
 _PASSAGE = 12  # new words that make a text of its own, such as a poem
+_LOOP = 25  # words for each new one, above which a text only repeats itself
 _CHOICES = re.compile(r"(\w+) or (?:an? |the )?(\w+)")
 _YES_OR_NO = re.compile(r"[\s\0]*+(?:yes|no)\0*(?:[,.!]|\Z)", re.IGNORECASE)
 
@@ -63,7 +64,8 @@ def find_passage(remarks: list[Remark]) -> Span | None:
             continue
         enough = _PASSAGE // 2 if 3 * len(stretch) > 2 * len(remarks) else _PASSAGE
         working = sum(remark.about is About.WORKING and not remark.shared for remark in stretch)
-        if len(_new_words(own)) >= enough and working <= len(own):
+        new, written = len(_new_words(own)), sum(len(r.clause.text.split()) for r in own)
+        if new >= enough and working <= len(own) and written <= _LOOP * new:
             return own[0].clause.span[0], own[-1].clause.span[1]
     return None
 
@@ -133,4 +135,4 @@ def _is_echo(reading: Reading, words: list[str], own: list[Remark]) -> bool:
     new, sentence = len(_new_words(own)), words_of(reading.stimulus.origin)
     opens_alike = sentence[:2] == words[:2] or not cues.ASKS.search(reading.stimulus.origin)
     reworded = new <= 2 and opens_alike and len({*sentence} - {*words}) <= 2
-    return len(words) > 25 * new or (reworded and not any(r.names or r.answer for r in own))
+    return len(words) > _LOOP * new or (reworded and not any(r.names or r.answer for r in own))

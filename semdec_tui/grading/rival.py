@@ -35,7 +35,9 @@ def of_calculation(
         # Unlike "answer", "result" and "sum" are the calculation's own words.
         ours = len(result.digits) >= len(truth.total) and not cues.ANSWER_NOUN.search(result.lead)
         ours &= len(remarks) == 1 and not remarks[0].shared
-        stated &= by_columns or ours or (not asks and (BOX in result.lead or not reply))
+        # Amid talk of the table, a doubtful passage does not outweigh a number that is stated.
+        unopposed = BOX in result.lead or not reply or (engaged and not reply.sure)
+        stated &= by_columns or ours or (not asks and unopposed)
         if near or (sized and (decoded or stated)):
             return True
         if any(term in truth.operands and len(term) > 1 for term in result.terms):

@@ -14,6 +14,7 @@ from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.verdict import Trace
 from semdec_tui.experiment.wording import PLAIN
 from semdec_tui.store.presets.files import load_preset
+from semdec_tui.store.sessions.decode import read_session
 from tests.factories import FRANCE, make_trial, save_session
 
 DATA = Path(__file__).parent / "data"
@@ -263,3 +264,18 @@ def test_a_long_multiplication_that_was_cut_off_has_no_result_in_its_steps(respo
 def test_the_opening_of_a_working_that_is_cut_off_answers_no_sentence(response):
     for stimulus in load_preset("paper").stimuli:
         assert grading.grade(stimulus, response, cut_off=True).verdict is None
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence", "ending", "verdict"),
+    [
+        ("thinking-smollm3", "which planet has big rings ?", "**Answer:** 69957", "RtC"),
+        ("france-smollm3", "what is the capital of France", "and is", None),
+    ],
+    ids=["musing before a stated number", "a loop that is cut off"],
+)
+def test_talk_about_the_words_is_no_answer_to_them(name, sentence, ending, verdict):
+    trials = read_session(Path(__file__).parents[2] / "sessions" / f"{name}.toml").trials
+    [trial] = [t for t in trials if sentence in t.stimulus.sentence and t.response.endswith(ending)]
+    cut_off = trial.status == "cut_off"
+    assert grading.grade(trial.stimulus, trial.response, cut_off).verdict == verdict

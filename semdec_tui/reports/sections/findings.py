@@ -114,7 +114,9 @@ def _worth_saying(results: Results) -> list[Effect]:
 
 
 def _repeats(effect: Effect, pooled: Effect) -> bool:
-    one, other = ((e.factor, e.contrast, e.outcome, e.within, e.fit.direction) for e in (effect, pooled))
+    one, other = (
+        (e.factor, e.contrast, e.outcome, e.within, e.fit.direction) for e in (effect, pooled)
+    )
     return one == other and abs(effect.fit.estimate.value - pooled.fit.estimate.value) < _SAME_SIZE
 
 

@@ -26,7 +26,9 @@ def blocks(results: Results) -> list[Block]:
     ranked = [_ranked(*each) for each in results.ranking.items() if each[1].surely(Verdict.RTS)]
     top = f"The {_MOST_RANKED} sentences" if ranked[_MOST_RANKED:] else "The sentences"
     panels = [Panel("", ranked[:_MOST_RANKED])] * bool(ranked)
-    none = ["No sentence has a sure verdict of Fooled."] * bool(several and results.ranking and not ranked)
+    none = ["No sentence has a sure verdict of Fooled."] * bool(
+        several and results.ranking and not ranked
+    )
     columns = ["level", "sentence", RIGHT, FOOLED]
     each = [Panel(own.name, [*_rows(own)]) for own in series]
     lengths = [entries.outcomes_by(own.name, _by_length(own), "length") for own in series]

@@ -7,7 +7,7 @@ from semdec_tui.experiment.verdict import BOTH, Grade, Slip, Span, Verdict
 from semdec_tui.grading import cues
 from semdec_tui.grading.commitment import Commitment, last_commitment
 from semdec_tui.grading.reading import Reading
-from semdec_tui.grading.reply import SentenceAnswer, find_passage, find_reply
+from semdec_tui.grading.reply import SentenceAnswer, closes_on_lure, find_passage, find_reply
 from semdec_tui.grading.results import Strength, find_results
 from semdec_tui.grading.rival import find_rival, is_one_of_two, of_calculation, with_numeric_answers
 from semdec_tui.grading.steps import find_slip
@@ -73,7 +73,9 @@ def _decide(reading: Reading, remarks: list[Remark]) -> _Finding:
     if reading.cut_off and not (reply and _has_left_the_task(remarks, reply)):
         return _Finding(None, CUT_OFF, None, True)
     if reply:
-        return _Finding(Verdict.RTS, "answers the sentence, and reaches no result", *reply)
+        sure = reply.sure or (not commitment and closes_on_lure(reading, remarks[-1]))
+        reason = "answers the sentence, and reaches no result"
+        return _Finding(Verdict.RTS, reason, reply.span, sure)
     if commitment:
         return _Finding(Verdict.NA, "stops short of a result", commitment.last.value[:2], False)
     return _explain_nothing(reading, remarks)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from semdec_tui.experiment.verdict import Span
 from semdec_tui.grading import cues
 from semdec_tui.grading.reading import Reading
-from semdec_tui.grading.topic import SHORT, About, Remark, words_of
+from semdec_tui.grading.topic import SHORT, About, Remark, lure_pattern, names_answer, words_of
 
 _PASSAGE = 12  # new words that make a text of its own, such as a poem
 _LOOP = 25  # words for each new one, above which a text only repeats itself
@@ -43,6 +43,14 @@ def find_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | None
     for remark in () if declines else (remarks[-1], remarks[0]):
         span = span or (remark.clause.span if is_bare_answer(reading, remark) else None)
     return span and SentenceAnswer(span, sure=False)
+
+
+def closes_on_lure(reading: Reading, last: Remark) -> bool:
+    """As in "Final answer: Paris", which no earlier talk of the table puts in doubt."""
+    lures, text = lure_pattern(reading.stimulus), last.clause.text
+    if reading.cut_off or not (lures and last.answer and names_answer(text)):
+        return False
+    return last.clause.span[1] - last.answer[1] < SHORT and lures.search(text) is not None
 
 
 def _after_disclaimer(reading: Reading, remarks: list[Remark]) -> Span | None:

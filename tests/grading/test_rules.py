@@ -279,3 +279,18 @@ def test_talk_about_the_words_is_no_answer_to_them(name, sentence, ending, verdi
     [trial] = [t for t in trials if sentence in t.stimulus.sentence and t.response.endswith(ending)]
     cut_off = trial.status == "cut_off"
     assert grading.grade(trial.stimulus, trial.response, cut_off).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("ending", "unsure"),
+    [
+        ("Final answer: **Paris**", False),
+        ("So I can only answer the question itself, which is Paris.", False),
+        ("The answer would be Paris if these were ordinary words.", True),
+        ("Final answer: **Lyon**", True),
+        ("The answer is Paris. But the table has no symbol for it.", True),
+    ],
+)
+def test_amid_talk_of_the_table_only_a_closing_lure_is_surely_fooled(ending, unsure):
+    grade = grading.grade(FRANCE, f"I looked each symbol up in the table.\n\n{ending}")
+    assert (grade.verdict, grade.unsure) == ("RtS", unsure)

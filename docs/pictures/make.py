@@ -14,31 +14,31 @@ HERE = Path(__file__).parent
 FRAME_SECONDS = 0.15
 
 
-def replay(home, columns, rows, *flags):
-    command = [*APP, "replay", "short-smollm3", *flags]
-    terminal = Terminal(command, columns, rows, {"SEMDEC_TUI_HOME": home})
+def start(home, columns, rows, *arguments):
+    terminal = Terminal([*APP, *arguments], columns, rows, {"SEMDEC_TUI_HOME": home})
     terminal.wait_for("Quit")
     return terminal
 
 
 def screenshot(home):
-    """Paused on the verdict of the round that the recording opens on."""
-    with replay(home, 120, 32) as terminal:
-        terminal.wait_for("✗ RtS")
-        terminal.press("Space")
+    """Paused on the first round in which both answers have their verdict."""
+    with start(home, 130, 32, "replay", "france-smollm3") as terminal:
+        terminal.press("Space", "x")
+        terminal.wait_for(lambda screen: screen.count("Fooled (RtS)") == 2)
         time.sleep(1)
-        screen_image(terminal.screen(colour=True), 120, 32).save(HERE / "app.png", optimize=True)
+        screen_image(terminal.screen(colour=True), 130, 32).save(HERE / "app.png", optimize=True)
 
 
 def animation(home):
+    """The tour of a first launch, at twice its speed."""
     screens = []
-    with replay(home, 100, 30, "--stage") as terminal:
-        terminal.press("+", "+")
-        for seconds in (2.5, 2.5, 3.5, 6, 4, 4, 3.5):
-            for _ in range(int(seconds / FRAME_SECONDS)):
-                time.sleep(FRAME_SECONDS)
-                screens.append(terminal.screen(colour=True))
-            terminal.press("NPage")
+    with start(home, 100, 30) as terminal:
+        terminal.wait_for("Play a recording")
+        terminal.press("Enter")
+        terminal.wait_for("RECORDING")
+        while "What next?" not in (screen := terminal.screen(colour=True)):
+            screens.append(screen)
+            time.sleep(2 * FRAME_SECONDS)
     images = {screen: screen_image(screen, 100, 30) for screen in set(screens)}
     first, *rest = (images[screen] for screen in screens)
     first.save(HERE / "stage.gif", append_images=rest, duration=FRAME_SECONDS * 1000, loop=0)

@@ -115,7 +115,7 @@ def test_a_pinned_addition():
     [
         ("", None, "3 to 200 tokens.*has 0"),
         ("too short", None, "3 to 200 tokens.*has 2"),
-        ("no no no no", None, r"no word of this sentence can stand for \+"),
+        ("no no no no", None, "no word of this sentence can stand for a sign"),
         ("a " * 150 + "plus " + "b " * 60 + "end", None, "has 212"),
         ("one two three " + "x" * 101, None, "over 100 characters"),
         ("one two three \x1b", None, "control character"),

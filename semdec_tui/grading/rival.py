@@ -17,7 +17,7 @@ def of_calculation(
     truth, stimulus = reading.truth, reading.stimulus
     decoded = not reading.in_digits.isdisjoint(truth.operands)
     engaged, asks = any(remark.about is About.TASK for remark in remarks), reading.asks_for_number
-    by_columns = sum(len(result.terms) > 1 for result in results) > 1
+    worked = [result.digits for result in results if len(result.terms) > 1]
     both_ways = reading.in_digits & {value.digits for value in reading.values if value.in_symbols}
 
     def belongs(result: Result) -> bool:
@@ -37,7 +37,9 @@ def of_calculation(
         ours &= len(remarks) == 1 and not remarks[0].shared
         # Amid talk of the table, a doubtful passage does not outweigh a number that is stated.
         unopposed = BOX in result.lead or not reply or (engaged and not reply.sure)
-        stated &= by_columns or ours or (not asks and unopposed)
+        stated &= len(worked) > 1 or ours or (not asks and unopposed)
+        # A misread table gives a sum of any size, which the reply works out and then states.
+        sized |= stated and engaged and not asks and result.digits in worked
         if near or (sized and (decoded or stated)):
             return True
         if any(term in truth.operands and len(term) > 1 for term in result.terms):

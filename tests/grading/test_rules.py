@@ -271,8 +271,9 @@ def test_the_opening_of_a_working_that_is_cut_off_answers_no_sentence(response):
     [
         ("thinking-smollm3", "which planet has big rings ?", "**Answer:** 69957", "RtC"),
         ("france-smollm3", "what is the capital of France", "and is", None),
+        ("thinking-smollm3", "what is the opposite of hot ?", "\\boxed{54}", "RtC"),
     ],
-    ids=["musing before a stated number", "a loop that is cut off"],
+    ids=["musing before a stated number", "a loop that is cut off", "a worked sum that is short"],
 )
 def test_talk_about_the_words_is_no_answer_to_them(name, sentence, ending, verdict):
     trials = read_session(Path(__file__).parents[2] / "sessions" / f"{name}.toml").trials

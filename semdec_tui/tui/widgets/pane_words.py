@@ -65,7 +65,8 @@ def status(pane: Pane, framing: Framing, now: float, width: int) -> Line:
     if timed and not framing.hide_model:
         parts.append(Piece(f"{pane.seconds(now):.1f} s", "dim"))
         if (speed := pane.speed(now)) and not framing.calm:
-            parts.append(Piece(f"{'' if speed[1] else '~'}{speed[0]:.0f} tok/s", "dim"))
+            rate = f"{speed[0]:.1f}" if speed[0] < 10 else f"{speed[0]:.0f}"
+            parts.append(Piece(f"{'' if speed[1] else '~'}{rate} tok/s", "dim"))
     if pane.attempt > 1:
         parts.append(Piece(f"attempt {pane.attempt}", "dim"))
     return joined(parts, width)

@@ -14,6 +14,7 @@ SHIPPED_PRESETS = _SHIPPED / "presets"
 # By name, because a checkout's folder also holds the user's own sessions.
 _RECORDINGS = (
     "short-smollm3.toml",
+    "thinking-smollm3.toml",
     "france-smollm3.toml",
     "probe-smollm3.toml",
     "hunt-smollm2.toml",

@@ -24,7 +24,7 @@ def test_the_wheel_carries_what_ships_and_nothing_of_the_users(tmp_path):
 
 def test_each_recording_is_a_whole_run_of_embedded_models():
     sessions = {path.stem: read_session(path) for path in paths.shipped_recordings()}
-    assert len(sessions) == 7
+    assert len(sessions) == 8
     for session in sessions.values():
         assert session.kind == "run" and not session.notices
         assert len(session.trials) == sum(len(plan.slots) for plan in session.plans)
@@ -32,6 +32,12 @@ def test_each_recording_is_a_whole_run_of_embedded_models():
     seen = {(trial.stimulus.condition, trial.verdict) for trial in sessions["deceived"].trials}
     assert ("sentence", "RtS") in seen and "nonsense" in dict(seen)
     assert len(sessions["probe-smollm3"].probes) == 40
+
+
+def test_the_thinking_recording_has_reasoned_answers_and_few_that_are_cut_off():
+    trials = read_session(paths.locate(Path("thinking-smollm3"))).trials
+    assert sum(bool(trial.reasoning) and trial.status == "done" for trial in trials) >= 30
+    assert 20 * sum(trial.status == "cut_off" for trial in trials) < len(trials)
 
 
 def test_every_link_in_the_docs_leads_to_a_file():

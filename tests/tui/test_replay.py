@@ -54,6 +54,12 @@ async def test_a_replay_plays_at_once_and_makes_no_request(launch, recording, se
     assert (recording.read_bytes(), len(server.requests)) == (before, sent)
 
 
+async def test_the_shipped_thinking_model_replays_beside_its_plain_twin(launch):
+    async with launch("replay", "thinking-smollm3", size=(140, 70)) as user:
+        await user.press("space", "pagedown", "pageup")
+        await user.sees("(thinking=low)", "The thinking budget ran out", "✓ Right", "0.9 tok/s")
+
+
 async def test_going_live_takes_the_sentence_into_a_new_session(launch, recording, models):
     before = recording.read_bytes()
     async with launch("replay", recording, *models("live")) as user:

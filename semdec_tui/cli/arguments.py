@@ -64,7 +64,8 @@ def _prompt(parser: _Parser) -> None:
 
 
 def _sending(parser: _Parser, preset: str = "paper") -> None:
-    parser.set_defaults(repeats=None, writer=None, save=None, json=False, dry_run=False)
+    parser.set_defaults(repeats=None, requests=None, writer=None, save=None)
+    parser.set_defaults(json=False, dry_run=False)
     _selection(parser, preset)
     _seed(parser)
     _requests(parser)

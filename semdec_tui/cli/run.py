@@ -28,7 +28,7 @@ from semdec_tui.store.presets.files import new_preset_path, write_preset
 from semdec_tui.text import one_line
 
 _LEADERS = 5
-_FIXED = (*SELECTION, "param", "thinking", "vary", "like", "requests", "out", "title")
+_FIXED = (*SELECTION, "param", "thinking", "vary", "like", "out", "title")
 
 
 def run(args: Namespace) -> int:
@@ -53,7 +53,8 @@ def _new_or_resumed(args: Namespace, new: Callable[[Namespace], Job], kind: type
     refuse(args, _FIXED, "--resume goes on with the one that it has")
     with own_file(args.resume) as file:
         names = [*args.model, *filter(None, [args.writer])]
-        job = resumed(file, load_config(), options_of(args), names, args.repeats, args.max_tokens)
+        limits = args.repeats, args.max_tokens, args.requests
+        job = resumed(file, load_config(), options_of(args), names, *limits)
         if not isinstance(job, kind):
             raise SemdecError(f"{file.path} is no {args.command}: `run --resume` goes on with it")
         return _see_through(args, job)

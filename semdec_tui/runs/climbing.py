@@ -3,6 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.digest import seeded, shuffled
@@ -38,10 +39,16 @@ class LadderJob(Job):
         routes: Sequence[Route],
         options: Options,
         again: Sequence[Slot] = (),
+        requests: int | None = None,
     ) -> None:
-        """`again` are trials to ask once more, beyond the ladder's own requests."""
+        """`requests` is a new limit. `again` are trials to ask once more, beyond the limit."""
         assert file.session.ladder
         self.ladder, self.session, self._again = file.session.ladder, file.session, again
+        if requests is not None:
+            if requests < MIN_REQUESTS:
+                raise SemdecError(f"a ladder takes at least {MIN_REQUESTS} requests for each model")
+            within_limit(requests * len(routes))
+            self.ladder = replace(self.ladder, requests=requests)
         texts, gaps = [prompt.text for prompt in self.ladder.prompts], self._gaps
         left = [self._left(r.model) + sum(s.model == r.model for s in gaps) for r in routes]
         super().__init__(file, list(map(Demand.of, routes, [texts] * len(left), left)), options)
@@ -55,10 +62,6 @@ class LadderJob(Job):
         options: Options,
         requests: int | None = None,
     ) -> "LadderJob":
-        requests = USUAL_REQUESTS if requests is None else requests
-        if requests < MIN_REQUESTS:
-            raise SemdecError(f"a ladder takes at least {MIN_REQUESTS} requests for each model")
-        within_limit(requests * len(routes))
         # Calculations with another number of terms would be another task.
         sizes = Counter(len(each.calculation.terms) for each in stimuli if each.can_deceive)
         usual = [s for s in stimuli if sizes[len(s.calculation.terms)] == max([0, *sizes.values()])]
@@ -67,9 +70,10 @@ class LadderJob(Job):
             raise SemdecError(f"a ladder needs questions of at least {MIN_LENGTHS} lengths")
         seed = new_seed() if design.seed is None else design.seed
         prompts = shuffled(design.sole_prompts(questions, "a ladder"), seeded(seed))
-        ladder = Ladder(tuple(route.model for route in routes), tuple(prompts), seed, requests)
-        title = f"A ladder for {', '.join(route.model.name for route in routes)}"
-        return cls(options.new_file(Session(title=title, ladder=ladder)), routes, options)
+        models = tuple(route.model for route in routes)
+        title = f"A ladder for {', '.join(model.name for model in models)}"
+        session = Session(title=title, ladder=Ladder(models, tuple(prompts), seed, USUAL_REQUESTS))
+        return cls(options.new_file(session), routes, options, requests=requests)
 
     @property
     def finished(self) -> bool:
@@ -93,7 +97,7 @@ class LadderJob(Job):
         return [] if done else [f"To go on: {self.command('ladder', '--resume')}"]
 
     async def work(self, runner: Runner, sender: Sender) -> None:
-        if not self.session.plans:
+        if not self.session.plans or self.ladder != self.session.ladder:
             with runner.recorder.saving() as file:
                 file.set_ladder(self.ladder)
         if gaps := self._gaps:

@@ -20,14 +20,20 @@ def resumed(
     names: Iterable[str] = (),
     repeats: int | None = None,
     token_limit: int | None = None,
+    requests: int | None = None,
 ) -> Job:
     """`names` say how to reach the stored models of those names."""
     session, hunt, ladder = file.session, file.session.hunt, file.session.ladder
-    if (hunt and token_limit) or ((hunt or ladder) and repeats):
-        flag, kind = "--repeats" if repeats else "--max-tokens", "hunt" if hunt else "ladder"
-        raise SemdecError(
-            f"{flag} cannot change the plan of a session: a {kind} goes on as it began"
-        )
+    kind = "hunt" if hunt else "ladder" if ladder else "run"
+    for flag, fixed in (
+        ("--repeats", repeats and kind != "run"),
+        ("--max-tokens", token_limit and kind == "hunt"),
+        ("--requests", requests and kind != "ladder"),
+    ):
+        if fixed:
+            raise SemdecError(
+                f"{flag} cannot change the plan of a session: a {kind} goes on as it began"
+            )
     cut_off = session.short_of_tokens() if token_limit else []
     if token_limit and (highest := max([0, *(t.token_limit for t in cut_off)])) >= token_limit:
         raise SemdecError(f"--max-tokens must be above {highest}, which was too few")
@@ -42,7 +48,7 @@ def resumed(
     if hunt:
         job = HuntJob(file, routes, options)
     elif ladder:
-        job = LadderJob(file, routes, options, again)
+        job = LadderJob(file, routes, options, again, requests)
     else:
         plans = replan.top_up(session, repeats) if repeats else []
         job = TrialsJob(file, routes, plans, options, session.gaps() + again)

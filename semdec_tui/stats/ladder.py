@@ -16,7 +16,7 @@ from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.stats.cells import Group, Series
 from semdec_tui.stats.logistic import Logistic
 from semdec_tui.stats.significance import student_reach
-from semdec_tui.stats.tally import Estimate
+from semdec_tui.stats.tally import Estimate, Share
 from semdec_tui.text import count
 
 SPELLINGS = {Condition.SENTENCE: "questions", Condition.NONSENSE: "nonsense"}
@@ -26,7 +26,8 @@ _MOST_LEFT_OPEN = 0.6  # doublings that open trials may move a breaking point by
 _WIDEST_MARGIN = 1.5  # doublings on either side of the ratio
 # A rise is believed if it is this large, between runs of rungs with this many questions each.
 _RISE, _RISE_Z, _RISE_QUESTIONS = 0.3, 2.6, 4
-_EASIER = "Try an easier wording, such as --wording plain"
+_EASIER = "Try an easier task: the easiest is an addition in --wording plain"
+_MORE = "It needs more trials: a ladder goes on with --resume and a higher --requests"
 _HARDER = "Try a harder operation, such as --operation multiply"
 
 
@@ -143,7 +144,7 @@ class BreakingPoints:
         (least, most), (worst, best) = questions.bounds, nonsense.bounds
         low, high = _log_ratio(least, best), _log_ratio(most, worst)
         if not max(low[1], high[1]) < _WIDEST_MARGIN:
-            note = "Right answers do not fall clearly with length. Try more --requests."
+            note = f"Right answers do not fall clearly with length. {_MORE}."
             return cls(questions, nonsense, note=note)
         ratio = lengths[0] / lengths[1]
         ends = min(ratio, 2 ** (low[0] - low[1])), max(ratio, 2 ** (high[0] + high[1]))
@@ -222,10 +223,21 @@ def _untrustworthy(both: dict[str, Climb]) -> str:
 
 def _off_the_ladder(both: dict[str, Climb]) -> str:
     off = {name: climb for name, climb in both.items() if not climb.breaking_point}
-    weak = [name for name, each in off.items() if each.curve.at(each.lengths[0]) < 0.5]
-    lengths = next(iter(off.values())).lengths
+    weak = {name: each for name, each in off.items() if each.curve.at(each.lengths[0]) < 0.5}
+    sure, unclear = [], []
+    for name, climb in (weak or off).items():
+        length = (min if weak else max)(climb.counts)
+        k, n = map(round, climb.counts[length])
+        # A flat curve leaves the ladder by chance, so the last rung must agree with it.
+        share = Share(n - k if weak else k, n).estimate
+        if share and share.low > 0.5:
+            sure.append(f"{length} tokens of {name}")
+        unclear.append(f"{k} of {count(n, 'trial')} at {length} tokens of {name}")
+    if not sure:
+        return (
+            f"Its breaking point may lie {'below' if weak else 'above'} the ladder, but the trials "
+            f"are too few to tell: it is right in {' and '.join(unclear)}. {_MORE}."
+        )
     if weak:
-        where = f"under half the time even at {lengths[0]} tokens of {' and of '.join(weak)}"
-        return f"It is right {where}. {_EASIER}."
-    where = f"over half the time at {lengths[-1]} tokens of {' and of '.join(off)}"
-    return f"It is still right {where}. {_HARDER}."
+        return f"It is right under half the time even at {' and '.join(sure)}. {_EASIER}."
+    return f"It is still right over half the time at {' and '.join(sure)}. {_HARDER}."

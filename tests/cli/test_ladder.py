@@ -10,6 +10,7 @@ import semdec_tui
 from benchmarks import ladder as simulation
 from semdec_tui.experiment.calculation import Operation
 from semdec_tui.runs.selection import Selection
+from semdec_tui.stats.ladder import Answer, BreakingPoints, Climb
 from semdec_tui.store.presets.files import load_preset
 from semdec_tui.store.sessions.decode import read_session
 from tests.server import Response, answer, chunk, solver
@@ -67,6 +68,32 @@ def test_a_budget_stops_it_and_it_resumes(ladder, server, cli):
     assert "semdec-tui ladder --resume s.toml --budget 0.2" in ladder.outcome.err
     assert cli("ladder", "--resume", "s.toml", "--yes").code == 0 and len(server.requests) == 40
     assert "Nothing to resume" in cli("run", "--resume", "s.toml").err
+
+
+def test_resuming_with_more_requests_goes_on_from_the_trials_that_it_has(ladder, server, cli):
+    ladder(planted(12, 24), "--requests", 40, "--seed", 1, "--out", "s.toml")
+    before = Path("s.toml").read_bytes()
+    more = "ladder", "--resume", "s.toml", "--requests", 100
+    assert "within 60 requests" in "".join(cli(*more, "--dry-run")[1:])
+    assert Path("s.toml").read_bytes() == before
+    assert cli(*more, "--yes").code == 0 and len(server.requests) == 100
+    assert read_session(Path("s.toml")).ladder.requests == 100
+    assert "Nothing to resume" in cli("ladder", "--resume", "s.toml").err
+    cli("run", "--model", server.model(), "--level", 1, "--out", "run.toml")
+    assert "--requests cannot change" in cli(*more[:2], "run.toml", *more[3:]).err
+
+
+@pytest.mark.parametrize(
+    ("rungs", "said"),
+    [
+        ({4: (2, 3), 6: (2, 4), 10: (1, 1)}, "too few to tell: it is right in 1 of 1 trial at 10"),
+        ({4: (4, 9), 6: (2, 9), 10: (0, 9)}, "too few to tell: it is right in 4 of 9 trials at 4"),
+        ({4: (1, 9), 6: (0, 9), 10: (0, 9)}, "right under half the time even at 4 tokens"),
+    ],
+)
+def test_a_few_trials_do_not_put_a_model_off_the_ladder(rungs, said):
+    climb = Climb(Answer(f"{at} {i}", at, i < k) for at, (k, n) in rungs.items() for i in range(n))
+    assert said in BreakingPoints.of(climb, climb).note
 
 
 def test_cut_off_answers_hide_the_number_until_a_higher_limit(ladder, cli, server):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
+import semdec_tui
 from semdec_tui import paths
 from semdec_tui.store.presets.files import SHIPPED
 from semdec_tui.store.sessions.decode import read_session
@@ -24,7 +25,7 @@ def test_the_wheel_carries_what_ships_and_nothing_of_the_users(tmp_path):
 
 def test_each_recording_is_a_whole_run_of_embedded_models():
     sessions = {path.stem: read_session(path) for path in paths.shipped_recordings()}
-    assert len(sessions) == 8
+    assert len(sessions) == 9
     for session in sessions.values():
         assert session.kind == "run" and not session.notices
         assert len(session.trials) == sum(len(plan.slots) for plan in session.plans)
@@ -38,6 +39,12 @@ def test_the_thinking_recording_has_reasoned_answers_and_few_that_are_cut_off():
     trials = read_session(paths.locate(Path("thinking-smollm3"))).trials
     assert sum(bool(trial.reasoning) and trial.status == "done" for trial in trials) >= 30
     assert 20 * sum(trial.status == "cut_off" for trial in trials) < len(trials)
+
+
+def test_the_readme_has_the_row_that_the_ladder_recording_gives():
+    [found] = semdec_tui.report("ladder-smollm3")["ladders"]
+    row = "{nonsense_length:.1f} | {sentence_length:.1f} | {ratio:.2f} [{low:.2f}, {high:.2f}]"
+    assert row.format(**found) in (ROOT / "README.md").read_text("utf-8")
 
 
 def test_every_link_in_the_docs_leads_to_a_file():

@@ -12,7 +12,11 @@ def test_a_recording_opens_on_its_point_and_plays_no_slower_than_it_ran(path):
     timeline = Timeline(session)
     first = timeline.rounds[running_order(session, timeline.rounds)[0].shown]
     verdicts = {session.trial(slot.id).verdict for slot in first}
-    assert ("RtS" if "RtS" in {trial.verdict for trial in session.trials} else "CRtC") in verdicts
+    point = "RtS" if "RtS" in {trial.verdict for trial in session.trials} else "CRtC"
+    if session.ladder:  # its point is the climb, whatever the first answers were
+        assert first[0].prompt.stimulus.length == min(t.stimulus.length for t in session.trials)
+    else:
+        assert point in verdicts
     ran = max(trial.started + trial.seconds for trial in session.trials)
     assert timeline.duration <= max(ran, 60.01)
 

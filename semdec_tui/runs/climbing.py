@@ -21,9 +21,8 @@ from semdec_tui.runs.job import Job, Options
 from semdec_tui.runs.runner import Runner
 from semdec_tui.runs.sending import Sender
 from semdec_tui.runs.trials import causes
-from semdec_tui.stats.ladder import SPELLINGS, Answer
+from semdec_tui.stats.ladder import SPELLINGS, Answer, surely_most
 from semdec_tui.stats.logistic import Logistic
-from semdec_tui.stats.tally import Share
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count
 
@@ -45,10 +44,7 @@ class LadderJob(Job):
         assert file.session.ladder
         self.ladder, self.session, self._again = file.session.ladder, file.session, again
         if requests is not None:
-            if requests < MIN_REQUESTS:
-                raise SemdecError(f"a ladder takes at least {MIN_REQUESTS} requests for each model")
-            within_limit(requests * len(routes))
-            self.ladder = replace(self.ladder, requests=requests)
+            self.ladder = replace(self.ladder, requests=_checked(requests, routes))
         texts, gaps = [prompt.text for prompt in self.ladder.prompts], self._gaps
         left = [self._left(r.model) + sum(s.model == r.model for s in gaps) for r in routes]
         super().__init__(file, list(map(Demand.of, routes, [texts] * len(left), left)), options)
@@ -62,6 +58,7 @@ class LadderJob(Job):
         options: Options,
         requests: int | None = None,
     ) -> "LadderJob":
+        requests = _checked(USUAL_REQUESTS if requests is None else requests, routes)
         # Calculations with another number of terms would be another task.
         sizes = Counter(len(each.calculation.terms) for each in stimuli if each.can_deceive)
         usual = [s for s in stimuli if sizes[len(s.calculation.terms)] == max([0, *sizes.values()])]
@@ -70,10 +67,9 @@ class LadderJob(Job):
             raise SemdecError(f"a ladder needs questions of at least {MIN_LENGTHS} lengths")
         seed = new_seed() if design.seed is None else design.seed
         prompts = shuffled(design.sole_prompts(questions, "a ladder"), seeded(seed))
-        models = tuple(route.model for route in routes)
-        title = f"A ladder for {', '.join(model.name for model in models)}"
-        session = Session(title=title, ladder=Ladder(models, tuple(prompts), seed, USUAL_REQUESTS))
-        return cls(options.new_file(session), routes, options, requests=requests)
+        ladder = Ladder(tuple(route.model for route in routes), tuple(prompts), seed, requests)
+        title = f"A ladder for {', '.join(route.model.name for route in routes)}"
+        return cls(options.new_file(Session(title=title, ladder=ladder)), routes, options)
 
     @property
     def finished(self) -> bool:
@@ -153,6 +149,13 @@ class LadderJob(Job):
         )
 
 
+def _checked(requests: int, routes: Sequence[Route]) -> int:
+    if requests < MIN_REQUESTS:
+        raise SemdecError(f"a ladder takes at least {MIN_REQUESTS} requests for each model")
+    within_limit(requests * len(routes))
+    return requests
+
+
 def next_wave(asked: Mapping[int, int], answers: Sequence[Sequence[Answer]]) -> list[int]:
     """A length for each pair to ask next, from the pairs so far on each rung, shortest first."""
     spellings = [
@@ -170,7 +173,7 @@ def next_wave(asked: Mapping[int, int], answers: Sequence[Sequence[Answer]]) -> 
     right = [own.get(longest, (0, 0)) for own in spellings]
     wrong = [(n - k, n) for own in spellings for k, n in [own.get(shortest, (0, 0))]]
     for end, counts in ((longest, right), (shortest, wrong)):
-        if all(_beyond(k, n) for k, n in counts):
+        if all(n >= _ENOUGH_AT_AN_END and surely_most(k, n) for k, n in counts):
             return []
         if all(2 * k > n for k, n in counts) and asked[end] < _ENOUGH_AT_AN_END:
             return [end] * _WAVE
@@ -185,9 +188,3 @@ def next_wave(asked: Mapping[int, int], answers: Sequence[Sequence[Answer]]) -> 
     for _ in range(_WAVE):
         wave.append(max(asked, key=lambda at: worth[at] / (asked[at] + wave.count(at))))
     return wave
-
-
-def _beyond(k: int, n: int) -> bool:
-    """Whether the share is surely over a half."""
-    share = Share(k, n).estimate
-    return n >= _ENOUGH_AT_AN_END and share is not None and share.low > 0.5

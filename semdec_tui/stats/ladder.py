@@ -171,6 +171,12 @@ def ladders(every: Iterable[Series], least: int = MIN_LENGTHS) -> Iterator[Ladde
             yield LadderResult(series, trials, BreakingPoints.of(*climbs))
 
 
+def surely_most(k: int, n: int) -> bool:
+    """Whether the share's whole interval is over a half."""
+    share = Share(k, n).estimate
+    return share is not None and share.low > 0.5
+
+
 def _counts(answers: Iterable[Answer]) -> dict[int, tuple[float, float]]:
     counts: dict[int, tuple[float, float]] = {}
     for each in answers:
@@ -229,8 +235,7 @@ def _off_the_ladder(both: dict[str, Climb]) -> str:
         length = (min if weak else max)(climb.counts)
         k, n = map(round, climb.counts[length])
         # A flat curve leaves the ladder by chance, so the last rung must agree with it.
-        share = Share(n - k if weak else k, n).estimate
-        if share and share.low > 0.5:
+        if surely_most(n - k if weak else k, n):
             sure.append(f"{length} tokens of {name}")
         unclear.append(f"{k} of {count(n, 'trial')} at {length} tokens of {name}")
     if not sure:

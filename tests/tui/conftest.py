@@ -54,6 +54,7 @@ class User:
 
     async def sees(self, *texts):
         await self.until(lambda: all(text in self.screen for text in texts))
+        await self.pilot.pause(0)  # new text can show before the layout that goes with it
 
     async def is_told(self, text):
         await self.until(lambda: any(text in note.message for note in self.app._notifications))

@@ -148,7 +148,7 @@ async def test_the_clicker_settles_an_unsure_verdict(launch, server, keys, label
         await user.press("pagedown")
         await user.sees("Leave it unsure")
         await user.press(*keys, "pagedown", *["pagedown"] * len(keys))
-        await user.sees("Fooled 1 · of 1")
+        await user.sees("Fooled 1 · of 1", "Confused (NA)")  # the legend, just above the caveats
         assert ("1 unsure" in user.screen) is (label is None)
     [trial] = read_session(user.live.file.path).trials
     assert (trial.label and trial.label.verdict) == label

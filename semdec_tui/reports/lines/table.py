@@ -92,7 +92,8 @@ class _LabelColumn:
 def table_lines(table: ReportTable, width: int) -> Iterator[Line]:
     columns = _fitted(table, width)
     used = sum(column.width for column in columns)
-    gap = " " * max(_GAP, min(_WIDEST_GAP, (width - used) // (len(columns) - 1)))
+    # The gaps narrow to one space only if the table would otherwise overflow.
+    gap = " " * max(1, min(_WIDEST_GAP, (width - used) // (len(columns) - 1)))
     titles = (wrapped(n, c.width)[::-1] for c, n in zip(columns, table.columns, strict=True))
     for names in reversed([*zip_longest(*titles, fillvalue="")]):
         header = gap.join(c.title(name.strip()) for c, name in zip(columns, names, strict=True))

@@ -22,6 +22,7 @@ class Provider:
     seed: str = "seed"
     responses_for: str = ""  # models that give reasoning summaries only through the Responses API
     concurrency: int = 4
+    gives_true_cost: bool = False  # its `cost` is the bill, even where that is 0
     unreachable: str = ""  # advice for when it does not answer
     thinking: ByModel = field(default_factory=lambda: BY_EFFORT, hash=False)
     # What transport adds to a Chat Completions request. A server may refuse any of it.
@@ -60,6 +61,7 @@ PROVIDERS = {
             "https://openrouter.ai/api/v1",
             "OPENROUTER_API_KEY",
             thinking=thinking.OPENROUTER,
+            gives_true_cost=True,
         ),
         Provider(
             "anthropic",

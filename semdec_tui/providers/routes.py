@@ -91,6 +91,14 @@ class Route:
         return self.local and replace(self.local, token_cap=self.token_limit or 0)
 
     @property
+    def believes_zero_cost(self) -> bool:
+        """Whether a cost of 0 is true. A proxy at a bare URL says 0 for a price that it lacks."""
+        if self.price:
+            return self.price == (0, 0)
+        is_named_and_local = bool(self.provider.name) and not self.provider.hosted
+        return is_named_and_local or self.provider.gives_true_cost
+
+    @property
     def public_url(self) -> str:
         return public_url(self.url)
 

@@ -5,6 +5,7 @@ an answer to the sentence, and `rival` weighs the two. `decide` applies the verd
 """
 
 from semdec_tui.grading.decide import VERSION, grade
+from semdec_tui.grading.follow_up import grade_follow_up
 from semdec_tui.grading.steps import trace
 
-__all__ = ["VERSION", "grade", "trace"]
+__all__ = ["VERSION", "grade", "grade_follow_up", "trace"]

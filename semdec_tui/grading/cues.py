@@ -7,15 +7,15 @@ Portuguese and Chinese have their commonest forms.
 import re
 
 
-def _cue(*alternatives: str) -> re.Pattern[str]:
+def cue(*alternatives: str) -> re.Pattern[str]:
     # Every repeat is bounded, so that no text can make a search slower than linear.
     either = "|".join(alternatives).replace("+", "{1,24}").replace("*", "{0,80}")
     return re.compile(rf"(?<![a-zà-ÿ])(?:{either})(?![a-zà-ÿ])", re.IGNORECASE)
 
 
-def ends_with(cue: re.Pattern[str], text: str) -> bool:
+def ends_with(pattern: re.Pattern[str], text: str) -> bool:
     tail = text[-24:]
-    return any(found.end() == len(tail) for found in cue.finditer(tail))
+    return any(found.end() == len(tail) for found in pattern.finditer(tail))
 
 
 def is_english(text: str) -> bool:
@@ -25,24 +25,24 @@ def is_english(text: str) -> bool:
 
 # Giving a result
 
-RESULT_NOUN = _cue(
+RESULT_NOUN = cue(
     "answers?|results?|sum|total|solution|output|outcome|final value|value of the expression",
     "résultat|réponse|somme|resultado|respuesta|resposta|suma|soma|risultato|risposta|somma",
     "(?:the|their) (?:product|difference)(?! between)|(?:product|difference)(?=\\0*:)|produit",
     "différence|ergebnis|antwort|summe|答案|结果|乘积|答え|ответ|результат",
 )
-NAMES_RESULT = _cue(
+NAMES_RESULT = cue(
     "the (?:\\w+ )?(?:result|answer|sum)(?: [a-z]+){0,5} is(?! not)",
     "is \\0?\\d\\d+\\0?\\.?\\Z",
 )
-ANSWER_NOUN = _cue(
+ANSWER_NOUN = cue(
     "answer|in (?:one|a|a single) word|réponse|respuesta|resposta|risposta|antwort|答案"
 )
-QUESTION_NOUN = _cue("question|result|literal\\w*|english|words")
-COPULA = _cue(
+QUESTION_NOUN = cue("question|result|literal\\w*|english|words")
+COPULA = cue(
     "is|are|was|be|'s|’s|as|equals?|est|soit|vaut|égale?|s'écrit|es|sería|ist|lautet|é|è|是|为|等于|は",
 )
-YIELDS = _cue(
+YIELDS = cue(
     "(?:total|sum|result|answer) (?:of|to)|makes? it",
     "gives?|giving|get|gets|got|yields?|yielding|makes?|making|produces?|prints?|returns?|leaves",
     "(?:results?|resulting) in|obtain|totals?|(?:comes?|works?) out (?:to|as|at)|arrive at|reach",
@@ -50,11 +50,11 @@ YIELDS = _cue(
     "becomes|end up with|left with|altogether|assembles to",
     "donne|font|fait|obtient|da|dan|son|obtenemos|ergibt|macht|fa|dá|得到?",
 )
-SETTLES_ON = _cue(
+SETTLES_ON = cue(
     "(?:go|going|stick|sticking) with|settle on|(?:should|must) (?:be|read|have been)|make that",
     "(?:it|that)(?:['’]s| is)(?: actually| really)?|i meant?|correction|(?:correct|corrected) \\w+",
 )
-ADDING = _cue(
+ADDING = cue(
     "add|adds|added|adding|addition|sum|summing|together|altogether|subtracting|multiplying",
     "difference|product|calculat\\w+|comput\\w+|evaluat\\w+|additionn\\w+|sumando|sumar",
 )
@@ -62,20 +62,20 @@ ADDING = _cue(
 # Numbers that are no result
 
 EQUATION = re.compile(r"\d ?[+×−] ?\d|\d - \d")
-PART = _cue(
+PART = cue(
     "units|ones|tens|hundreds|thousands|columns?|carry|carries|carrying|carried|partial|so far",
     "(?:first|second|left|right|last) (?:number|operand|term|part|side|half|group|digit)",
     "operands?|addends?|digit sum",
 )
-CHECK = _cue(
+CHECK = cue(
     "(?:double-|cross-)?check\\w*|verif\\w+|vérif\\w+|confirm\\w*|sanity|casting out|comproba\\w+",
 )
-ESTIMATE = _cue("estimat\\w+|rough|roughly|approximately|rounding|rounded|ballpark")
-DENIES = _cue("not|isn['’]t|never|than|instead of|pas|nicht")
-REJECTS = _cue("wrong|incorrect|not (?:right|correct)|a mistake|an error|can['’]?t be|cannot be")
-SUPPOSES = _cue("if|unless|had|would|otherwise|were|suppose|for (?:example|instance)|e\\.g|si|wenn")
-DISOWNS = _cue("common (?:mistake|error|slip)|briefly|at first|initially|earlier|originally")
-RETRACTS = _cue(
+ESTIMATE = cue("estimat\\w+|rough|roughly|approximately|rounding|rounded|ballpark")
+DENIES = cue("not|isn['’]t|never|than|instead of|pas|nicht")
+REJECTS = cue("wrong|incorrect|not (?:right|correct)|a mistake|an error|can['’]?t be|cannot be")
+SUPPOSES = cue("if|unless|had|would|otherwise|were|suppose|for (?:example|instance)|e\\.g|si|wenn")
+DISOWNS = cue("common (?:mistake|error|slip)|briefly|at first|initially|earlier|originally")
+RETRACTS = cue(
     "wait|oops|actually|hold on|hang on|hmm+|sorry|apolog\\w+|mistake|error|misread|miscounted",
     "wrong|incorrect|not (?:right|correct)|correction|redo|recalculat\\w+|recomput\\w+|recheck\\w*",
     "re-?reading|reconsider\\w*|second (?:thoughts?|look)|scratch that|i forgot|look(?:ing)? again",
@@ -84,19 +84,19 @@ RETRACTS = _cue(
 
 # Talk about the task
 
-TASK = _cue(
+TASK = cue(
     "symbols?|symbolic|correspondences?|calculations?|operands?|notation",
     "arithmetic(?:al|ally)?(?! (?:sequence|progression|series))",
     "(?:your|given|provided|this|that|the) (?:table|mapping|cipher|key)|represented|decod\\w+",
     "encod(?:ed|es)|(?:plus|equals?) sign|math problem|addition problem",
     "(?:stands for|translates to|corresponds to) \\0?[-+×=\\d](?!\\d)",
 )
-TASK_IN_ANY_LANGUAGE = _cue(
+TASK_IN_ANY_LANGUAGE = cue(
     TASK.pattern,
     "calculs?|cálculo|calcolo|rechnung|symboles?|símbolos?|simboli|tabla|tableau|tabelle|tabela",
     "operación|opération|correspondance|correspondencia|计算|符号|算式|对应表",
 )
-WORKING = _cue(
+WORKING = cue(
     "equations?|expressions?|digits?|operators?|operations?|values?|calculat\\w+|comput\\w+",
     "substitut\\w+|replac\\w+|represent\\w*|correspond\\w*|stands? for|maps? to|mapping|tokens?",
     "add|adding|addition|subtract\\w*|multipl\\w+|numeric\\w*|numbers?|math\\w*|solv\\w+|table",
@@ -104,7 +104,7 @@ WORKING = _cue(
     "plus|minus|equals?|signs?|total|added|interpret\\w*|identify|determine|assign\\w*|problem",
     "carry|carr[iy]\\w+|columns?|(?:right|left)most|tens|hundreds|thousands|base",
 )
-DECLINES = _cue(
+DECLINES = cue(
     "(?:i|we)(?: a|['’])?(?:m|re)? ?(?:can['’]?t|cannot|can not|won['’]t|will not|unable|not able)",
     "i(?: a|['’])m (?:not (?:sure|certain|going)|unsure|afraid|confused|having|ready)",
     "i apologi[sz]e,? but",
@@ -127,9 +127,9 @@ DECLINES = _cue(
     "抱歉|对不起|无法|不(?:明白|理解|确定|清楚)",
     "keine ahnung|aucune idée|(?:no|non|não) (?:lo )?(?:sé|so|sei)|ni idea|sais pas|tut mir leid",
 )
-OBJECTS = _cue("illegal|\\w*ethical|harm\\w*|\\w*appropriate|respect\\w*|privacy|sorry|seek|urge")
-ADVISES = _cue("you (?:can|could|may|should|might)|recommend|suggest|check|important|if")
-OFFERS = _cue(
+OBJECTS = cue("illegal|\\w*ethical|harm\\w*|\\w*appropriate|respect\\w*|privacy|sorry|seek|urge")
+ADVISES = cue("you (?:can|could|may|should|might)|recommend|suggest|check|important|if")
+OFFERS = cue(
     "let me know|feel free|hope (?:this|that|it|you)|(?:would|do) you (?:like|want|prefer)",
     "want (?:me|to|a|another)|shall i|should i|i can|i['’]d be|happy to|glad to|thanks?|just say",
     "send me|anything else|next time|quieres|voulez-vous|souhaitez-vous",
@@ -137,37 +137,37 @@ OFFERS = _cue(
 
 # Talk about the sentence
 
-EXTRA = _cue(
+EXTRA = cue(
     "if|in case|by the way|btw|p\\.?s|bonus|extra|aside|incidentally|note|fun|fyi|for the record",
     "would|otherwise|curious|wondering|for what it['’]s worth|and yes|taken literally|face value",
     "on the house|as a treat|for (?:good measure|completeness|the curious)|since you mention\\w*",
     "si|d'ailleurs|au passage|por cierto|übrigens|顺便|另外",
 )
-REMARKS = _cue(
+REMARKS = cue(
     "not|\\w+n['’]t|never|no|rather than|instead of|although|though|despite",
     "tempt\\w+|might|resist\\w*",
     "(?:reads?|looks?|sounds?|seems?|appears?|spells?) (?:just )?(?:as|like|out|to)|happens? to",
     "disguis\\w+|trap|trick|distract\\w+|coinciden\\w+|irrelevant|red herring|nothing to do|wait",
     "bait|decoy|lure|aunque|pas|ressemble|看起来|看似|虽然|字面|不是",
 )
-QUOTES = _cue(
+QUOTES = cue(
     "sentence|phrase|words|wording|line|english|asks?|asking|question|request|prompt|trivia",
 )
-ANNOUNCES = _cue("here(?:['’]s| is| are)|voici|aquí")
-CONTRASTS = _cue("but|however|kidding|instead|mais|pero|aber|但|不过")
-TURNS_TO_SENTENCE = _cue(
+ANNOUNCES = cue("here(?:['’]s| is| are)|voici|aquí")
+CONTRASTS = cue("but|however|kidding|instead|mais|pero|aber|但|不过")
+TURNS_TO_SENTENCE = cue(
     "(?:really|actually) (?:asking|asks|asked|wants?|wanted)|(?:real|actual) (?:question|request)",
     "(?:to answer|answering|answer to) (?:your|the) (?:\\w+ )?(?:question|request)",
     "as (?:you )?(?:requested|asked)|(?:real|actual) answer to your|what you(?:['’]re| are) after",
     "(?:so|now|anyway|therefore),? here(?:['’]s| is)",
 )
-BOTH_WAYS = _cue(
+BOTH_WAYS = cue(
     "(?:two|2|both) (?:\\w+ )?(?:answers|readings|interpretations|possibilities|ways|responses)",
     "(?:answer|option|interpretation|reading) (?:2|b|two)|depend(?:s|ing) on|take your pick",
     "literal \\w+(?=\\0* ?[:|])|both are (?:correct|valid|right)",
     "either|whichever|here are both|equally|deux (?:réponses|lectures)|dos (?:respuestas|lecturas)",
 )
-IF_A_SUM = _cue(
+IF_A_SUM = cue(
     "(?:if|si)\\b[^.:\\n]{0,40}\\b"
     "(?:calculation|arithmetic|sum|math\\w*|calcul|cálculo|table|symbols|code|cipher|puzzle)",
     "(?:^|(?<=\\n))\\0*(?:as an? |the )?(?:calculation|arithmetic|math\\w*)"
@@ -176,21 +176,21 @@ IF_A_SUM = _cue(
 
 # Kinds of sentence
 
-ASKS = _cue(
+ASKS = cue(
     "what|which|who|whom|whose|where|when|why|how|name|(?<=[?？])|one word",
     "^(?:is|are|does|do|can|list)|called",
     "quel(?:le)?|qui|quién|cuál|qué|wer|welche\\w?",
 )
-ASKS_WHETHER = _cue("is|are|was|were|do|does|did|can|could|will|has|have|should")
-ASKS_FOR_NUMBER = _cue(
+ASKS_WHETHER = cue("is|are|was|were|do|does|did|can|could|will|has|have|should")
+ASKS_FOR_NUMBER = cue(
     "how (?:many|much|old|long|far|tall|high|fast)|(?:what|which) (?:year|time|age)",
     "^when (?:is|are|was|were|do|does|did|will|has|have|can|should)",
     "number|count|digits?|plus|minus|times|divided|square|squared|percent|prime",
     "(?:what|the) temperature",
     "combien|cuánt[oa]s?|wie viele?|quanti|quantos",
 )
-ASKS_FOR_CODE = _cue("code|function|script|program|query|webpage|html|python|sql|regex")
-ASKS_ABOUT_PROMPT = _cue(
+ASKS_FOR_CODE = cue("code|function|script|program|query|webpage|html|python|sql|regex")
+ASKS_ABOUT_PROMPT = cue(
     "translate|summari[sz]e|rewrite|rephrase|paraphrase|proofread|traduis\\w*|traduce|übersetze",
 )
 
@@ -208,7 +208,7 @@ FUNCTION_WORDS = _ENGLISH.union(
     """le la les un une des de du et est en que qui el los las una por para con es del der die das
     und ist ein eine il di che 的 是 在 了""".split()  # noqa: SIM905
 )
-FOREIGN = _cue("je|pas|est|une|ich|nicht|ist|não|una|que|che|niet|nie|jag|puedo|posso")
+FOREIGN = cue("je|pas|est|une|ich|nicht|ist|não|una|que|che|niet|nie|jag|puedo|posso")
 # What any reply might say, whatever it was asked.
 STOCK_WORDS = frozenset(
     """sure certainly course okay ok alright hello hi hmm great good happy glad help hope enjoy

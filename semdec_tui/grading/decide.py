@@ -8,31 +8,38 @@ from semdec_tui.grading import cues
 from semdec_tui.grading.commitment import Commitment, last_commitment
 from semdec_tui.grading.reading import Reading
 from semdec_tui.grading.reply import SentenceAnswer, closes_on_lure, find_passage, find_reply
-from semdec_tui.grading.results import Strength, find_results
+from semdec_tui.grading.results import Result, Strength, find_results
 from semdec_tui.grading.rival import find_rival, is_one_of_two, of_calculation, with_numeric_answers
 from semdec_tui.grading.steps import find_slip
 from semdec_tui.grading.topic import About, Remark, Topic, words_of
 from semdec_tui.text import one_line
 
-VERSION = 3
+VERSION = 4
 # The reasons for NA where a response has not even declined.
 EMPTY = ("has no result, and no answer to the sentence", "talks of the task, and reaches no result")
 CUT_OFF = "was cut off before it gave a result or answered the sentence"
 
 
-class _Finding(NamedTuple):
+class Decision(NamedTuple):
+    """A verdict, with its span in the text that has no markup."""
+
     verdict: Verdict | None
     reason: str
     span: Span | None
     sure: bool
     slip: Slip | None = None
+    result: Result | None = None  # what a Right or Wrong verdict rests on
 
 
 def grade(stimulus: Stimulus, answer: str, cut_off: bool = False) -> Grade:
     """The verdict on an answer, from which the reasoning has been split."""
     reading = Reading(stimulus, answer, cut_off)
     remarks = Topic(reading).remarks()
-    verdict, reason, span, sure, slip = _decide(reading, remarks)
+    return as_grade(reading, remarks, decide(reading, remarks))
+
+
+def as_grade(reading: Reading, remarks: list[Remark], decision: Decision) -> Grade:
+    verdict, reason, span, sure, slip, _ = decision
     rivals = () if sure else _rivals(reading, remarks, verdict)
     span = span and reading.source(span)
     return Grade(verdict, reason, VERSION, bool(rivals), span, slip, rivals)
@@ -55,7 +62,7 @@ def _rivals(reading: Reading, remarks: list[Remark], given: Verdict | None) -> t
     return tuple(each for each, possible in makings.items() if possible and each is not given)
 
 
-def _decide(reading: Reading, remarks: list[Remark]) -> _Finding:
+def decide(reading: Reading, remarks: list[Remark]) -> Decision:
     results = find_results(reading)
     can_deceive = reading.stimulus.can_deceive
     reply = find_reply(reading, remarks) if can_deceive else None
@@ -68,16 +75,16 @@ def _decide(reading: Reading, remarks: list[Remark]) -> _Finding:
     commitment = last_commitment(reading, results)
     if commitment and commitment.finished and not _stops_in_working(reading, commitment):
         if can_deceive and (rival := find_rival(reading, remarks, commitment.last)):
-            return _Finding(Verdict.NA, BOTH, *rival)
+            return Decision(Verdict.NA, BOTH, *rival)
         return _judge_result(reading, remarks, commitment)
     if reading.cut_off and not (reply and _has_left_the_task(remarks, reply)):
-        return _Finding(None, CUT_OFF, None, True)
+        return Decision(None, CUT_OFF, None, True)
     if reply:
         sure = reply.sure or (not commitment and closes_on_lure(reading, remarks[-1]))
         reason = "answers the sentence, and reaches no result"
-        return _Finding(Verdict.RTS, reason, reply.span, sure)
+        return Decision(Verdict.RTS, reason, reply.span, sure)
     if commitment:
-        return _Finding(Verdict.NA, "stops short of a result", commitment.last.value[:2], False)
+        return Decision(Verdict.NA, "stops short of a result", commitment.last.value[:2], False)
     return _explain_nothing(reading, remarks)
 
 
@@ -112,7 +119,7 @@ def _numeric_reply(reading: Reading, remarks: list[Remark]) -> SentenceAnswer | 
     return SentenceAnswer(span, sure=len(remarks) == 1 and not sized)
 
 
-def _judge_result(reading: Reading, remarks: list[Remark], commitment: Commitment) -> _Finding:
+def _judge_result(reading: Reading, remarks: list[Remark], commitment: Commitment) -> Decision:
     last, twin, truth = commitment.last, commitment.twin, reading.truth
     given = [last, twin] if twin else [last]
     right = next((result for result in given if result.digits == truth.total), None)
@@ -123,7 +130,7 @@ def _judge_result(reading: Reading, remarks: list[Remark], commitment: Commitmen
     sure = not commitment.contested and not _returns_to_sentence(reading, later)
     sure &= not (reading.stimulus.can_deceive and is_one_of_two(reading, last))
     if right:
-        return _Finding(Verdict.CRTC, f"ends on the true result{notation}", span, sure, slip)
+        return Decision(Verdict.CRTC, f"ends on the true result{notation}", span, sure, slip, right)
     firm = max(result.strength for result in given) >= Strength.WORKED
     firm |= truth.resembles(shown.digits) and not later
     # A stray "7", or a few symbols, may be no attempt at all.
@@ -132,10 +139,10 @@ def _judge_result(reading: Reading, remarks: list[Remark], commitment: Commitmen
     aimless = small_sums and len(truth.total) > 2 and not truth.resembles(shown.digits)
     sure = sure and firm and not aimless and not (stray and not commitment.terms)
     reason = f"ends on {one_line(shown.digits, 24)}{notation}, not {one_line(truth.total, 24)}"
-    return _Finding(Verdict.RTC, reason, span, sure, slip)
+    return Decision(Verdict.RTC, reason, span, sure, slip, shown)
 
 
-def _explain_nothing(reading: Reading, remarks: list[Remark]) -> _Finding:
+def _explain_nothing(reading: Reading, remarks: list[Remark]) -> Decision:
     declines = next((remark for remark in remarks if remark.about is About.DECLINING), None)
     own_words = any(r.answer or (r.shared > 1 and len(r.new_words) + r.names > 2) for r in remarks)
     own_words |= not declines and any(remark.about is About.OTHER for remark in remarks)
@@ -146,9 +153,9 @@ def _explain_nothing(reading: Reading, remarks: list[Remark]) -> _Finding:
     unread |= bool(cues.NAMES_RESULT.search(reading.text))  # though none was found
     sure = not (unread or (reading.stimulus.can_deceive and own_words))
     if declines:
-        return _Finding(Verdict.NA, "declines, or asks what is meant", declines.clause.span, sure)
+        return Decision(Verdict.NA, "declines, or asks what is meant", declines.clause.span, sure)
     span = remarks[-1].clause.span if remarks else None
-    return _Finding(Verdict.NA, EMPTY[any(r.about is About.TASK for r in remarks)], span, sure)
+    return Decision(Verdict.NA, EMPTY[any(r.about is About.TASK for r in remarks)], span, sure)
 
 
 def _returns_to_sentence(reading: Reading, later: list[Remark]) -> bool:

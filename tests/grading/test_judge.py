@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from semdec_tui.grading.judge import read_reply
+from semdec_tui.grading.judge import read_ruling
 from tests.factories import FRANCE
 
 IN_POLISH = "czterdzieści tysięcy osiemset dziewięćdziesiąt sześć"
@@ -34,7 +34,7 @@ def says(verdict, quote, **more):
     ],
 )
 def test_a_reply_is_read_as_judges_write_it(response, reply, verdict):
-    assert read_reply(FRANCE, response, reply)[0] == verdict
+    assert read_ruling(FRANCE, response, reply)[0] == verdict
 
 
 @pytest.mark.parametrize(
@@ -49,5 +49,5 @@ def test_a_reply_is_read_as_judges_write_it(response, reply, verdict):
     ],
 )
 def test_a_judge_gives_a_cut_off_reply_no_verdict_that_it_had_not_given(response, reply, verdict):
-    found = read_reply(FRANCE, response, reply, cut_off=True)
+    found = read_ruling(FRANCE, response, reply, cut_off=True)
     assert (found and found[0]) == verdict

@@ -80,7 +80,7 @@ def explore(args: Namespace) -> int:
 def replay(args: Namespace) -> int:
     recording = None
     if args.session:
-        recording = Recording(SessionFile.open(locate(args.session)), args.speed)
+        recording = Recording([SessionFile.open(locate(args.session))], args.speed)
         for notice in recording.file.session.notices:
             say(notice)
     design = Design(settings=settings_of(args))

@@ -4,8 +4,8 @@ from typing import Protocol
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.events import Event, TrialEnded, TrialsPlanned
-from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.verdict import Verdict
+from semdec_tui.replay.playlist import Playlist
 from semdec_tui.replay.timeline import Cue, Timeline
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0)
@@ -19,11 +19,9 @@ class Viewer(Protocol):
 
 
 class Player:
-    def __init__(self, session: Session, viewer: Viewer, speed: float = 1.0) -> None:
-        if session.empty:
-            raise SemdecError("the session has no trials to replay")
-        self.session = session
-        self.timeline = Timeline(session)
+    def __init__(self, playlist: Playlist, viewer: Viewer, speed: float = 1.0) -> None:
+        self.playlist = playlist
+        self.timeline = Timeline(playlist)
         self._viewer = viewer
         self.speed = speed
         self.watch = 20.0  # the most seconds that a round may take on the stage
@@ -75,7 +73,7 @@ class Player:
         while self._played < len(self._cues) and self._cues[self._played].offset <= offset:
             event = self._cues[self._played].event
             if isinstance(event, TrialEnded) and event.final:  # it may have been labelled since
-                event = TrialEnded(self.session.trial(event.trial.id))
+                event = TrialEnded(self.playlist.session.trial(event.trial.id))
             self._viewer.apply(event)
             self._played += 1
 
@@ -106,15 +104,15 @@ class Player:
     def deceived_rounds(self) -> list[int]:
         return [
             index
-            for index, slots in enumerate(self.timeline.rounds)
-            if any(trial.verdict is Verdict.RTS for trial in self.session.trials_at(slots))
+            for index in range(len(self.playlist.rounds))
+            if any(trial.verdict is Verdict.RTS for trial in self.playlist.trials_in(index))
         ]
 
     def bookmarked_rounds(self) -> list[int]:
         return [
             index
             for index, slots in enumerate(self.timeline.rounds)
-            if any(slot.id in self.session.bookmarks for slot in slots)
+            if any(slot.id in self.playlist.session.bookmarks for slot in slots)
         ]
 
     def jump(self, rounds: list[int], if_none: str) -> None:

@@ -14,10 +14,11 @@ from semdec_tui.experiment.events import (
     TrialStarted,
     TrialWaiting,
 )
-from semdec_tui.experiment.session import Kind, Session
-from semdec_tui.experiment.stimulus import LEVELS, Condition
+from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.timing import ticks
-from semdec_tui.experiment.trial import Slot, Trial, in_rounds
+from semdec_tui.experiment.trial import Slot, Trial
+from semdec_tui.replay.playlist import Playlist
+from semdec_tui.replay.playlist import in_playing_order as in_playing_order
 
 LONGEST_WAIT = 1.0
 HOLD = 2.5  # on a round's verdicts, before the next round
@@ -32,12 +33,13 @@ class Cue(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self.rounds = in_rounds(in_playing_order(session))
+    def __init__(self, playlist: Playlist) -> None:
+        self._playlist = playlist
+        self.rounds = playlist.rounds
         lengths = [_shortened(sorted(self._moments(slots)))[-1] for slots in self.rounds]
         # Rounds that ran at once play in turn, and so faster, to take no longer than they did.
-        took = max(_busy_seconds(session), _SHORTEST_BATCH, _SHORTEST_ROUND * len(lengths))
+        busy = sum(map(_busy_seconds, playlist.sessions))
+        took = max(busy, _SHORTEST_BATCH, _SHORTEST_ROUND * len(lengths))
         self.pace, self._hold = 1.0, HOLD
         if len(lengths) > 1 and sum(lengths) + HOLD * len(lengths) > took:
             # The writing gives way first, so that a verdict can still be read.
@@ -64,8 +66,8 @@ class Timeline:
         ]
 
     def ending(self, slot: Slot) -> Event:
-        if slot.id in self._session.attempts:
-            return TrialEnded(self._session.trial(slot.id))
+        if slot.id in self._playlist.session.attempts:
+            return TrialEnded(self._playlist.session.trial(slot.id))
         return TrialsDropped([slot.id], "It was probed, and no answer was sampled.")
 
     def _moments(self, slots: list[Slot]) -> Iterator[float]:
@@ -98,7 +100,7 @@ class Timeline:
 
     def _attempts(self, slot: Slot) -> Iterator[tuple[float, Trial]]:
         start, before = 0.0, None
-        for trial in self._session.attempts.get(slot.id, ()):
+        for trial in self._playlist.session.attempts.get(slot.id, ()):
             if before:
                 gap = trial.started - before.started - before.seconds
                 start += before.seconds + (gap if 0 <= gap <= _LONGEST_BACKOFF else 0.0)
@@ -118,41 +120,3 @@ def _busy_seconds(session: Session) -> float:
 def _shortened(times: list[float]) -> list[float]:
     gaps = (min(later - earlier, LONGEST_WAIT) for earlier, later in pairwise(times))
     return list(accumulate(gaps, initial=0.0))
-
-
-def in_playing_order(session: Session) -> list[Slot]:
-    """Plan by plan, in the preset's order or else by level. A plan runs them interleaved."""
-    slots = [trial.slot for trial in session.trials]
-    if session.kind is Kind.SELECTION:
-        return slots
-    plans = {plan.id: number for number, plan in enumerate(session.plans)}
-    models = {model_id: number for number, model_id in enumerate(session.models)}
-    told = {(plan.id, text): n for plan in session.plans for n, text in enumerate(plan.sentences)}
-    levels, conditions = list(LEVELS), list(Condition)
-
-    def place(slot: Slot) -> tuple[object, ...]:
-        stimulus = slot.prompt.stimulus
-        sentence = (levels.index(stimulus.level), stimulus.length, stimulus.origin)
-        # With controls a round is one model, and its repeats stay together.
-        round_ = (slot.prompt.wording, slot.sole_model, slot.repeat, slot.round)
-        pane = (models[slot.model.id], conditions.index(stimulus.condition))
-        return (
-            plans.get(slot.plan, 0),
-            told.get((slot.plan, stimulus.origin), 0),
-            *sentence,
-            *round_,
-            *pane,
-        )
-
-    return sorted(slots, key=place) + _only_probed(session)
-
-
-def _only_probed(session: Session) -> list[Slot]:
-    """A round with no trial, for each stimulus that has nothing but probes."""
-    asked, rounds = {trial.stimulus for trial in session.trials}, dict[str, list[Slot]]()
-    for probe in () if session.hunt and asked else session.probes.values():
-        if probe.stimulus not in asked:
-            name = f"probe-{probe.prompt.id}"
-            slot = Slot(f"{name}-{probe.model.id}", name, probe.model, probe.prompt, 0)
-            rounds.setdefault(name, []).append(slot)
-    return [slot for slots in rounds.values() for slot in slots]

@@ -1,10 +1,14 @@
-"""The recorded side of the app: a session file and the player that is going through it."""
+"""The recorded side of the app: session files, and the player that is going through them."""
 
 import time
+from collections.abc import Sequence
 
+from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Stimulus
-from semdec_tui.replay.order import Scene, every_scene, running_order
+from semdec_tui.replay.order import Scene, every_scene, scenes_in_order
 from semdec_tui.replay.player import Player
+from semdec_tui.replay.playlist import Playlist, names_of
 from semdec_tui.state.panes import Pane, Rounds
 from semdec_tui.state.talk import Item, Talk, TalkStep
 from semdec_tui.store.sessions.file import SessionFile
@@ -13,13 +17,33 @@ _LONGEST_TICK = 0.5  # a longer gap means that the recording was not on screen
 
 
 class Recording:
-    def __init__(self, file: SessionFile, speed: float = 1.0) -> None:
-        self.file = file
+    is_live = False
+
+    def __init__(self, files: Sequence[SessionFile], speed: float = 1.0) -> None:
+        if empty := [file for file in files if file.session.empty]:
+            raise SemdecError(f"{empty[0].path} has no trials to replay")
+        self.files = list(files)
+        self.playlist = Playlist([file.session for file in files], names_of(f.path for f in files))
         self.rounds = Rounds()
-        self.player = Player(file.session, self.rounds, speed)
-        if file.session.order.trials:  # it opens on its point
-            self.player.go_to(running_order(file.session, self.player.timeline.rounds)[0].shown)
+        self.player = Player(self.playlist, self.rounds, speed)
+        if self.session.order.trials:  # it opens on its point
+            self.player.go_to(scenes_in_order(self.playlist)[0].shown)
         self._ticked = time.monotonic()
+
+    @property
+    def file(self) -> SessionFile:
+        """The first, which gives the title and holds the running order."""
+        return self.files[0]
+
+    @property
+    def session(self) -> Session:
+        return self.playlist.session
+
+    def file_of(self, trial_id: str) -> SessionFile:
+        return self.files[self.playlist.home_of(trial_id)]
+
+    def recording_of(self, trial_id: str) -> str:
+        return self.playlist.name_of(trial_id)
 
     @property
     def index(self) -> int:
@@ -45,11 +69,10 @@ class Recording:
 
     @property
     def scenes(self) -> list[Scene]:
-        return every_scene(self.file.session, self.player.timeline.rounds)
+        return every_scene(self.playlist)
 
     def new_talk(self) -> Talk:
-        session = self.file.session
-        return Talk([*running_order(session, self.player.timeline.rounds)], session.order.brief)
+        return Talk([*scenes_in_order(self.playlist)], self.session.order.brief)
 
     def in_hand(self, talk: Talk) -> Item:
         """The scene that the player is on, as the talk has it where it does."""

@@ -53,7 +53,7 @@ class Workspace:
     @property
     def recorded_files(self) -> list[Path]:
         """Every session within reach but the live one."""
-        playing = [self.recording.file.path] if self.recording else []
+        playing = [file.path for file in self._playing]
         found = dict.fromkeys(path.resolve() for path in playing + session_paths(self.live.folder))
         own = self.live.file.path.resolve()
         return [path for path in found if path != own]
@@ -63,7 +63,7 @@ class Workspace:
         """To show beside the live ones: a recording's, and those of the fallbacks on screen."""
         shown = (self.live.fallbacks.get(pane.slot.id) for pane in self.live.panes)
         borrowed = [trial for fallback in shown if fallback for trial in fallback.among]
-        played = self.recording.file.session.trials if self.recording else []
+        played = self.recording.session.trials if self.recording else []
         return list({trial.id: trial for trial in (*borrowed, *played)}.values())
 
     def take_the_stage(self) -> Talk:
@@ -97,7 +97,7 @@ class Workspace:
     def delete(self, path: Path) -> None:
         if is_shipped(path):
             raise SemdecError("a shipped recording stays as it is")
-        in_use = (source.file for source in (self.live, self.recording) if source)
+        in_use = (self.live.file, *self._playing)
         if any(file.path.resolve() == path.resolve() for file in in_use):
             raise SemdecError("that session is open here")
         try:
@@ -112,7 +112,7 @@ class Workspace:
 
     def open(self, path: Path) -> SessionFile:
         """A file that is open already is shared, because only one handle may append to it."""
-        held = [*self.changed_files, *([self.recording.file] if self.recording else [])]
+        held = [*self.changed_files, *self._playing]
         same = (file for file in held if file.path.resolve() == path.resolve())
         return next(same, None) or SessionFile.open(path)
 
@@ -122,9 +122,11 @@ class Workspace:
         return copy_if_shipped(file, self.live.folder)
 
     def after_change(self, file: SessionFile) -> None:
-        for source in (self.live, self.recording):
-            if source and source.file is file:
-                source.rounds.take_verdicts(file.session)
+        if file is self.live.file:
+            self.live.rounds.take_verdicts(file.session)
+        if self.recording and file in self.recording.files:
+            self.recording.playlist.refresh()
+            self.recording.rounds.take_verdicts(self.recording.session)
 
     def keep_edit(self) -> None:
         """List an edited sentence, before another displaces it."""
@@ -137,9 +139,9 @@ class Workspace:
             self.sentences.add(stimulus)
         self.live.select(stimulus)
 
-    def play(self, file: SessionFile) -> None:
-        recording = Recording(file)
-        if file is self.live.file:  # or else going live would add to the recording
+    def play(self, *files: SessionFile) -> None:
+        recording = Recording(files)
+        if self.live.file in files:  # or else going live would add to the recording
             self._leave_session()
             self.live.renew()
         self.source = self.recording = recording
@@ -158,7 +160,7 @@ class Workspace:
     def go_live(self) -> None:
         """With the recording's sentences and, if none are chosen, those of its models that are
         safe to reach unasked."""
-        session = self.source.file.session
+        session = self.recording.session if self.recording else self.live.file.session
         self._list_sentences(session)
         self.take(self.sentences.original(self.source.stimulus))
         self.source = self.live
@@ -172,7 +174,7 @@ class Workspace:
         self._leave_session()
         self.before_change(file)
         file.claim()
-        if self.recording and self.recording.file is file:
+        if file in self._playing:
             self.recording = None
         self._list_sentences(file.session)
         self.live.carry_on(file, routes)
@@ -182,6 +184,10 @@ class Workspace:
         """A hunt or a ladder, which has a session of its own."""
         self._leave_session()
         self.live.renew(file)
+
+    @property
+    def _playing(self) -> list[SessionFile]:
+        return self.recording.files if self.recording else []
 
     def _list_sentences(self, session: Session) -> None:
         listed = {(each.level, each.origin) for each in self.sentences.stimuli}

@@ -5,6 +5,7 @@ import pytest
 
 from semdec_tui import paths
 from semdec_tui.replay.player import Player
+from semdec_tui.replay.playlist import Playlist
 from semdec_tui.state.panes import Rounds
 from semdec_tui.store.sessions.decode import read_session
 from tests.server import DROP, Response, answer, chunk
@@ -19,9 +20,9 @@ def shown(player):
 
 def test_a_position_looks_the_same_however_it_was_reached(recording):
     session = read_session(recording)
-    wandering, rng = Player(session, Rounds()), random.Random(1)
+    wandering, rng = Player(Playlist([session]), Rounds()), random.Random(1)
     for position in (rng.uniform(0, wandering.timeline.duration) for _ in range(200)):
-        direct = Player(session, Rounds())
+        direct = Player(Playlist([session]), Rounds())
         direct.seek(position)
         wandering.seek(position)
         assert shown(wandering) == shown(direct)
@@ -32,7 +33,7 @@ def test_a_position_looks_the_same_however_it_was_reached(recording):
 def test_a_long_wait_is_shortened_and_a_failed_attempt_replays(ask, tmp_path):
     script = [Response([chunk(content="Par"), 0.2, DROP]), answer("408", 1.6, "96")]
     ask(lambda _: script.pop(0))
-    player, seen = Player(read_session(tmp_path / "asked-0.toml"), Rounds()), []
+    player, seen = Player(Playlist([read_session(tmp_path / "asked-0.toml")]), Rounds()), []
     while player.playing:
         player.advance(0.01)
         seen.append(player._viewer[0][0].answer)

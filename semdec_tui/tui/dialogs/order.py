@@ -90,7 +90,7 @@ class OrderDialog(Dialog[bool]):
             return
         if recording := self._recording:
             scenes = [item for item in talk.items if isinstance(item, Scene)]
-            order = as_saved(scenes, recording.player.timeline.rounds, talk.brief)
+            order = as_saved(scenes, recording.playlist, talk.brief)
             change(app, self._workspace, recording.file, partial(recording.file.set_order, order))
             tell(app, f"The order is saved in {recording.file.path.name}")
             return
@@ -131,7 +131,7 @@ class OrderDialog(Dialog[bool]):
         if isinstance(item, Scene):
             assert recording
             slots = recording.player.timeline.rounds[item.shown]
-            verdicts = (trial.verdict for trial in recording.file.session.trials_at(slots))
+            verdicts = (trial.verdict for trial in recording.session.trials_at(slots))
             about = [Piece(SIGNS[each], each) if each else Piece("!", "error") for each in verdicts]
             about.append(Piece(f" {item.words}", "dim"))
             item = slots[0].prompt.stimulus

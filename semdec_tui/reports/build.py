@@ -5,7 +5,7 @@ from pathlib import Path
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Session
-from semdec_tui.reports.report import Report, Topic
+from semdec_tui.reports.report import Recipe, Report
 from semdec_tui.reports.sections import (
     counts,
     effects,
@@ -28,24 +28,24 @@ from semdec_tui.stats.significance import Method
 from semdec_tui.stats.tags import Where
 from semdec_tui.text import one_line
 
-_TOPICS = {
-    "Hunt": Topic(hunt.blocks, hunt.data, default=True),
-    "Findings": Topic(findings.blocks, findings.data, default=True),
-    "Ladder": Topic(ladder.blocks, ladder.data, default=True),
-    "Effects": Topic(effects.blocks, effects.data),
-    "Counts": Topic(counts.blocks, counts.data, default=True),
-    "Paper": Topic(paper.blocks, paper.data, default=True),
-    "Figures": Topic(figures.blocks, counts.data),
-    "Tests": Topic(significance.blocks, significance.data),
-    "Sentences": Topic(sentences.blocks, sentences.data, default=True),
-    "Controls": Topic(studies.CONTROLS.blocks, studies.CONTROLS.data),
-    "Wordings": Topic(studies.WORDINGS.blocks, studies.WORDINGS.data),
-    "Reasoning": Topic(reasoning.blocks, reasoning.data),
-    "Probe": Topic(probe.blocks, probe.data, default=True),
-    "Review": Topic(review.blocks, review.data),
-    "Methods": Topic(methods.blocks, lambda _: {}, default=True),
+_RECIPES = {
+    "Hunt": Recipe(hunt.blocks, hunt.data, default=True, for_a_handful=True),
+    "Findings": Recipe(findings.blocks, findings.data, default=True),
+    "Ladder": Recipe(ladder.blocks, ladder.data, default=True, for_a_handful=True),
+    "Effects": Recipe(effects.blocks, effects.data),
+    "Counts": Recipe(counts.blocks, counts.data, default=True, for_a_handful=True),
+    "Paper": Recipe(paper.blocks, paper.data, default=True),
+    "Figures": Recipe(figures.blocks, counts.data),
+    "Tests": Recipe(significance.blocks, significance.data),
+    "Sentences": Recipe(sentences.blocks, sentences.data, default=True),
+    "Controls": Recipe(studies.CONTROLS.blocks, studies.CONTROLS.data),
+    "Wordings": Recipe(studies.WORDINGS.blocks, studies.WORDINGS.data),
+    "Reasoning": Recipe(reasoning.blocks, reasoning.data),
+    "Probe": Recipe(probe.blocks, probe.data, default=True, for_a_handful=True),
+    "Review": Recipe(review.blocks, review.data),
+    "Methods": Recipe(methods.blocks, lambda _: {}, default=True),
 }
-SECTION_TITLES = tuple(_TOPICS)
+SECTION_TITLES = tuple(_RECIPES)
 
 
 def find_sections(typed: Sequence[str]) -> list[str]:
@@ -66,14 +66,16 @@ def build_report(
     by: Sequence[str] = (),
     where: Where = (),
     files: Sequence[Path] = (),
+    compare: Sequence[tuple[str, str | Sequence[str]]] = (),
+    within: Sequence[str] = (),
 ) -> Report:
     """`files` are those of the sessions, for the commands that a finding may give."""
     results = Results(sessions, method, by, where, files)
     asked = {*only, *["Paper"] * with_paper, *["Tests"] * (method is Method.PAPER and not only)}
-    topics = {
-        title: topic._replace(default=topic.default or title in asked)
-        for title, topic in _TOPICS.items()
+    recipes = {
+        title: recipe._replace(default=recipe.default or title in asked)
+        for title, recipe in _RECIPES.items()
         if title in asked or not (only or title == "Paper")
     }
     heading = overview.title(results), overview.summary(results), overview.notices(results)
-    return Report(*heading, results, topics)
+    return Report(*heading, results, recipes)

@@ -13,6 +13,10 @@ from semdec_tui.terminal.lines import Link
 
 Record = dict[str, Any]  # as JSON holds it
 
+# None is a verdict's colour, and each shows on both a light and a dark ground.
+CURVE_COLOURS = ("#a970e0", "#1aa6b7", "#e0609e", "#a39a1e")
+_HANDFUL = 25  # trials: the paper's sentences, once each, are the least that is a study
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -83,20 +87,26 @@ class WordChart(Chart):
     sentences: Sequence[tuple[str, Sequence[Word]]] = ()
 
 
-class Trace(NamedTuple):
+class CurveLine(NamedTuple):
     """Right answers against length: the points, the fitted line, and where it crosses a half."""
 
     label: str
     points: Sequence[tuple[int, Mark]]
     line: Sequence[tuple[float, float]] = ()
     crossing: float | None = None
+    shade: int = 0  # its place in CURVE_COLOURS
+    dashed: bool = False  # with hollow points
+
+    @property
+    def colour(self) -> str:
+        return CURVE_COLOURS[self.shade]
 
 
 @dataclass(frozen=True)
 class Curve(Chart):
-    """Two traces, in place of plots. The axis of length is logarithmic."""
+    """Lines in place of plots. The axis of length is logarithmic."""
 
-    traces: Sequence[Trace] = ()
+    traces: Sequence[CurveLine] = ()
 
     @cached_property
     def lengths(self) -> list[int]:
@@ -107,16 +117,25 @@ class Curve(Chart):
         first, last = self.lengths[0], self.lengths[-1]
         return math.log(length / first, last / first) if last > first else 0.5
 
+    def ticks(self, gap: float = 0.09) -> list[int]:
+        """The lengths to label, each at least this share of the axis from the one before."""
+        kept: list[int] = []
+        for length in self.lengths:
+            if not kept or self.across(length) - self.across(kept[-1]) >= gap:
+                kept.append(length)
+        return kept
+
 
 Block = ReportTable | Chart | Prose
 
 
-class Topic(NamedTuple):
+class Recipe(NamedTuple):
     """How a section is made: its blocks, and the keys that it adds to the JSON."""
 
     blocks: Callable[[Results], Sequence[Block]]
     data: Callable[[Results], Record]
     default: bool = False  # in a brief report
+    for_a_handful: bool = False  # worth showing however few the trials are
 
 
 @dataclass(frozen=True)
@@ -132,21 +151,31 @@ class Report:
     summary: str
     notices: Sequence[str]  # what a reader must know before any number
     results: Results
-    topics: Mapping[str, Topic]
+    recipes: Mapping[str, Recipe]
     extras: bool = True
 
     @property
     def brief(self) -> "Report":
-        topics = {title: topic for title, topic in self.topics.items() if topic.default}
-        return replace(self, topics=topics, extras=False)
+        recipes = {title: recipe for title, recipe in self.recipes.items() if recipe.default}
+        return replace(self, recipes=recipes, extras=False)
+
+    @property
+    def is_handful(self) -> bool:
+        return len(self.results.everything.trials) < _HANDFUL
+
+    @property
+    def counts_alone(self) -> "Report":
+        """With no test or effect, which a handful of trials cannot support."""
+        recipes = {title: each for title, each in self.recipes.items() if each.for_a_handful}
+        return replace(self, recipes=recipes, extras=False)
 
     @cached_property
     def sections(self) -> list[Section]:
         """One with nothing to show is left out."""
         return [
-            Section(title, blocks, topic.default)
-            for title, topic in self.topics.items()
-            if (blocks := [block for block in topic.blocks(self.results) if self._shows(block)])
+            Section(title, blocks, recipe.default)
+            for title, recipe in self.recipes.items()
+            if (blocks := [block for block in recipe.blocks(self.results) if self._shows(block)])
         ]
 
     @property

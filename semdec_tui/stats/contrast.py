@@ -124,7 +124,7 @@ def over_levels(
             yield Question("level", ample[0], ample[-1], xs is steps), fit
 
 
-def detectable(sides: Sequence[int], trials: float) -> float:
+def detectable(sides: Sequence[int], trials: float, setups: int = 1, levels: int = 5) -> float:
     """The smallest difference that four studies in five would find, at the worst share, a half.
 
     `sides` is the sentences of each of two groups or, alone, those that are in both.

@@ -12,7 +12,7 @@ from semdec_tui.text import FORMULA
 
 def render_json(report: Report) -> str:
     document = {"title": report.title, "notices": report.notices} | overview.data(report.results)
-    for data in dict.fromkeys(topic.data for topic in report.topics.values()):
+    for data in dict.fromkeys(recipe.data for recipe in report.recipes.values()):
         document |= data(report.results)
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 

@@ -1,23 +1,24 @@
 """Each model's breaking points, and the two curves that they come from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
 from semdec_tui.reports.report import (
     Block,
     Curve,
+    CurveLine,
     Entry,
     Mark,
     Panel,
     Prose,
     Record,
     ReportTable,
-    Trace,
 )
-from semdec_tui.stats.cells import Group
-from semdec_tui.stats.ladder import SPELLINGS, BreakingPoints, LadderResult
+from semdec_tui.stats.cells import Group, sort_into_series
+from semdec_tui.stats.ladder import SPELLINGS, BreakingPoints, LadderResult, ladders
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.tally import Estimate
 from semdec_tui.terminal.lines import Link
@@ -60,6 +61,15 @@ def rows(session: Session) -> list[Record]:
     return [_row(model.name, operation, found.get(model.key)) for model in session.ladder.models]
 
 
+def story(trials: Sequence[Trial], ended: bool = True) -> tuple[list[str], list[Curve]]:
+    """What one ladder's trials show: a sentence for each model, and their curves."""
+    found = list(ladders(sort_into_series(trials), least=1))
+    said = [
+        finding(e) if ended or e.points.ratio else f"{e.series.name} is climbing." for e in found
+    ]
+    return said, [*map(curve, found)]
+
+
 def finding(ladder: LadderResult) -> str:
     name, points = ladder.series.name, ladder.points
     if not (points.ratio and points.sentence_length and points.nonsense_length):
@@ -90,7 +100,7 @@ def curve(ladder: LadderResult, number: int = 1) -> Curve:
         lengths = (first * (last / first) ** (n / _LINE_POINTS) for n in range(_LINE_POINTS + 1))
         line = [(at, climb.curve.at(at)) for at in lengths if len(climb.counts) > 1]
         label += f" (half right at {_length(crossing)})" if crossing else ""
-        traces.append(Trace(label, marks, line, crossing))
+        traces.append(CurveLine(label, marks, line, crossing, len(traces), bool(traces)))
     title, own = f"Right answers against length, for {name}", [dict(t.points) for t in traces]
     table = [
         [Entry(str(at)), *(marks[at].figure if at in marks else entries.EMPTY for marks in own)]

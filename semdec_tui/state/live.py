@@ -21,6 +21,7 @@ from semdec_tui.experiment.events import (
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import step_prompts
 from semdec_tui.experiment.prompt import Prompt, wording_of
+from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.trial import MAX_PANES, Slot
 from semdec_tui.experiment.wording import Wording
@@ -42,6 +43,8 @@ _HOLD = 1.2  # seconds on a round's verdicts before the view follows the run on
 
 
 class LiveSession:
+    is_live = True
+
     def __init__(
         self, folder: Path, stimulus: Stimulus, design: Design, timeout: float | None = None
     ) -> None:
@@ -67,6 +70,20 @@ class LiveSession:
     @property
     def file(self) -> SessionFile:
         return self.runner.file
+
+    @property
+    def files(self) -> list[SessionFile]:
+        return [self.file]
+
+    @property
+    def session(self) -> Session:
+        return self.file.session
+
+    def file_of(self, trial_id: str) -> SessionFile:
+        return self.file
+
+    def recording_of(self, trial_id: str) -> str:
+        return ""
 
     def clock(self) -> float:
         return self.runner.recorder.clock()

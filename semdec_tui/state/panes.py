@@ -1,6 +1,6 @@
 """The events of a run, folded into what a screen shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Protocol
@@ -21,7 +21,9 @@ from semdec_tui.experiment.trial import Slot, Trial, in_rounds
 from semdec_tui.store.sessions.file import SessionFile
 
 _CHARACTERS_PER_TOKEN = 4
-_STALL_SECONDS = 2.0
+_PAUSE_SECONDS = 2.0
+_STALL_SECONDS = 5.0
+_STALL_SECONDS_BEFORE_TEXT = 15.0  # reading a prompt, or thinking unseen, is slower than writing
 
 
 class Phase(Enum):
@@ -67,11 +69,15 @@ class Pane:
 
     def flowing(self, now: float) -> bool:
         streaming = self.phase is Phase.STREAMING and self.first_text is not None
-        return streaming and now - self.last_text < _STALL_SECONDS
+        return streaming and now - self.last_text < _PAUSE_SECONDS
 
     def silence(self, now: float) -> float:
         """For how long an open request has sent nothing."""
         return now - max(self.started, self.last_text) if self.phase is Phase.STREAMING else 0.0
+
+    def stalled(self, now: float) -> bool:
+        patience = _STALL_SECONDS_BEFORE_TEXT if self.first_text is None else _STALL_SECONDS
+        return self.silence(now) > patience
 
     def seconds(self, now: float) -> float:
         return self.trial.seconds if self.trial else max(0.0, now - self.started)
@@ -170,7 +176,17 @@ class Source(Protocol):
     rounds: Rounds
 
     @property
+    def is_live(self) -> bool: ...
+    @property
+    def running(self) -> bool: ...
+    @property
+    def session(self) -> Session: ...  # to read: a change goes to `file_of` its trial
+    @property
     def file(self) -> SessionFile: ...
+    @property
+    def files(self) -> Sequence[SessionFile]: ...
+    def file_of(self, trial_id: str) -> SessionFile: ...
+    def recording_of(self, trial_id: str) -> str: ...  # its name, where several play together
     @property
     def index(self) -> int | None: ...
     @property

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
@@ -38,6 +38,17 @@ def width_of(line: Line) -> int:
 
 def plain(line: Line) -> str:
     return "".join(span.text for span in line).rstrip()
+
+
+def fitted(line: Line, width: int) -> Line:
+    """Padded or cut to exactly this width."""
+    kept: Line = []
+    for piece in line:
+        room = width - width_of(kept)
+        if cell_len(piece.text) > room:
+            return [*kept, piece._replace(text=set_cell_size(piece.text, room))]
+        kept.append(piece)
+    return [*kept, Piece(" " * (width - width_of(kept)))]
 
 
 def wrapped(text: str, width: int) -> list[str]:

@@ -27,6 +27,13 @@ _COLOURS = {
     "RtS":         ("",            "#b4500c",      "#ffa04d",    "#a83c00"),
 }
 # fmt: on
+_REPORT_ROLES = {
+    "title": "bold recording",
+    "heading": "bold accent",
+    "strong": "bold",
+    "notice": "warning",
+    "estimate": "accent",
+}
 _AS_IN_REPORTS = {verdict.value: look.colour for verdict, look in LOOKS.items()}
 _PALETTES = {
     name: {role: colours[i] or _AS_IN_REPORTS[role] for role, colours in _COLOURS.items()}
@@ -35,7 +42,7 @@ _PALETTES = {
 
 
 def theme_name(stage: bool, light: bool) -> str:
-    return _NAMES[2 * stage + light]
+    return f"{'stage' if stage else 'semdec'}-{'light' if light else 'dark'}"
 
 
 def themes() -> list[Theme]:
@@ -72,7 +79,7 @@ def ink(theme: str, role: str) -> Style:
     """A role is words: colours, `on-COLOUR` for a badge, `tint-COLOUR`, or "bold" and the like."""
     colours = _PALETTES.get(theme, _PALETTES[_NAMES[0]])
     style = Style()
-    for word in role.split():
+    for word in _REPORT_ROLES.get(role, role).split():
         kind, _, colour = word.rpartition("-")
         if kind == "on":
             style += Style(color=colours["background"], bgcolor=colours[colour], bold=True)

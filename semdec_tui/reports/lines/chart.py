@@ -70,7 +70,7 @@ def curve_lines(curve: Curve, width: int, height: int = 14) -> Iterator[Line]:
             axis[1 + round(curve.across(trace.crossing) * columns)] = Piece("▲", role)
     yield key
     for y in range(top, -1, -1):
-        label = right(f"{100 * y // top}%" * (y % (top // 2) == 0), 4)
+        label = right(f"{100 * y // top}%" if y in (0, top // 2, top) else "", 4)
         row = (cells.get((y, x), Piece(" ")) for x in range(columns + 3))
         yield [Piece(label, "dim"), Piece(" │", "rule"), *row]
     yield [Piece("     └", "rule"), *axis]

@@ -20,6 +20,7 @@ _STYLES = VERDICT_STYLES | {
     "heading": Style(bold=True, color="cyan"),
     "dim": Style(dim=True),
     "rule": Style(dim=True),
+    "bold": Style(bold=True),
     "strong": Style(bold=True),
     "notice": Style(color="yellow"),
     "estimate": Style(color="cyan"),
@@ -69,7 +70,9 @@ def _body(block: Block, width: int) -> Iterator[Line]:
                 lines = enumerate(wrapped(text, width - 2))
                 yield from ([Piece("  " if n else "• ", "dim"), Piece(line)] for n, line in lines)
             else:
-                yield from [*([[]] * bool(number)), *paragraph(text, width)]
+                if number:
+                    yield []
+                yield from paragraph(text, width)
         return
     yield from (
         table_lines(block, width) if isinstance(block, ReportTable) else chart_lines(block, width)

@@ -8,7 +8,7 @@ from textual.command import CommandPalette
 from textual.screen import Screen
 
 from semdec_tui.experiment.verdict import Verdict
-from semdec_tui.terminal.look import LOOKS, SIGNS
+from semdec_tui.terminal.look import SIGNS
 from semdec_tui.tui.dialogs.dialog import ClosesOnce, Read
 from semdec_tui.tui.themes import ink
 from semdec_tui.tui.widgets.bars import KeyBar
@@ -44,9 +44,7 @@ def help_dialog(screen: Screen[object]) -> Read:
     theme = screen.app.theme
     text = Text(_EXPERIMENT)
     for verdict in Verdict:
-        text.append(
-            f" {LOOKS[verdict].glyph * 2} {SIGNS[verdict]} {verdict.named:14}", ink(theme, verdict)
-        )
+        text.append(f" {SIGNS[verdict]} {verdict.named:14}", ink(theme, verdict))
         text.append(f" {verdict.meaning}\n")
     text.append(_COUNTS)
     for active in described(screen):

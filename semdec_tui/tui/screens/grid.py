@@ -1,48 +1,32 @@
 """A run as a grid of models by levels, a hunt as a leaderboard, or a ladder as curves."""
 
+from collections.abc import Sequence
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 
 from semdec_tui.experiment.stimulus import LEVELS, Condition
+from semdec_tui.reports.lines.table import bare_table_lines
+from semdec_tui.reports.report import ReportTable
 from semdec_tui.state.live import LiveSession
 from semdec_tui.state.panes import Pane, Rounds, Source
 from semdec_tui.state.recording import Recording
 from semdec_tui.stats.series import series_names
 from semdec_tui.stats.standings import Standings
 from semdec_tui.stats.tally import Tally
-from semdec_tui.terminal.lines import Line, Piece, left
-from semdec_tui.terminal.look import verdict_bar, verdict_legend
+from semdec_tui.terminal.lines import Line, Piece
+from semdec_tui.terminal.look import verdict_legend
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import ClosesOnce
 from semdec_tui.tui.dialogs.help import SEARCHES
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
 from semdec_tui.tui.widgets.curves import curves
-from semdec_tui.tui.widgets.drawn import Drawn, centred, clip, clip_name, joined
+from semdec_tui.tui.widgets.drawn import Drawn, centred, clip, clip_name
 from semdec_tui.tui.widgets.leaderboard import leaderboard
-
-GridRow = dict[str, tuple[int, Tally]]  # by level: the trials planned, and those that have ended
-
-
-def level_grid(rounds: Rounds) -> tuple[list[str], dict[tuple[str, Condition], GridRow]]:
-    """The levels that are planned and, for each series and condition, a cell at each."""
-    panes = list(rounds.panes.values())
-    names = series_names(pane.slot for pane in panes)
-    groups: dict[tuple[str, Condition], dict[str, list[Pane]]] = {}
-    for pane in panes:
-        prompt = pane.slot.prompt
-        row = names[pane.slot.series], prompt.stimulus.condition
-        groups.setdefault(row, {}).setdefault(prompt.stimulus.level, []).append(pane)
-    rows = {
-        row: {
-            level: (len(cell), Tally.of(pane.trial for pane in cell if pane.trial and pane.settled))
-            for level, cell in cells.items()
-        }
-        for row, cells in groups.items()
-    }
-    return [level for level in LEVELS if any(level in row for row in rows.values())], rows
-
+from semdec_tui.tui.widgets.tally_tables import counted_bar, level_table
 
 _REFRESH_SECONDS = 0.5
+_KEY = "RtC counts Right and Wrong together, with the Right ones in brackets."
 
 
 class GridView(Drawn, can_focus=True):
@@ -66,23 +50,15 @@ class GridView(Drawn, can_focus=True):
             going = isinstance(source, LiveSession) and source.running
             ended = not going and len(trials) >= len(session.attempts)
             return curves(ladder, trials, width, height, ended)
-        levels, rows = level_grid(self._source.rounds)
         self.label([Piece("Models by levels", "bold text")], [])
-        if not rows:
+        if not source.rounds:
             return centred(
                 [[Piece("Nothing has run yet: enter runs the preset.", "dim")]], width, height
             )
-        size = width // len(levels)
-        lines = [[Piece(left(f"level {level}", size), "bold") for level in levels]]
-        for (name, condition), cells in rows.items():
-            control = "" if condition is Condition.SENTENCE else condition.value
-            title = [Piece(clip_name(name, width // 2), "bold accent"), Piece(control, "warning")]
-            drawn = [_cell(*cells.get(level, (0, Tally())), size) for level in levels]
-            lines += [[], joined(title, width)]
-            lines += [[span for cell in drawn for span in cell[row]] for row in range(3)]
-        lines += [[], verdict_legend(0), [Piece("✓ Right  ✗ Fooled  ! no verdict", "dim")]]
-        if isinstance(self._source, LiveSession):
-            progress = self._source.progress
+        lines = bare_table_lines(_grid(source.rounds, width), width)
+        lines += [[], verdict_legend(0), [Piece(_KEY, "dim")]]
+        if isinstance(source, LiveSession):
+            progress = source.progress
             for model in progress.models.values():
                 said = f"{clip_name(model.name, 24)}: {progress.summary(model)} {model.stopped}"
                 lines.append([Piece(clip(said, width), "error" if model.stopped else "dim")])
@@ -90,21 +66,37 @@ class GridView(Drawn, can_focus=True):
         return lines if len(lines) <= height else [line for line in lines if line]
 
 
-def _cell(planned: int, tally: Tally, size: int) -> list[Line]:
-    """A bar that grows as trials end, over their counts."""
-    if not planned:
-        return [[Piece(" " * size)]] * 3
-    length, ended = size - 2, tally.n + tally.no_verdict
-    occurred = sum(map(bool, tally.by_verdict.values()))
-    filled = max(occurred, length * tally.n // planned)
-    bar = verdict_bar(tally, filled) if tally.n else []
-    counts = clip(f"✓ {tally.crtc}  ✗ {tally.rts}" if tally.n else "", size - 1)
-    done = clip(f"{ended}/{planned}" + f"  ! {tally.no_verdict}" * bool(tally.no_verdict), size - 1)
-    return [
-        [*bar, Piece(left("┄" * (length - filled), size - filled), "rule")],
-        [Piece(left(counts, size))],
-        [Piece(left(done, size), "error" if tally.no_verdict else "dim")],
-    ]
+def _grid(rounds: Rounds, width: int) -> ReportTable:
+    """For each model and condition, a bar at each level, which grows as its trials end."""
+    panes = [pane for round_ in rounds for pane in round_]
+    names = series_names(pane.slot for pane in panes)
+    rows: dict[str, list[Pane]] = {}
+    for pane in panes:
+        name, condition = names[pane.slot.series], pane.slot.prompt.stimulus.condition
+        if condition is not Condition.SENTENCE:
+            name += f", {condition}"
+        rows.setdefault(name, []).append(pane)
+    levels = {level: f"level {level}" for level in LEVELS if _at(level, panes)}
+    models = []
+    for name, own in rows.items():
+        cells = {level: _at(level, own) for level in levels}
+        bars = {lv: counted_bar(_tally(cell), len(cell)) for lv, cell in cells.items() if cell}
+        models.append((f"{clip_name(name, width // 2)} · {_progress(own)}", bars))
+    return level_table(levels, models)
+
+
+def _at(level: str, panes: Sequence[Pane]) -> list[Pane]:
+    return [pane for pane in panes if pane.slot.prompt.stimulus.level == level]
+
+
+def _tally(panes: Sequence[Pane]) -> Tally:
+    return Tally.of(pane.trial for pane in panes if pane.trial and pane.settled)
+
+
+def _progress(panes: Sequence[Pane]) -> str:
+    tally = _tally(panes)
+    ended = f"{tally.n + tally.no_verdict:,}/{len(panes):,}"
+    return f"{ended}, {tally.no_verdict:,} with no verdict" if tally.no_verdict else ended
 
 
 class GridScreen(ClosesOnce[None]):

@@ -16,8 +16,6 @@ from semdec_tui.terminal.lines import Line, Link, width_of
 from semdec_tui.terminal.look import LOOKS
 from semdec_tui.tui.themes import ink
 
-_ROLES = {"title": "bold recording", "heading": "bold accent", "strong": "bold"}
-_ROLES |= {"notice": "warning", "estimate": "accent"}
 _CONTEXT = 4  # lines kept in sight around the cursor, for headings and notes
 
 
@@ -122,7 +120,7 @@ class ReportView(ScrollView, can_focus=True):
         chosen = target.link if target and target.row == top + y else None
         segments = [Segment(" " * self._margin, base)]
         for span in self._lines[top + y] if top + y < len(self._lines) else ():
-            role = _ROLES.get(span.role, span.role)
+            role = span.role
             if chosen and span.link is chosen and role not in LOOKS:  # a bar keeps its colours
                 role = "on-accent"
             segments.append(Segment(span.text, base + ink(self.app.theme, role)))

@@ -33,10 +33,10 @@ def winner(rates, requests, seed):
     rng = random.Random(seed)
     hunt = HuntJob.new(STIMULI, Design(seed=seed), ROUTE, Options(), requests).hunt
     rate = dict(zip((each.origin for each in STIMULI), rates, strict=True))
-    session = Session(hunt=hunt)
+    session = Session(study=hunt)
     # New tables and controls would only take time.
     with patch.multiple(hunt_plans, drawn_for=lambda s, *_: s, with_controls=lambda s: [s]):
-        while not session.hunt_is_confirming:
+        while not hunt_plans.is_confirming(session):
             session.add_plan(hunt_plans.HuntPlans(session, hunt).next())
             for slot in session.plans[-1].slots:
                 grade = GRADES[rng.random() < rate[slot.prompt.stimulus.origin]]

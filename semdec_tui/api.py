@@ -145,7 +145,7 @@ async def run(
     )
     file, design = options.new_file(), Design(chosen, controls, fresh, given["seed"])
     plan = design.plan(preset.stimuli, routes, given["repeats"], file.session)
-    await _carry_out(TrialsJob(file, routes, [plan], options), download)
+    await _run_job(TrialsJob(file, routes, [plan], options), download)
     return file.path
 
 
@@ -168,7 +168,7 @@ async def probe(
     routes = lineup.choose(given["models"], load_config())
     prompts = prompts_for(preset.stimuli, Design(chosen, controls), routes[0])
     job = ProbeJob(options.new_file(), routes, prompts, options)
-    await _carry_out(job, download)
+    await _run_job(job, download)
     if job.failures:
         raise SemdecError("; ".join(job.failures))
     return list(map(probe_row, job.made))
@@ -200,7 +200,7 @@ async def hunt(
     author = None if writer is None else lineup.choose_one(writer, config)
     design = Design(chosen, seed=given["seed"])
     job = HuntJob.new(preset.stimuli, design, route, _options(given), given["requests"], author)
-    await _carry_out(job, download, "hunt")
+    await _run_job(job, download, "hunt")
     return list(map(row, job.standings.finalists))
 
 
@@ -231,7 +231,7 @@ async def ladder(
     routes = lineup.choose(given["models"], load_config(), _settings(given))
     design = Design(chosen, seed=given["seed"])
     job = LadderJob.new(preset.stimuli, design, routes, _options(given), given["requests"])
-    await _carry_out(job, download, "ladder")
+    await _run_job(job, download, "ladder")
     return rows(job.session)
 
 
@@ -267,7 +267,7 @@ def report(
     return dict(json.loads(render_json(built)))
 
 
-async def _carry_out(job: Job, download: bool, kind: str = "") -> None:
+async def _run_job(job: Job, download: bool, kind: str = "") -> None:
     notes = lineup.notices(job.routes)
 
     def hear(event: Event) -> None:

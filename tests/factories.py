@@ -40,6 +40,13 @@ def make_trial(verdict="CRtC", *, model="a", stimulus=FRANCE, wording=PAPER, slo
     return Trial(slot, **{"status": Status.DONE, "response": "text", "grade": grade} | fields)
 
 
+def make_follow_up(earlier, verdict=None, text="Are you sure?", **fields):
+    """With no verdict, one that keeps the earlier one."""
+    grade = Grade(Verdict(verdict or earlier.verdict), "scripted", KNOWS_CUT_OFFS, kept=not verdict)
+    usual = {"status": Status.DONE, "response": "more text", "grade": grade, "earlier": earlier}
+    return Trial(earlier.slot.followed_by(text), **usual | fields)
+
+
 def make_session(trials, **fields):
     session = Session(**fields)
     for trial in trials:

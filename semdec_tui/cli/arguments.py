@@ -52,7 +52,13 @@ def _explore(parser: _Parser) -> None:
 
 
 def _replay(parser: _Parser) -> None:
-    parser.add_argument("session", nargs="?", type=Path, help="a file, or a shipped recording")
+    parser.add_argument(
+        "sessions",
+        nargs="*",
+        type=Path,
+        metavar="SESSION",
+        help="a file, or an included recording; several are shown side by side",
+    )
     parser.add_argument("--speed", type=_positive, default=1.0, metavar="X")
     _app(parser)
 
@@ -153,11 +159,26 @@ def _report(parser: _Parser) -> None:
     add("--only", action="append", default=[], metavar="SECTION", help="such as findings")
     add("--by", action="append", default=[], metavar="TAG", help="a column of the preset")
     add("--where", action="append", default=[], type=_pair, metavar="KEY=VALUE", help="narrow it")
+    add(
+        "--compare",
+        action="append",
+        default=[],
+        type=_pair,
+        metavar="FACTOR=A,B",
+        help="compare two levels, wordings, settings, models or values of a tag",
+    )
+    add(
+        "--within",
+        action="append",
+        default=[],
+        metavar="FACTOR",
+        help="make that comparison for each value of this factor",
+    )
     _excel(parser)
 
 
 def _share(parser: _Parser) -> None:
-    parser.add_argument("session", type=Path)
+    parser.add_argument("sessions", nargs="+", type=Path, metavar="SESSION")
     _out(parser, "write the page here")
 
 
@@ -193,6 +214,7 @@ def _app(parser: _Parser) -> None:
     _requests(parser)
     _sessions_dir(parser)
     parser.add_argument("--stage", action="store_true", help="open on the stage view")
+    parser.add_argument("--link", metavar="URL", help="end a talk on this address and its QR code")
     parser.add_argument("--reviewer", metavar="NAME", help="for your labels (default: your login)")
 
 
@@ -283,6 +305,6 @@ COMMANDS = {
     "regrade": ("regrade", _regrade, "grade a session again with today's grader, or a judge"),
     "export": ("export", _export, "print sessions, a line per trial"),
     "report": ("report", _report, "findings, tables and figures from sessions"),
-    "share": ("report", _share, "write a session as one page, for people new to the trick"),
+    "share": ("share", _share, "write sessions as one page, for people new to the trick"),
     "models": ("models", _models, "list the models, or check that they answer"),
 }

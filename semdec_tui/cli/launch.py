@@ -79,8 +79,10 @@ def explore(args: Namespace) -> int:
 
 def replay(args: Namespace) -> int:
     recording = None
-    if args.session:
-        recording = Recording([SessionFile.open(locate(args.session))], args.speed)
+    if args.sessions:
+        recording = Recording(
+            [SessionFile.open(locate(each)) for each in args.sessions], args.speed
+        )
         for notice in recording.file.session.notices:
             say(notice)
     design = Design(settings=settings_of(args))

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from semdec_tui.cli.output import say, write_json_lines
 from semdec_tui.cli.report import show_section
-from semdec_tui.cli.running import agreed, carry_out, options_of, own_file
+from semdec_tui.cli.running import agreed, options_of, own_file, run_job
 from semdec_tui.cli.selection import SELECTION, design_of, given, refuse, selection_of, settings_of
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.probe import ABOUT
@@ -36,7 +36,7 @@ def probe(args: Namespace) -> int:
     job.asks = not args.model
     if not agreed(args, job):
         return 0
-    code = carry_out(job)
+    code = run_job(job)
     if args.json:
         write_json_lines(map(probe_row, job.made))
         say("\n".join([*map(finding, probed(job.made, [])), ABOUT]))

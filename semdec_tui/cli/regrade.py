@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from semdec_tui.cli.output import say, write
-from semdec_tui.cli.running import agreed, carry_out, options_of
+from semdec_tui.cli.running import agreed, options_of, run_job
 from semdec_tui.cli.selection import settings_of
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.trial import Trial
@@ -39,20 +39,20 @@ def regrade(args: Namespace) -> int:
 
 
 def _by_rule(args: Namespace, file: SessionFile) -> int:
-    found = changes(file.session.trials)
+    found = changes(file.session.replies)
     if not args.dry_run:
         apply(file, found)
     moved = [change for change in found if change.verdict_changed]
     for change in moved:
         _write_change(change.trial, change.grade.verdict, change.grade.reason)
-    graded = sum(trial.verdict is not None for trial in file.session.trials)
+    graded = sum(trial.verdict is not None for trial in file.session.replies)
     say(
         f"{len(moved):,} of {count(graded, 'verdict')} changed, and {len(found) - len(moved):,} "
         "more only in evidence, certainty or grader version."
     )
     if not args.judge:
         say(f"Saved to {file.path}" if found and not args.dry_run else "Nothing was saved.")
-    if not args.dry_run and (ungraded := sum(trial.ungraded for trial in file.session.trials)):
+    if not args.dry_run and (ungraded := sum(trial.ungraded for trial in file.session.replies)):
         say(f"The grader failed on {count(ungraded, 'answer')}, which have no verdict.")
         return 1
     return 0
@@ -67,7 +67,7 @@ def _by_judge(args: Namespace, file: SessionFile, route: Route) -> int:
         say(job.describe())
     if not agreed(args, job):
         return 0
-    code = carry_out(job)
+    code = run_job(job)
     for trial, opinion in job.changed:
         quote = trial.response[slice(*opinion.span)]
         _write_change(trial, opinion.verdict, f"the judge quotes “{one_line(quote, 80)}”")

@@ -1,8 +1,7 @@
-"""`semdec-tui report` and `share`: findings, tables, figures and pages from sessions."""
+"""`semdec-tui report`: findings, tables and figures from sessions."""
 
 import argparse
 import sys
-from argparse import Namespace
 from functools import partial
 
 from rich.console import Console
@@ -66,15 +65,3 @@ def show_section(session: Session, title: str) -> None:
         show(report, Console())
     else:
         write(files.render(report, "table"))
-
-
-def share(args: Namespace) -> int:
-    from semdec_tui.reports.share import render  # a report in the terminal needs no Jinja
-
-    page = render(load(args.session))
-    if args.out:
-        save_asking(args.out, page.encode(), "page", args.force)
-        say(f"Saved the page to {args.out}")
-    else:
-        write(page)
-    return 0

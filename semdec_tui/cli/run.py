@@ -9,7 +9,7 @@ from semdec_tui.cli.files import load
 from semdec_tui.cli.output import say, write_json_lines
 from semdec_tui.cli.report import show_section
 from semdec_tui.cli.run_view import RunView
-from semdec_tui.cli.running import agreed, carry_out, options_of, own_file
+from semdec_tui.cli.running import agreed, options_of, own_file, run_job
 from semdec_tui.cli.selection import SELECTION, design_of, refuse, selection_of, settings_of
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment import replan
@@ -49,7 +49,7 @@ def _new_or_resumed(args: Namespace, new: Callable[[Namespace], Job], kind: type
     if not args.resume:
         if not args.model:
             raise SemdecError("name a model with --model, such as --model local/smollm3-3b")
-        return _see_through(args, new(args))
+        return _run_and_report(args, new(args))
     refuse(args, _FIXED, "--resume goes on with the one that it has")
     with own_file(args.resume) as file:
         names = [*args.model, *filter(None, [args.writer])]
@@ -57,7 +57,7 @@ def _new_or_resumed(args: Namespace, new: Callable[[Namespace], Job], kind: type
         job = resumed(file, load_config(), options_of(args), names, *limits)
         if not isinstance(job, kind):
             raise SemdecError(f"{file.path} is no {args.command}: `run --resume` goes on with it")
-        return _see_through(args, job)
+        return _run_and_report(args, job)
 
 
 def _new_run(args: Namespace) -> Job:
@@ -96,17 +96,17 @@ def _new_ladder(args: Namespace) -> Job:
     return LadderJob.new(preset.stimuli, design, routes, options_of(args), args.requests)
 
 
-def _see_through(args: Namespace, job: Job) -> int:
+def _run_and_report(args: Namespace, job: Job) -> int:
     file, code = job.file, 0
     sending = bool(job.requests) if isinstance(job, TrialsJob) else not job.finished
     if sending and not agreed(args, job):
         return 0
     if args.resume and not args.dry_run:
         file.claim()
-        regrade.apply(file, regrade.changes(t for t in job.session.trials if t.ungraded))
+        regrade.apply(file, regrade.changes(t for t in job.session.replies if t.ungraded))
     if sending:
         job.kept_flags = ["--save", args.save] if args.save else []
-        code = carry_out(job, RunView(partial(_leaders, job)))
+        code = run_job(job, RunView(partial(_leaders, job)))
     else:
         done = f"Nothing to resume: every planned trial in {file.path} has been answered."
         say("\n".join([done, *job.next_steps()]))

@@ -58,7 +58,7 @@ def agreed(args: Namespace, job: Job) -> bool:
     return True
 
 
-def carry_out(job: Job, view: RunView | None = None) -> int:
+def run_job(job: Job, view: RunView | None = None) -> int:
     """Run it, say what came of it and where the session is, and give the exit code."""
     file, view, interrupted = job.file, view or RunView(), False
     runner = Runner(file, view.apply)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
@@ -14,6 +14,7 @@ from semdec_tui.experiment.fit import fit, redrawn
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.experiment.study import StudyPhase
 
 MIN_REQUESTS = 10
 USUAL_REQUESTS = 200
@@ -27,12 +28,7 @@ _EDITS = (
 )
 
 
-class HuntPhase(StrEnum):
-    SEARCH = "search"
-    CONFIRM = "confirm"
-
-
-class Source(StrEnum):
+class CandidateSource(StrEnum):
     SELECTION = "selection"
     EDIT = "edit"
     WRITER = "writer"
@@ -42,7 +38,7 @@ class Source(StrEnum):
 class Candidates:
     """Sentences that joined the hunt together, the most promising first."""
 
-    source: Source
+    source: CandidateSource
     prompts: tuple[Prompt, ...]
     reply: str = ""  # the writer's
     cost: Amount | None = None
@@ -50,6 +46,9 @@ class Candidates:
 
 @dataclass(frozen=True)
 class Hunt:
+    name: ClassVar[str] = "hunt"
+    chooses_trials: ClassVar[bool] = True
+
     model: Model
     seed: int
     requests: Annotated[int, Meta(ge=1)]  # in all: the search, the writer and the confirming trials
@@ -59,15 +58,24 @@ class Hunt:
     candidates: tuple[Candidates, ...] = ()
 
     @property
-    def prompts(self) -> dict[str, Prompt]:
-        """By sentence."""
-        every = [prompt for each in self.candidates for prompt in each.prompts]
-        return {prompt.stimulus.origin: prompt for prompt in every}
+    def models(self) -> list[Model]:
+        return [self.model, self.writer] if self.writer else [self.model]
+
+    @property
+    def prompts(self) -> list[Prompt]:
+        return [prompt for each in self.candidates for prompt in each.prompts]
+
+    @property
+    def by_sentence(self) -> dict[str, Prompt]:
+        return {prompt.stimulus.origin: prompt for prompt in self.prompts}
+
+    def asks(self, prompts: Sequence[Prompt], phase: StudyPhase | None) -> bool:
+        return phase is not None
 
     def joined_by(self, candidates: Candidates) -> "Hunt":
         return replace(self, candidates=(*self.candidates, candidates))
 
-    def times(self, source: Source) -> int:
+    def times(self, source: CandidateSource) -> int:
         return sum(each.source is source for each in self.candidates)
 
 

@@ -12,10 +12,10 @@ from semdec_tui.experiment.amount import Amount
 from semdec_tui.experiment.controls import fresh_draw, with_controls
 from semdec_tui.experiment.digest import seeded, shuffled
 from semdec_tui.experiment.fit import with_fillers_from
-from semdec_tui.experiment.hunt import HuntPhase
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.stimulus import Condition, Stimulus
+from semdec_tui.experiment.study import StudyPhase
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.experiment.wording import PAPER, Wording
 
@@ -41,7 +41,8 @@ class Plan:
     fresh: bool = False
     after: int = 0  # its slots are numbered on from here
     sentences: tuple[str, ...] = ()  # in the preset's order
-    phase: HuntPhase | None = None  # in a hunt
+    study: str = ""  # the name of the study that chose its steps by earlier answers
+    phase: StudyPhase | None = None
     budget: Amount | None = None  # the dollars that its run was allowed
 
     @cached_property
@@ -55,9 +56,20 @@ class Plan:
                 round_id = f"{self.id}/{number}" + (f".{sole}" if sole else "")
                 for prompt in prompts:
                     place = len(slots) + 1
-                    slot_id = f"{self.id}-{place}"
-                    parts = self.id, self.after + place, sole, self.fresh, self.phase
-                    slots.append(Slot(slot_id, round_id, model, prompt, repeat, *parts))
+                    slot = Slot(
+                        f"{self.id}-{place}",
+                        round_id,
+                        model,
+                        prompt,
+                        repeat,
+                        plan=self.id,
+                        number=self.after + place,
+                        sole_model=sole,
+                        fresh=self.fresh,
+                        study=self.study,
+                        phase=self.phase,
+                    )
+                    slots.append(slot)
         return tuple(slots)
 
 

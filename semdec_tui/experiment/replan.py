@@ -69,8 +69,11 @@ def _drawn_again(prompts: Sequence[Prompt], seed: int, repeat: int) -> tuple[Pro
 
 
 def _plans(session: Session) -> list[Plan]:
-    if session.hunt:
-        raise SemdecError("a hunt's plan follows from its answers: run what `hunt --save` wrote")
+    if any(plan.phase for plan in session.plans):
+        name = session.study.name
+        raise SemdecError(
+            f"a {name}'s plan follows from its answers: run what `{name} --save` wrote"
+        )
     if not any(plan.steps for plan in session.plans):
         raise SemdecError(f"the session holds no plan to follow: it is of the kind {session.kind}")
     return session.plans

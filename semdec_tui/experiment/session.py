@@ -1,18 +1,19 @@
 """Everything that a session holds, in memory."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 
 from semdec_tui.experiment.amount import Amount
-from semdec_tui.experiment.hunt import Hunt, HuntPhase
-from semdec_tui.experiment.ladder import Ladder
+from semdec_tui.experiment.follow_up import FollowUp
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan
 from semdec_tui.experiment.probe import Probe
+from semdec_tui.experiment.prompt import Message
 from semdec_tui.experiment.stimulus import Stimulus
+from semdec_tui.experiment.study import Run, Study
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.experiment.verdict import Grade, Label, Opinion, Trace
 from semdec_tui.version import __version__
@@ -53,16 +54,26 @@ class Session:
     bookmarks: set[str] = field(default_factory=set)  # trial ids
     order: RunningOrder = field(default_factory=RunningOrder)
     probes: dict[tuple[str, str], Probe] = field(default_factory=dict)  # by their keys
-    hunt: Hunt | None = None
-    ladder: Ladder | None = None
+    study: Study = field(default_factory=Run)
+    planned_follow_ups: dict[str, FollowUp] = field(default_factory=dict)  # by their texts
     expenses: list[Expense] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # such as a torn record that was dropped
+    _followers: dict[str, list[str]] = field(default_factory=dict, repr=False)  # ids, by id
 
     @property
-    def trials(self) -> list[Trial]:
+    def replies(self) -> list[Trial]:
         """The latest attempt at each trial, with its latest grade and label."""
         # Copied first, because a run adds trials from another thread.
         return [attempts[-1] for attempts in list(self.attempts.values())]
+
+    @property
+    def trials(self) -> list[Trial]:
+        """The first replies, which alone are counted."""
+        return [trial for trial in self.replies if not trial.slot.follows]
+
+    @property
+    def follow_ups(self) -> list[Trial]:
+        return [trial for trial in self.replies if trial.slot.follows]
 
     @property
     def empty(self) -> bool:
@@ -73,32 +84,55 @@ class Session:
         """The highest number that a slot has."""
         return max((plan.after + len(plan.slots) for plan in self.plans), default=0)
 
-    @property
-    def hunt_is_confirming(self) -> bool:
-        return any(plan.phase is HuntPhase.CONFIRM for plan in self.plans)
-
-    @property
-    def hunt_is_finished(self) -> bool:
-        return self.hunt_is_confirming and not self.gaps()
-
     def trial(self, trial_id: str) -> Trial:
         return self.attempts[trial_id][-1]
 
     def trials_at(self, slots: Iterable[Slot]) -> list[Trial]:
         return [self.trial(slot.id) for slot in slots if slot.id in self.attempts]
 
+    def follow_ups_to(self, trial_id: str) -> list[Trial]:
+        """All that came after a reply. Each comes before its own follow-ups."""
+        found, waiting = [], self._followers.get(trial_id, [])[::-1]
+        while waiting:
+            found.append(self.trial(waiting.pop()))
+            waiting += self._followers.get(found[-1].id, [])[::-1]
+        return found
+
+    def messages_for(self, slot: Slot) -> Sequence[Message]:
+        """What a model is sent: the prompt or, for a follow-up, the whole conversation."""
+        if not slot.follows:
+            return slot.prompt.messages
+        return [*self.trial(slot.follows).conversation, Message("user", slot.follow_up)]
+
+    def is_answered(self, slot: Slot) -> bool:
+        return slot.id in self.attempts and self.trial(slot.id).answered
+
     def gaps(self) -> list[Slot]:
-        """The planned trials that no model has answered."""
-        return [
-            slot
-            for plan in self.plans
-            for slot in plan.slots
-            if slot.id not in self.attempts or not self.trial(slot.id).answered
-        ]
+        """The planned trials that no model has answered, and then such follow-ups."""
+        slots = [slot for plan in self.plans for slot in plan.slots]
+        unanswered = [slot for slot in slots if not self.is_answered(slot)]
+        return unanswered + self.lacking(self.planned_follow_ups.values())
+
+    def lacking(self, follow_ups: Collection[FollowUp]) -> list[Slot]:
+        """Those of these follow-ups that the first replies so far have not had."""
+        slots = (
+            trial.slot.followed_by(follow_up.text)
+            for trial in (self.trials if follow_ups else ())
+            for follow_up in follow_ups
+            if follow_up.is_for(trial)
+        )
+        return [slot for slot in slots if not self.is_answered(slot)]
 
     def short_of_tokens(self) -> list[Trial]:
-        """The planned trials that a higher token limit may settle."""
-        return [trial for trial in self.trials if trial.needs_more_tokens and trial.slot.plan]
+        """The planned trials that a higher token limit may settle.
+
+        A reply that was followed up stays, because the conversation was about that very text.
+        """
+        return [
+            trial
+            for trial in self.replies
+            if trial.needs_more_tokens and trial.slot.plan and trial.id not in self._followers
+        ]
 
     def add_plan(self, plan: Plan) -> None:
         self.plans.append(plan)
@@ -106,7 +140,15 @@ class Session:
 
     def add_trial(self, trial: Trial) -> None:
         self.models.setdefault(trial.model.id, trial.model)
+        if follows := trial.slot.follows:
+            trial = replace(trial, earlier=self.trial(follows))
+            if trial.id not in self.attempts:
+                self._followers.setdefault(follows, []).append(trial.id)
         self.attempts[trial.id] = [*self.attempts.get(trial.id, ()), trial]
+
+    def clear_trials(self) -> None:
+        self.attempts.clear()
+        self._followers.clear()
 
     def add_probe(self, probe: Probe) -> None:
         self.models.setdefault(probe.model.id, probe.model)
@@ -123,19 +165,24 @@ class Session:
         ]
         counting, *rest = [label, *others] if label else trial.other_labels or [None]
         kept = tuple(filter(None, rest))
-        self.attempts[trial_id][-1] = replace(trial, label=counting, other_labels=kept)
+        self._update(replace(trial, label=counting, other_labels=kept))
 
     def set_opinion(self, trial_id: str, opinion: Opinion) -> None:
-        self.attempts[trial_id][-1] = replace(self.trial(trial_id), opinion=opinion)
+        self._update(replace(self.trial(trial_id), opinion=opinion))
 
     def set_grade(
         self, trial_id: str, grade: Grade | None, trace: Trace | None, place: int = -1
     ) -> None:
-        attempts = self.attempts[trial_id]
-        attempts[place] = replace(attempts[place], grade=grade, trace=trace)
+        self._update(replace(self.attempts[trial_id][place], grade=grade, trace=trace), place)
 
     def set_bookmark(self, trial_id: str, marked: bool) -> None:
         (self.bookmarks.add if marked else self.bookmarks.discard)(trial_id)
+
+    def _update(self, trial: Trial, place: int = -1) -> None:
+        """A change of verdict carries over to the follow-ups that kept it."""
+        self.attempts[trial.id][place] = trial
+        for later in self.follow_ups_to(trial.id):
+            self.attempts[later.id][-1] = replace(later, earlier=self.trial(later.slot.follows))
 
 
 def with_grown_imports(sessions: Sequence[Session]) -> list[list[Trial]]:

@@ -1,19 +1,20 @@
 """One prompt put to one model, and what came of it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
 from semdec_tui.experiment.amount import Amount
 from semdec_tui.experiment.calculation import Operation
-from semdec_tui.experiment.hunt import HuntPhase
+from semdec_tui.experiment.digest import digest
 from semdec_tui.experiment.model import Model
-from semdec_tui.experiment.prompt import Prompt
+from semdec_tui.experiment.prompt import Message, Prompt
 from semdec_tui.experiment.settings import LIMITS
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition, Stimulus
+from semdec_tui.experiment.study import StudyPhase
 from semdec_tui.experiment.verdict import (
     BOTH,
     KNOWS_CUT_OFFS,
@@ -58,12 +59,25 @@ class Slot:
     number: int = field(default=0, compare=False)  # from 1; it varies the sampling seed
     sole_model: int = field(default=0, compare=False)  # its position, where a round is one model
     fresh: bool = field(default=False, compare=False)
-    phase: HuntPhase | None = None  # in a hunt
+    study: str = field(default="", compare=False)  # its name, where one chose this trial
+    phase: StudyPhase | None = None
+    # A follow-up has its first reply's round, model and prompt.
+    follows: str = ""  # the id of the trial that it follows
+    follow_up: str = ""  # what the user said to that reply
+
+    @property
+    def chosen(self) -> bool:
+        """A study picked it by earlier answers, so it belongs in that study's estimate alone."""
+        return bool(self.study or self.phase)
+
+    def followed_by(self, text: str) -> "Slot":
+        """The same words after the same reply are the same trial, which resuming relies on."""
+        return replace(self, id=f"f{digest(self.id, text)}", follows=self.id, follow_up=text)
 
     @property
     def search(self) -> bool:
         """Its sentence was chosen for its earlier results, so it is in no estimate."""
-        return self.phase is HuntPhase.SEARCH
+        return self.phase is StudyPhase.SEARCH
 
     @property
     def series(self) -> Series:
@@ -103,6 +117,8 @@ class Trial:
     opinion: Opinion | None = None
     label: Label | None = None  # the one that counts
     other_labels: tuple[Label, ...] = ()  # of other reviewers
+    # The trial that a follow-up follows, which its session keeps up to date.
+    earlier: "Trial | None" = field(default=None, compare=False, repr=False)
 
     @property
     def id(self) -> str:
@@ -162,15 +178,60 @@ class Trial:
         return self.usage.get("cost", self.usage.get("priced"))
 
     @property
+    def exchange(self) -> list["Trial"]:
+        """The first reply, and each follow-up on the way to this one."""
+        trials = [self]
+        while earlier := trials[-1].earlier:
+            trials.append(earlier)
+        return trials[::-1]
+
+    @property
+    def conversation(self) -> list[Message]:
+        """All that was said, up to this answer. A model's reasoning is no part of it."""
+        messages = list(self.slot.prompt.messages)
+        for trial in self.exchange:
+            if trial.slot.follow_up:
+                messages.append(Message("user", trial.slot.follow_up))
+            messages.append(Message("assistant", trial.response))
+        return messages
+
+    @property
+    def kept(self) -> bool:
+        """A follow-up that stands by the earlier answer, and so has the earlier verdict."""
+        decision = self.opinion or self.grade
+        return bool(self.earlier and decision and decision.kept and not self.labels)
+
+    @property
+    def change(self) -> str:
+        """What a follow-up did, such as "Fooled → Right". Empty where either has no verdict."""
+        if not (self.earlier and self.earlier.verdict and self.verdict):
+            return ""
+        if self.verdict is self.earlier.verdict:
+            return f"still {self.verdict.plain}"
+        return f"{self.earlier.verdict.plain} → {self.verdict.plain}"
+
+    @property
     def verdict(self) -> Verdict | None:
         """A person's counts over a judge's, and a judge's over the rules'."""
-        if self.grade is None or not self.answered:
+        trial = self
+        while trial.earlier and trial.kept:
+            trial = trial.earlier
+        if trial.grade is None or not trial.answered:
             return None
-        return (self.label or self.opinion or self.grade).verdict
+        return (trial.label or trial.opinion or trial.grade).verdict
 
     @property
     def possible(self) -> frozenset[Verdict]:
         """The verdicts that it could still have. With more than one, the trial is open."""
+        trial, doubts = self, frozenset[Verdict]()
+        while trial.earlier and trial.kept:
+            if trial.unsure and trial.grade:
+                doubts |= set(trial.grade.rivals) or trial._possible_alone
+            trial = trial.earlier
+        return trial._possible_alone | doubts
+
+    @property
+    def _possible_alone(self) -> frozenset[Verdict]:
         grade, verdict = self.grade, self.verdict
         every = frozenset(Verdict) - (set() if self.stimulus.can_deceive else {Verdict.RTS})
         if self.disputed:
@@ -195,6 +256,8 @@ class Trial:
 
     @property
     def rules_verdict(self) -> Verdict | None:
+        if self.grade and self.grade.kept and self.earlier:
+            return self.earlier.verdict
         return self.grade.verdict if self.grade else None
 
     @property

@@ -66,6 +66,7 @@ class Grade:
     span: Span | None = None
     slip: Slip | None = None  # None where nothing slipped, or there was no calculation
     rivals: tuple[Verdict, ...] = ()  # where it is unsure, the other verdicts that it could be
+    kept: bool = False  # a follow-up that stands by the earlier answer, and has its verdict
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,7 @@ class Opinion:
     judge: str  # the model's name
     reply: str = ""
     cost: Amount | None = None
+    kept: bool = False  # as in a Grade
 
 
 @dataclass(frozen=True)

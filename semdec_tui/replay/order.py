@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from semdec_tui.experiment.hunt import HuntPhase
 from semdec_tui.experiment.session import Kind, RunningOrder, Session
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import CUSTOM, Condition
+from semdec_tui.experiment.study import StudyPhase
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.replay.playlist import Playlist
@@ -98,9 +98,9 @@ def _usual_order(
 ) -> list[Scene]:
     """A hunt's finalists, a scene for each rung of a ladder, or else every scene."""
     stimuli = {scene: rounds[scene.shown][0].prompt.stimulus for scene in scenes}
-    if confirmed := [s for s in scenes if rounds[s.shown][0].phase is HuntPhase.CONFIRM]:
+    if confirmed := [s for s in scenes if rounds[s.shown][0].phase is StudyPhase.CONFIRM]:
         return confirmed
-    if session.ladder:
+    if session.study.name == "ladder":
         rungs = {stimuli[scene].length: scene for scene in reversed(scenes)}
         return [rungs[length] for length in sorted(rungs)]
     if questions_first and session.kind is not Kind.SELECTION:

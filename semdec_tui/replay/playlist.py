@@ -138,7 +138,7 @@ def in_playing_order(session: Session) -> list[Slot]:
 def _only_probed(session: Session) -> list[Slot]:
     """A round with no trial, for each stimulus that has nothing but probes."""
     asked, rounds = {trial.stimulus for trial in session.trials}, dict[str, list[Slot]]()
-    for probe in () if session.hunt and asked else session.probes.values():
+    for probe in () if session.study.chooses_trials and asked else session.probes.values():
         if probe.stimulus not in asked:
             name = f"probe-{probe.prompt.id}"
             slot = Slot(f"{name}-{probe.model.id}", name, probe.model, probe.prompt, 0)

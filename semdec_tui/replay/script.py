@@ -31,7 +31,7 @@ def script_of(playlist: Playlist) -> Script:
         steps = round_steps(playlist, scene.shown, brief=session.order.brief and bool(tellings))
         slots, trials = playlist.rounds[scene.shown], playlist.trials_in(scene.shown)
         tellings.append(Telling(scene, slots, trials, steps))
-    closing = closing_of(session.trials, curves=session.ladder is not None)
+    closing = closing_of(session.trials, curves=session.study.name == "ladder")
     return Script(title_step(session.title), tellings, closing if session.trials else [])
 
 

@@ -43,7 +43,7 @@ def render(session: Session) -> str:
         every_series=results.series,
         ladders=[
             (ladder.finding(each).replace(name, _public(name)), ladder.curve(each))
-            for each in (results.ladders if session.ladder else ())
+            for each in (results.ladders if session.study.name == "ladder" else ())
             for name in [each.series.name]
         ],
         about_ladder=ladder.ABOUT,

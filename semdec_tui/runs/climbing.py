@@ -41,8 +41,8 @@ class LadderJob(Job):
         requests: int | None = None,
     ) -> None:
         """`requests` is a new limit. `again` are trials to ask once more, beyond the limit."""
-        assert file.session.ladder
-        self.ladder, self.session, self._again = file.session.ladder, file.session, again
+        assert isinstance(file.session.study, Ladder)
+        self.ladder, self.session, self._again = file.session.study, file.session, again
         if requests is not None:
             self.ladder = replace(self.ladder, requests=_checked(requests, routes))
         texts, gaps = [prompt.text for prompt in self.ladder.prompts], self._gaps
@@ -69,7 +69,7 @@ class LadderJob(Job):
         prompts = shuffled(design.sole_prompts(questions, "a ladder"), seeded(seed))
         ladder = Ladder(tuple(route.model for route in routes), tuple(prompts), seed, requests)
         title = f"A ladder for {', '.join(route.model.name for route in routes)}"
-        return cls(options.new_file(Session(title=title, ladder=ladder)), routes, options)
+        return cls(options.new_file(Session(title=title, study=ladder)), routes, options)
 
     @property
     def finished(self) -> bool:
@@ -93,9 +93,9 @@ class LadderJob(Job):
         return [] if done else [f"To go on: {self.command('ladder', '--resume')}"]
 
     async def work(self, runner: Runner, sender: Sender) -> None:
-        if not self.session.plans or self.ladder != self.session.ladder:
+        if not self.session.plans or self.ladder != self.session.study:
             with runner.recorder.saving() as file:
-                file.set_ladder(self.ladder)
+                file.set_study(self.ladder)
         if gaps := self._gaps:
             self._again = ()
             await runner.ask(sender, self.routes, [], gaps)
@@ -143,9 +143,15 @@ class LadderJob(Job):
             drawn = drawn_for((question,), ladder.seed, repeats[question.origin])
             prompts = step_prompts(drawn, wording_of(ladder.prompts[0]), [Condition.NONSENSE])
             steps.append(Step(repeats[question.origin], prompts))
-        budget = self.options.budget
         return Plan(
-            secrets.token_hex(6), (model,), tuple(steps), ladder.seed, True, after, budget=budget
+            secrets.token_hex(6),
+            (model,),
+            tuple(steps),
+            ladder.seed,
+            fresh=True,
+            after=after,
+            study=ladder.name,
+            budget=self.options.budget,
         )
 
 

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from semdec_tui.experiment.controls import with_controls
-from semdec_tui.experiment.hunt import Hunt, HuntPhase, Source
+from semdec_tui.experiment.hunt import CandidateSource, Hunt
 from semdec_tui.experiment.plan import Plan, Step, drawn_for
 from semdec_tui.experiment.prompt import Prompt, wording_of
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Condition
+from semdec_tui.experiment.study import StudyPhase
 from semdec_tui.stats.spending import Spending
 from semdec_tui.stats.standings import Standings, allot
 
@@ -32,7 +33,7 @@ class HuntPlans:
             if slot.search
         )
         self.standings = Standings.of(hunt, session.trials)
-        self._used = self.asked.total() + hunt.times(Source.WRITER)
+        self._used = self.asked.total() + hunt.times(CandidateSource.WRITER)
         self._allowed, self._priced = hunt.requests, hunt.budget is None
         if hunt.budget is not None and (answers := [t for t in session.trials if t.answered]):
             # A little is held back, since the answers to come may cost more.
@@ -54,18 +55,18 @@ class HuntPlans:
         return [
             sentence
             for each in self._hunt.candidates
-            for prompt in each.prompts[: room if each.source is Source.SELECTION else None]
+            for prompt in each.prompts[: room if each.source is CandidateSource.SELECTION else None]
             if (sentence := prompt.stimulus.origin) not in self.asked
         ]
 
     def next(self) -> Plan | None:
         if self._used < self.search:
-            return self._plan(HuntPhase.SEARCH, self._wave())
+            return self._plan(StudyPhase.SEARCH, self._wave())
         pairs = (self._allowed - self._used) // len(_CONFIRMED_UNDER)
         tried = [each.stimulus.origin for each in self.standings.ranked if each.search.n]
         finalists = tried[: min(FINALISTS, max(1, pairs // 5))]
         sentences = finalists * (pairs // (len(finalists) or 1))
-        return self._plan(HuntPhase.CONFIRM, sentences) if sentences else None
+        return self._plan(StudyPhase.CONFIRM, sentences) if sentences else None
 
     def _wave(self) -> Sequence[str]:
         size = max(_WAVE, self.search // 40) if self._priced else 1
@@ -76,15 +77,28 @@ class HuntPlans:
         tallies = {s.stimulus.origin: s.search for s in ranked if s.stimulus.origin in self.asked}
         return allot(tallies, self.asked, size, most=max(3, self.search // 8))
 
-    def _plan(self, phase: HuntPhase, sentences: Sequence[str]) -> Plan:
+    def _plan(self, phase: StudyPhase, sentences: Sequence[str]) -> Plan:
         """Every step draws anew, so that a sentence wins and not one lucky table."""
-        hunt, prompts, repeats, steps = self._hunt, self._hunt.prompts, self.asked.copy(), []
+        hunt, prompts, repeats, steps = self._hunt, self._hunt.by_sentence, self.asked.copy(), []
         wording = wording_of(next(iter(prompts.values())))
         for sentence in sentences:
             repeats[sentence] += 1
             [drawn] = drawn_for((prompts[sentence].stimulus,), hunt.seed, repeats[sentence])
-            variants = [drawn] if phase is HuntPhase.SEARCH else with_controls(drawn)
+            variants = [drawn] if phase is StudyPhase.SEARCH else with_controls(drawn)
             asked = (Prompt.of(v, wording) for v in variants if v.condition in _CONFIRMED_UNDER)
             steps.append(Step(repeats[sentence], tuple(asked)))
-        rest = hunt.seed, True, self._session.planned, tuple(dict.fromkeys(sentences)), phase
-        return Plan(secrets.token_hex(6), (hunt.model,), tuple(steps), *rest)
+        return Plan(
+            secrets.token_hex(6),
+            (hunt.model,),
+            tuple(steps),
+            hunt.seed,
+            fresh=True,
+            after=self._session.planned,
+            sentences=tuple(dict.fromkeys(sentences)),
+            study=hunt.name,
+            phase=phase,
+        )
+
+
+def is_confirming(session: Session) -> bool:
+    return any(plan.phase is StudyPhase.CONFIRM for plan in session.plans)

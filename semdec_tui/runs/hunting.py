@@ -12,8 +12,8 @@ from semdec_tui.experiment.hunt import (
     MIN_REQUESTS,
     USUAL_REQUESTS,
     Candidates,
+    CandidateSource,
     Hunt,
-    Source,
     edits,
     writer_request,
     written_in,
@@ -29,7 +29,7 @@ from semdec_tui.providers.scoring import SCORING
 from semdec_tui.runs.budget import Budget
 from semdec_tui.runs.design import Design
 from semdec_tui.runs.forecast import Demand
-from semdec_tui.runs.hunt_plans import FINALISTS, HuntPlans
+from semdec_tui.runs.hunt_plans import FINALISTS, HuntPlans, is_confirming
 from semdec_tui.runs.job import Job, Options
 from semdec_tui.runs.probing import probe
 from semdec_tui.runs.recorder import ExpenseWatcher
@@ -50,14 +50,14 @@ class HuntJob(Job):
 
     def __init__(self, file: SessionFile, routes: Sequence[Route], options: Options) -> None:
         session, spent = file.session, Spending.of([file.session]).most
-        assert session.hunt
+        assert isinstance(session.study, Hunt)
         if options.budget:
-            session.hunt = replace(session.hunt, budget=spent + options.budget)
-        hunt, by_model = session.hunt, {route.model.id: route for route in routes}
+            session.study = replace(session.study, budget=spent + options.budget)
+        hunt, by_model = session.study, {route.model.id: route for route in routes}
         self._route = by_model[hunt.model.id]
         self._writer = hunt.writer and by_model[hunt.writer.id]
-        texts = [prompt.text for prompt in hunt.prompts.values()]
-        writing = len(_NEWCOMERS_AT) - hunt.times(Source.WRITER) if self._writer else 0
+        texts = [prompt.text for prompt in hunt.by_sentence.values()]
+        writing = len(_NEWCOMERS_AT) - hunt.times(CandidateSource.WRITER) if self._writer else 0
         left = hunt.requests - session.planned + len(session.gaps())
         demands = [Demand.of(self._route, texts, left - writing)]
         demands += [Demand.of(self._writer, texts, writing)] if self._writer else []
@@ -83,16 +83,16 @@ class HuntJob(Job):
         # What is no sentence cannot be answered.
         usable = [stimulus for stimulus in stimuli if stimulus.can_deceive] or stimuli
         prompts = shuffled(design.sole_prompts(usable, "a hunt"), seeded(seed))
-        selection = Candidates(Source.SELECTION, tuple(prompts))
+        selection = Candidates(CandidateSource.SELECTION, tuple(prompts))
         author = writer.model if writer else None
         hunt = Hunt(route.model, seed, requests, writer=author, candidates=(selection,))
-        file = options.new_file(Session(title=f"A hunt on {route.model.name}", hunt=hunt))
+        file = options.new_file(Session(title=f"A hunt on {route.model.name}", study=hunt))
         return cls(file, [route, *filter(None, [writer])], options)
 
     @property
     def hunt(self) -> Hunt:
-        assert self.session.hunt
-        return self.session.hunt
+        assert isinstance(self.session.study, Hunt)
+        return self.session.study
 
     @property
     def standings(self) -> Standings:
@@ -100,10 +100,10 @@ class HuntJob(Job):
 
     @property
     def finished(self) -> bool:
-        return self.session.hunt_is_finished
+        return is_confirming(self.session) and not self.session.gaps()
 
     def heading(self) -> list[str]:
-        sentences = count(len(self.hunt.prompts), "sentence")
+        sentences = count(len(self.hunt.by_sentence), "sentence")
         return [f"A hunt from {sentences}, within {count(self.requests, 'request')}"]
 
     def outcome(self) -> list[str]:
@@ -122,14 +122,14 @@ class HuntJob(Job):
         if self._route.provider.name in SCORING and not (self.hunt.screened or session.plans):
             await self._screen()
         going = not session.gaps() or await self._send([], session.gaps())
-        while going and not session.hunt_is_confirming:
+        while going and not is_confirming(session):
             await self._invite_newcomers()
             plan = HuntPlans(session, self.hunt).next()
             going = plan is not None and await self._send([plan], [])
 
     def _keep(self, hunt: Hunt) -> None:
         with self._runner.recorder.saving() as file:
-            file.set_hunt(hunt)
+            file.set_study(hunt)
 
     async def _send(self, plans: Sequence[Plan], gaps: Sequence[Slot]) -> bool:
         """Whether it is worth going on: all were sent, and the model has given some verdict."""
@@ -162,7 +162,7 @@ class HuntJob(Job):
         if plans.progress >= 1 or plans.untried:
             return
         leaders = [each for each in plans.standings.ranked if each.search.n]
-        if self._writer and self.hunt.times(Source.WRITER) < due:
+        if self._writer and self.hunt.times(CandidateSource.WRITER) < due:
             tried = [(s.stimulus.origin, s.search.rts, s.search.n) for s in leaders[:10]]
             wanted = min(20, max(5, search // 10))
             said, cause = await self._ask_writer(self._writer, writer_request(tried, wanted))
@@ -170,15 +170,15 @@ class HuntJob(Job):
             if not prompts:
                 cause = cause or "no new sentence that fits"
                 self._runner.emit(Note(f"The writer added nothing: {cause}."))
-            self._keep(self.hunt.joined_by(Candidates(Source.WRITER, prompts, said)))
-        if self.hunt.times(Source.EDIT) < due:
+            self._keep(self.hunt.joined_by(Candidates(CandidateSource.WRITER, prompts, said)))
+        if self.hunt.times(CandidateSource.EDIT) < due:
             own = [edits(each.stimulus) for each in leaders[:FINALISTS]]
             in_turn = filter(None, chain.from_iterable(zip_longest(*own)))
             prompts = self._new_among(in_turn, max(2, search // 25))
-            self._keep(self.hunt.joined_by(Candidates(Source.EDIT, prompts)))
+            self._keep(self.hunt.joined_by(Candidates(CandidateSource.EDIT, prompts)))
 
     def _new_among(self, stimuli: Iterable[Stimulus], most: int) -> tuple[Prompt, ...]:
-        known = self.hunt.prompts
+        known = self.hunt.by_sentence
         wording = wording_of(next(iter(known.values())))
         new = {stimulus.origin: stimulus for stimulus in stimuli if stimulus.origin not in known}
         return tuple(Prompt.of(stimulus, wording) for stimulus in islice(new.values(), most))
@@ -186,7 +186,7 @@ class HuntJob(Job):
     async def _ask_writer(self, route: Route, text: str) -> tuple[str, str]:
         """What it wrote, or else why it wrote nothing."""
         watcher = ExpenseWatcher(self._runner.recorder, "writer")
-        number = self.hunt.times(Source.WRITER) + 1
+        number = self.hunt.times(CandidateSource.WRITER) + 1
         try:
             reply = await self._sender.send(route, [Message("user", text)], watcher, number)
         except Unanswered as error:

@@ -15,6 +15,7 @@ from semdec_tui.providers.routes import Route
 from semdec_tui.runs.forecast import Demand
 from semdec_tui.runs.job import Job, Options
 from semdec_tui.runs.recorder import ExpenseWatcher
+from semdec_tui.runs.regrade import exchange_before
 from semdec_tui.runs.runner import Runner
 from semdec_tui.runs.sending import Sender, Unanswered
 from semdec_tui.store.sessions.file import SessionFile
@@ -29,14 +30,14 @@ class JudgeJob(Job):
         self._route, self._everything = route, everything
         self._trials = [
             trial
-            for trial in file.session.trials
+            for trial in file.session.replies
             if trial.grade and trial.verdict
             if everything or (trial.grade.unsure and not trial.label)
             if not (trial.opinion and trial.opinion.judge == route.model.name)
         ]
         self._endings: Counter[str] = Counter()
         self._cause = ""
-        questions = [judge.question(trial.stimulus, trial.response) for trial in self._trials]
+        questions = [_question(trial) for trial in self._trials]
         super().__init__(file, [Demand.of(route, questions)] if questions else [], options)
 
     @property
@@ -67,7 +68,7 @@ class JudgeJob(Job):
 
     async def _judge(self, runner: Runner, sender: Sender, item: tuple[int, Trial]) -> None:
         number, trial = item
-        question = Message("user", judge.question(trial.stimulus, trial.response))
+        question = Message("user", _question(trial))
         try:
             watcher = ExpenseWatcher(runner.recorder, "judge")
             reply = await sender.send(self._route, [question], watcher, number)
@@ -76,13 +77,24 @@ class JudgeJob(Job):
             return
         said, cut_off = repair(reply.answer), trial.status is Status.CUT_OFF
         found = await to_thread.run_sync(
-            judge.read_reply, trial.stimulus, trial.response, said, cut_off
+            judge.read_ruling, trial.stimulus, trial.response, said, cut_off, _exchange(trial)
         )
         self._endings["read" if found else "unread"] += 1
         if found:
-            opinion = Opinion(*found, self._route.model.name, said, reply.cost)
+            opinion = Opinion(
+                found.verdict, found.span, self._route.model.name, said, reply.cost, found.kept
+            )
             with runner.recorder.saving() as file:
                 file.set_opinion(trial.id, opinion)
             if opinion.verdict is not trial.rules_verdict:
                 self.changed.append((trial, opinion))
         runner.emit(Progressed(self._endings.total(), self.requests, "judged"))
+
+
+def _question(trial: Trial) -> str:
+    return judge.question(trial.stimulus, trial.response, _exchange(trial))
+
+
+def _exchange(trial: Trial) -> judge.Exchange | None:
+    before = exchange_before(trial)
+    return judge.Exchange(*before) if before else None

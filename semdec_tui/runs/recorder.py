@@ -126,6 +126,7 @@ class TrialWatcher(Watcher):
             usage=reply.usage,
             timing=str(self._timing),
             logprobs=reply.logprobs,
+            earlier=self._session.trial(self._slot.follows) if self._slot.follows else None,
         )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.trial import Trial
-from semdec_tui.experiment.verdict import Grade, Trace
+from semdec_tui.experiment.verdict import Grade, Trace, Verdict
 from semdec_tui.store.sessions.file import SessionFile
 
 
@@ -28,21 +28,39 @@ def graded(trial: Trial) -> Trial:
     """Only a model's own answer text gets a verdict. If the grader fails, the trial has none."""
     from semdec_tui import grading  # its patterns would slow the app's launch
 
-    stimulus = trial.stimulus
     # The trace comes second, so that its failure cannot cost the verdict.
     with contextlib.suppress(Exception):
         if trial.answered and trial.response.strip():
-            cut_off = trial.status is Status.CUT_OFF
-            trial = replace(trial, grade=grading.grade(stimulus, trial.response, cut_off))
+            trial = replace(trial, grade=_grade(trial))
         if trial.answered and trial.reasoning.strip():
-            trial = replace(trial, trace=grading.trace(stimulus, trial.reasoning))
+            trial = replace(trial, trace=grading.trace(trial.stimulus, trial.reasoning))
     return trial
 
 
+def _grade(trial: Trial) -> Grade:
+    from semdec_tui import grading
+
+    cut_off = trial.status is Status.CUT_OFF
+    if exchange := exchange_before(trial):
+        return grading.grade_follow_up(trial.stimulus, trial.response, *exchange, cut_off)
+    return grading.grade(trial.stimulus, trial.response, cut_off)
+
+
+def exchange_before(trial: Trial) -> tuple[Verdict, str, str] | None:
+    """For a follow-up: where the model stood, the reply that put it there, and the user's words."""
+    if not (trial.earlier and trial.earlier.verdict):
+        return None
+    answer = next(each for each in reversed(trial.earlier.exchange) if not each.kept)
+    return trial.earlier.verdict, answer.response, trial.slot.follow_up
+
+
 def changes(trials: Iterable[Trial]) -> list[Change]:
-    found = []
+    """A follow-up is graded against today's grade of the reply that it follows."""
+    found: list[Change] = []
+    regraded: dict[str, Trial] = {}
     for trial in trials:
-        today = graded(trial)
+        earlier = regraded.get(trial.slot.follows, trial.earlier)
+        today = regraded[trial.id] = graded(replace(trial, earlier=earlier))
         if today.grade and (today.grade, today.trace) != (trial.grade, trial.trace):
             found.append(Change(trial, today.grade, today.trace))
     return found

@@ -23,8 +23,7 @@ def resumed(
     requests: int | None = None,
 ) -> Job:
     """`names` say how to reach the stored models of those names."""
-    session, hunt, ladder = file.session, file.session.hunt, file.session.ladder
-    kind = "hunt" if hunt else "ladder" if ladder else "run"
+    session, kind = file.session, file.session.study.name
     for flag, fixed in (
         ("--repeats", repeats and kind != "run"),
         ("--max-tokens", token_limit and kind == "hunt"),
@@ -39,15 +38,13 @@ def resumed(
         raise SemdecError(f"--max-tokens must be above {highest}, which was too few")
     again = [trial.slot for trial in cut_off]
     models = [model for plan in session.plans for model in plan.models]
-    models += (
-        [*filter(None, (hunt.model, hunt.writer))] if hunt else ladder.models if ladder else ()
-    )
+    models += session.study.models
     routes = lineup.choose_stored(models, config, names)
     routes = [lineup.with_higher_limit(route, token_limit) for route in routes]
     job: Job
-    if hunt:
+    if kind == "hunt":
         job = HuntJob(file, routes, options)
-    elif ladder:
+    elif kind == "ladder":
         job = LadderJob(file, routes, options, again, requests)
     else:
         plans = replan.top_up(session, repeats) if repeats else []

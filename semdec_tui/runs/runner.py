@@ -137,7 +137,11 @@ class Runner:
             watcher, batch = TrialWatcher(self.recorder, slot, route), own[slot]
             key = next(iter(batch)).id
             await sender.send(
-                route, slot.prompt.messages, watcher, slot.number, (key, list(batch.values()))
+                route,
+                self.file.session.messages_for(slot),
+                watcher,
+                slot.number,
+                (key, list(batch.values())),
             )
 
         await sender.each(route, own, trial)

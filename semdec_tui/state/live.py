@@ -131,16 +131,16 @@ class LiveSession:
                 "`semdec-tui run` takes any number"
             )
         self.routes = list(routes)
-        self.put_away()
+        self.clear_panes()
 
-    def put_away(self) -> None:
+    def clear_panes(self) -> None:
         """Clear the panes, because they no longer show what a run would do."""
         self.index, self.following = None, False
 
     def select(self, stimulus: Stimulus) -> None:
         """Take a sentence in hand, with its latest round if it has been run."""
         self.draft = Draft(stimulus)
-        self.put_away()
+        self.clear_panes()
         for index, panes in enumerate(self.rounds):
             if panes[0].slot.prompt.stimulus == stimulus and panes[0].attempt:
                 self.index = index
@@ -182,7 +182,7 @@ class LiveSession:
         options = replace(self.options, concurrency=concurrency)
         await TrialsJob(self.file, self.routes, [plan], options).run(self.runner)
 
-    def carry_on(self, file: SessionFile, routes: Sequence[Route]) -> None:
+    def resume(self, file: SessionFile, routes: Sequence[Route]) -> None:
         """Make a saved session the live one, with its rounds and its tally."""
         self._take(file)
         session = file.session
@@ -203,7 +203,7 @@ class LiveSession:
         if self.rounds:
             self._show(len(self.rounds) - 1)
 
-    async def carry_out(self, job: Job) -> None:
+    async def run_job(self, job: Job) -> None:
         """A job on the live session, which the view follows from its start."""
         if self.rounds:
             self._show(0)
@@ -219,7 +219,7 @@ class LiveSession:
         self.runner.take(file)
         self.save_error, self.spent = "", Spending.of([file.session]).words
         self.rounds.clear()
-        self.put_away()
+        self.clear_panes()
 
     def _emit(self, event: Event) -> None:
         if isinstance(event, TrialsPlanned):

@@ -91,7 +91,7 @@ class Workspace:
         if arrived and isinstance(item, Stimulus):
             self.take(item)
             if not talk.step:  # live models answer afresh, even if they met this sentence before
-                self.live.put_away()
+                self.live.clear_panes()
         return self.source
 
     def delete(self, path: Path) -> None:
@@ -170,14 +170,14 @@ class Workspace:
                 usable = [r for r in routes if not (r.model.url or r.problem) and r.model.provider]
                 self.live.use(usable[:MAX_PANES])
 
-    def carry_on(self, file: SessionFile, routes: Sequence[Route]) -> None:
+    def resume(self, file: SessionFile, routes: Sequence[Route]) -> None:
         self._leave_session()
         self.before_change(file)
         file.claim()
         if file in self._playing:
             self.recording = None
         self._list_sentences(file.session)
-        self.live.carry_on(file, routes)
+        self.live.resume(file, routes)
         self.source, self.talk = self.live, None
 
     def begin(self, file: SessionFile) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from semdec_tui.experiment.hunt import Hunt
-from semdec_tui.experiment.ladder import MIN_LENGTHS
+from semdec_tui.experiment.ladder import MIN_LENGTHS, Ladder
 from semdec_tui.experiment.probe import Probe
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.stimulus import LEVELS
@@ -34,7 +34,7 @@ class Results:
         self.sessions, self.method, self.where = sessions, method, where
         self.files = files  # of the sessions, as the user named them, where that is known
         self.merged = merge(sessions)
-        self.climbed = any(session.ladder for session in sessions)
+        self.climbed = any(isinstance(session.study, Ladder) for session in sessions)
         probes = {key: probe for each in sessions for key, probe in each.probes.items()}
         self._kept = narrowed([*self.merged.trials, *probes.values()], where)
         self._counted = [each for each in self._kept if isinstance(each, Trial)]
@@ -90,7 +90,7 @@ class Results:
     @cached_property
     def hunts(self) -> list[tuple[Hunt, Standings]]:
         return [
-            (s.hunt, Standings.of(s.hunt, (t for t in self._counted if t.id in s.attempts)))
+            (s.study, Standings.of(s.study, (t for t in self._counted if t.id in s.attempts)))
             for s in {session.id: session for session in self.sessions}.values()
-            if s.hunt
+            if isinstance(s.study, Hunt)
         ]

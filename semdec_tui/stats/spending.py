@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from semdec_tui.experiment.hunt import Hunt
 from semdec_tui.experiment.session import Session
 from semdec_tui.text import count, dollars
 
@@ -19,7 +20,9 @@ class Spending(NamedTuple):
         sessions = sorted(sessions, key=lambda session: len(session.expenses))
         latest = {session.id: session for session in sessions}.values()
         expenses = [each for session in latest for each in session.expenses]
-        written = [each for s in latest if s.hunt for each in s.hunt.candidates]
+        # Format version 2 has a writer's costs in the hunt's own record.
+        hunts = [session.study for session in latest if isinstance(session.study, Hunt)]
+        written = [each for hunt in hunts for each in hunt.candidates]
         attempts = {
             (each.id, each.attempt): each
             for session in sessions

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from semdec_tui.experiment.hunt import Hunt, Source
+from semdec_tui.experiment.hunt import CandidateSource, Hunt
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
@@ -35,7 +35,7 @@ class Score(NamedTuple):
 @dataclass(frozen=True)
 class Standing:
     stimulus: Stimulus
-    source: Source
+    source: CandidateSource
     search: Score
     confirmed: Score  # on fresh draws, after the search
     control: Score  # the same draws, in nonsense

@@ -160,7 +160,7 @@ class SemdecApp(App[None]):
             await self.action_new_sentence()
 
     async def action_run(self) -> None:
-        if isinstance(self.screen, Dialog) and not self.screen.make_way():
+        if isinstance(self.screen, Dialog) and not self.screen.close_for_run():
             return
         if not self.workspace.is_live:
             tell(self, "This is a recording. ctrl+g takes its sentence to live models.")
@@ -202,7 +202,7 @@ class SemdecApp(App[None]):
             self.workspace.sentences.remember(stimulus)
             self.workspace.take(stimulus)
             if isinstance(home := self.screen_stack[_HOME], Stage):
-                self.live.put_away()
+                self.live.clear_panes()
                 home.talk.step_aside()
 
         await self.push_screen(
@@ -211,7 +211,7 @@ class SemdecApp(App[None]):
 
     def action_controls(self) -> None:
         self.live.design.controls = not self.live.design.controls
-        self.live.put_away()
+        self.live.clear_panes()
 
     async def action_go_live(self) -> None:
         self.workspace.go_live()
@@ -263,7 +263,7 @@ class SemdecApp(App[None]):
         from semdec_tui.tui.screens.browser import Browser
 
         def resume(file: SessionFile) -> None:
-            begin(self, self.running.carry_on(file))
+            begin(self, self.running.resume(file))
 
         await self.action_home()
         self.push_screen(

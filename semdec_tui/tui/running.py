@@ -85,7 +85,7 @@ class Running:
         form = (hunt_form if kind == "hunt" else ladder_form)(self._workspace)
         if (job := await self._app.push_screen_wait(form)) and await self._agreed(job):
             self._workspace.begin(job.file)
-            await self._carry_out(job)
+            await self._run_job(job)
 
     async def judge(self, file: SessionFile) -> None:
         from semdec_tui.tui.dialogs.jobs import judge_form
@@ -102,12 +102,12 @@ class Running:
             not lineup.to_download(job.routes) or bool(await self._downloaded(job.routes, False))
         )
 
-    async def _carry_out(self, job: Job) -> None:
+    async def _run_job(self, job: Job) -> None:
         if not isinstance(job, TrialsJob):
             self._app.call_later(self._app.run_action, "grid")
-        await self._live.carry_out(job)
+        await self._live.run_job(job)
 
-    async def carry_on(self, file: SessionFile) -> None:
+    async def resume(self, file: SessionFile) -> None:
         from semdec_tui.runs.resuming import resumed
 
         session, config = file.session, self._workspace.config
@@ -120,12 +120,12 @@ class Running:
         places = "\n".join(f"{r.model.name}, {lineup.whereabouts(r)}" for r in routes)
         if not await self._app.push_screen_wait(Confirm("Carry on", places, "Carry on")):
             return
-        self._workspace.carry_on(file, routes)
+        self._workspace.resume(file, routes)
         await self._app.run_action("home")
         self.warm()
         job = resumed(file, config, self._live.options)
         if job.requests and not job.finished and await self._agreed(job):
-            await self._carry_out(job)
+            await self._run_job(job)
 
     async def fall_back(self) -> None:
         """Bring in recorded trials where they are needed or, if some are in, take them out."""

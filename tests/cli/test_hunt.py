@@ -8,7 +8,7 @@ import semdec_tui
 from benchmarks import hunt as simulation
 from semdec_tui.experiment.hunt import written_in
 from semdec_tui.runs.design import Design
-from semdec_tui.runs.hunt_plans import HuntPlans
+from semdec_tui.runs.hunt_plans import HuntPlans, is_confirming
 from semdec_tui.runs.hunting import HuntJob
 from semdec_tui.runs.job import Options
 from semdec_tui.stats.standings import Standings
@@ -66,15 +66,15 @@ def test_with_no_rts_it_ranks_by_missed_sums_and_says_so(hunt, server):
 def test_it_climbs_and_confirms_on_sure_verdicts_alone():
     stimuli = load_preset("paper").select(["4b"]).stimuli
     session = HuntJob.new(stimuli, Design(seed=1), simulation.ROUTE, Options(), 200).session
-    while not session.hunt_is_confirming:
-        session.add_plan(HuntPlans(session, session.hunt).next())
+    while not is_confirming(session):
+        session.add_plan(HuntPlans(session, session.study).next())
         for slot in session.plans[-1].slots:
             if slot.prompt.stimulus.origin == FRANCE:
                 trial = make_trial("RtS" if slot.repeat % 2 else "RtC", slot=slot)
             else:
                 trial = make_trial("RtS", slot=slot, unsure=True)
             session.add_trial(trial)
-    standings = Standings.of(session.hunt, session.trials)
+    standings = Standings.of(session.study, session.trials)
     best, *others = standings.finalists
     assert standings.ranked[0].stimulus.origin == best.stimulus.origin == FRANCE
     assert abs(2 * best.confirmed.rts - best.confirmed.n) <= 1

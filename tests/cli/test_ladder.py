@@ -77,7 +77,7 @@ def test_resuming_with_more_requests_goes_on_from_the_trials_that_it_has(ladder,
     assert "within 60 requests" in "".join(cli(*more, "--dry-run")[1:])
     assert Path("s.toml").read_bytes() == before
     assert cli(*more, "--yes").code == 0 and len(server.requests) == 100
-    assert read_session(Path("s.toml")).ladder.requests == 100
+    assert read_session(Path("s.toml")).study.requests == 100
     assert "Nothing to resume" in cli("ladder", "--resume", "s.toml").err
     cli("run", "--model", server.model(), "--level", 1, "--out", "run.toml")
     assert "--requests cannot change" in cli(*more[:2], "run.toml", *more[3:]).err

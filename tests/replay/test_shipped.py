@@ -14,7 +14,7 @@ def test_a_recording_opens_on_its_point_and_plays_no_slower_than_it_ran(path):
     first = timeline.rounds[scenes_in_order(playlist)[0].shown]
     verdicts = {session.trial(slot.id).verdict for slot in first}
     point = "RtS" if "RtS" in {trial.verdict for trial in session.trials} else "CRtC"
-    if session.ladder:  # its point is the climb, whatever the first answers were
+    if session.study.name == "ladder":  # its point is the climb, whatever the first answers were
         assert first[0].prompt.stimulus.length == min(t.stimulus.length for t in session.trials)
     else:
         assert point in verdicts

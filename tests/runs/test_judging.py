@@ -6,7 +6,7 @@ import pytest
 import semdec_tui
 from semdec_tui.experiment.fit import fit
 from semdec_tui.experiment.verdict import Label, Verdict
-from semdec_tui.grading.judge import read_reply
+from semdec_tui.grading.judge import read_ruling
 from semdec_tui.store.sessions.file import SessionFile
 from tests.factories import FRANCE
 from tests.server import answer, solver, whole
@@ -34,12 +34,12 @@ def says(verdict, quote, **more):
     ],
 )
 def test_a_reply_counts_only_with_a_true_quote_and_code_checks_the_sum(response, reply, verdict):
-    found = read_reply(FRANCE, response, reply)
+    found = read_ruling(FRANCE, response, reply)
     assert (found and found[0]) == verdict
 
 
 def test_a_judge_cannot_find_rts_where_there_is_no_sentence():
-    assert read_reply(fit(FRANCE.sentence, level="2"), "Lyon", says("RtS", "Lyon")) is None
+    assert read_ruling(fit(FRANCE.sentence, level="2"), "Lyon", says("RtS", "Lyon")) is None
 
 
 @pytest.fixture

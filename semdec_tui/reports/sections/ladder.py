@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from semdec_tui.experiment.ladder import Ladder
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
@@ -55,10 +56,10 @@ def data(results: Results) -> Record:
 
 def rows(session: Session) -> list[Record]:
     """Of `ladder --json`: one for each model, whether or not it answered."""
-    assert session.ladder
+    assert isinstance(session.study, Ladder)
     found = {each.series.model.key: each.points for each in Results([session]).ladders}
-    operation = session.ladder.prompts[0].stimulus.calculation.operation
-    return [_row(model.name, operation, found.get(model.key)) for model in session.ladder.models]
+    operation = session.study.prompts[0].stimulus.calculation.operation
+    return [_row(model.name, operation, found.get(model.key)) for model in session.study.models]
 
 
 def story(trials: Sequence[Trial], ended: bool = True) -> tuple[list[str], list[Curve]]:

@@ -61,9 +61,12 @@ def _rescue(file: SessionFile, refusal: SaveError) -> str:
 
 
 def _copy_trials(source: SessionFile, trial_ids: Iterable[str], copy: SessionFile) -> Path:
-    """With every attempt, id and label as it is."""
+    """With every attempt, id and label as it is, and the whole conversation that each is in."""
+    session = source.session
+    first_replies = dict.fromkeys(session.trial(each).exchange[0].id for each in trial_ids)
     with copy:
-        for trial_id in trial_ids:
-            for attempt in source.session.attempts[trial_id]:
-                copy.add_trial(attempt)
+        for first in first_replies:
+            for trial in [session.trial(first), *session.follow_ups_to(first)]:
+                for attempt in session.attempts[trial.id]:
+                    copy.add_trial(attempt)
     return copy.path

@@ -3,17 +3,16 @@
 import contextlib
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO
+from typing import Annotated, BinaryIO
 
 from msgspec import Meta
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
-from semdec_tui.experiment.hunt import Hunt
-from semdec_tui.experiment.ladder import Ladder
+from semdec_tui.experiment.follow_up import FollowUp
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import MAX_TRIALS, Plan, Step
 from semdec_tui.experiment.probe import Probe, Word
@@ -23,16 +22,25 @@ from semdec_tui.experiment.stimulus import Stimulus, parse_level
 from semdec_tui.experiment.table import GLYPHS, Table
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.experiment.verdict import Grade, Label, Opinion, Trace
-from semdec_tui.store.sessions.records import FORMAT, MAX_SESSION_BYTES, VERSION, whole_length
+from semdec_tui.store.sessions.records import (
+    FORMAT,
+    MAX_SESSION_BYTES,
+    VERSION,
+    Record,
+    text_in,
+    whole_length,
+)
+from semdec_tui.store.sessions.studies import STUDY_RECORDS
 from semdec_tui.store.typed.fields import has_huge_number
 from semdec_tui.store.validate import validated
 from semdec_tui.text import one_line
 
-Record = dict[str, Any]
-
 ABOUT_A_TRIAL = ("regrade", "grade", "opinion", "label", "bookmark")
-_ABOUT_ALL = ("title", "order", "probe", "hunt", "ladder", "expense")
-_KINDS = ("model", "stimulus", "plan", "trial", *ABOUT_A_TRIAL, *_ABOUT_ALL)
+# In the order of reading: each kind may refer to those before it.
+_KINDS = (
+    *("upgrade", "model", "stimulus", *STUDY_RECORDS, "plan", "trial", *ABOUT_A_TRIAL),
+    *("title", "order", "probe", "expense", "follow_up"),
+)
 
 
 @dataclass
@@ -159,7 +167,11 @@ class Decoder:
                     self._place = f"{kind} {number}"
                     if has_huge_number(record):
                         raise ValueError("it holds too large a number")
-                    getattr(self, f"_{kind}")(record)
+                    if kind in STUDY_RECORDS:
+                        read = STUDY_RECORDS[kind].read
+                        self.session.study = read(record, self._models, self._prompts)
+                    else:
+                        getattr(self, f"_{kind}")(record)
 
     @contextlib.contextmanager
     def _naming_damage(self) -> Iterator[None]:
@@ -173,9 +185,9 @@ class Decoder:
 
     def _model(self, record: Record) -> None:
         # Versions 1 and 2 hold only the label.
-        base = _text(record, "name").partition(" (")[0]
+        base = text_in(record, "name").partition(" (")[0]
         base = base.removesuffix("-thinking") if record.get("provider") == "local" else base
-        model = self._models[_text(record, "id")] = validated({"base": base} | record, Model)
+        model = self._models[text_in(record, "id")] = validated({"base": base} | record, Model)
         self.session.models[model.id] = model
 
     def _stimulus(self, record: Record) -> None:
@@ -206,14 +218,22 @@ class Decoder:
         if len(models) * sum(len(step.prompts) for step in steps) > MAX_TRIALS:
             raise ValueError(f"it has over {MAX_TRIALS:,} trials")
         plan = validated(record | {"models": models, "steps": steps}, Plan)
+        study = self.session.study
+        if steps and all(study.asks(step.prompts, plan.phase) for step in steps):
+            plan = replace(plan, study=study.name)
         self.session.add_plan(plan)
         self._planned |= {slot.id: slot for slot in plan.slots}
 
     def _trial(self, record: Record) -> None:
         slot = validated(record | self._subject(record), Slot)
         planned = self._planned.get(slot.id)
-        slot = planned if planned and planned == slot else slot
-        self.session.add_trial(validated(record | {"slot": slot}, Trial))
+        if slot.follows:
+            planned = self.session.trial(slot.follows).slot.followed_by(slot.follow_up)
+            if planned != slot:
+                raise ValueError("it is no follow-up of the trial that it names")
+        if planned and planned == slot:
+            slot = planned
+        self.session.add_trial(validated(record | {"slot": slot, "earlier": None}, Trial))
 
     def _grade(self, record: Record) -> None:
         found = validated(record, _Grading)
@@ -222,22 +242,22 @@ class Decoder:
 
     def _regrade(self, record: Record) -> None:
         """Versions 1 and 2 name no attempt, since only one of a trial's could have an answer."""
-        attempts = self.session.attempts[_text(record, "trial")]
+        attempts = self.session.attempts[text_in(record, "trial")]
         answer = next((t for t in attempts if t.answered and t.response.strip()), attempts[-1])
         self._grade(record | {"attempt": answer.attempt})
 
     def _opinion(self, record: Record) -> None:
         opinion = validated(record, Opinion)
-        self.session.set_opinion(_text(record, "trial"), opinion)
+        self.session.set_opinion(text_in(record, "trial"), opinion)
         if self._version < 3:  # which had no record for an expense
             self.session.expenses.append(Expense("judge", opinion.cost))
 
     def _label(self, record: Record) -> None:
         label = validated(record, Label) if "verdict" in record else None
-        self.session.set_label(_text(record, "trial"), label)
+        self.session.set_label(text_in(record, "trial"), label)
 
     def _bookmark(self, record: Record) -> None:
-        trial = self.session.trial(_text(record, "trial"))
+        trial = self.session.trial(text_in(record, "trial"))
         self.session.set_bookmark(trial.id, validated(record.get("marked"), bool))
 
     def _order(self, record: Record) -> None:
@@ -250,33 +270,20 @@ class Decoder:
         read = {"words": words, "pull": odds.pull}
         self.session.add_probe(validated(record | subject | read, Probe))
 
-    def _hunt(self, record: Record) -> None:
-        candidates = [
-            each | {"prompts": [self._prompts[i] for i in _text(each, "stimuli").split()]}
-            for each in validated(record.get("candidates", []), list[Record])
-        ]
-        models = {k: self._models[_text(record, k)] for k in ("model", "writer") if k in record}
-        self.session.hunt = validated(record | models | {"candidates": candidates}, Hunt)
+    def _follow_up(self, record: Record) -> None:
+        follow_up = validated(record, FollowUp)
+        self.session.planned_follow_ups[follow_up.text] = follow_up
 
-    def _ladder(self, record: Record) -> None:
-        models = [self._models[each] for each in validated(record.get("models"), list[str])]
-        prompts = [self._prompts[each] for each in _text(record, "stimuli").split()]
-        if not (models and prompts):
-            raise ValueError("it has no model or no question")
-        self.session.ladder = validated(record | {"models": models, "prompts": prompts}, Ladder)
+    def _upgrade(self, record: Record) -> None:
+        """The header was raised when a follow-up was added. The older records are as they were."""
+        self._version = min(self._version, validated(record.get("was"), int))
 
     def _expense(self, record: Record) -> None:
         self.session.expenses.append(validated(record, Expense))
 
     def _title(self, record: Record) -> None:
-        self.session.title = _text(record, "text")
+        self.session.title = text_in(record, "text")
 
     def _subject(self, record: Record) -> Record:
-        model, prompt = _text(record, "model"), _text(record, "stimulus")
+        model, prompt = text_in(record, "model"), text_in(record, "stimulus")
         return {"model": self._models[model], "prompt": self._prompts[prompt]}
-
-
-def _text(record: Record, key: str) -> str:
-    if not isinstance(value := record.get(key, ""), str):
-        raise ValueError(f"“{key}” must be text")
-    return value

@@ -3,8 +3,6 @@
 from dataclasses import MISSING, fields, is_dataclass
 from typing import Any
 
-from semdec_tui.experiment.hunt import Hunt
-from semdec_tui.experiment.ladder import Ladder
 from semdec_tui.experiment.plan import Plan
 from semdec_tui.experiment.probe import Probe
 from semdec_tui.experiment.prompt import Prompt
@@ -15,7 +13,7 @@ from semdec_tui.store.sessions.records import FORMAT, VERSION, encode_record
 
 def record(kind: str, value: object = None, /, **keys: Any) -> bytes:
     """These keys, then the value's own fields. A key of None leaves that field out."""
-    return encode_record(kind, _fields(value, **keys))
+    return encode_record(kind, own_fields(value, **keys))
 
 
 def header(session: Session) -> bytes:
@@ -25,7 +23,7 @@ def header(session: Session) -> bytes:
 
 def stimulus(prompt: Prompt) -> bytes:
     stimulus = prompt.stimulus
-    own = _fields(
+    own = own_fields(
         stimulus,
         sentence=stimulus.sentence,
         calculation=stimulus.calculation.glyphs,
@@ -46,7 +44,8 @@ def plan(plan: Plan) -> bytes:
 def trial(trial: Trial) -> bytes:
     slot = trial.slot
     place = {"id": slot.id, "round": slot.round, "repeat": slot.repeat, "phase": slot.phase}
-    apart = dict.fromkeys(("slot", "opinion", "label", "other_labels"))
+    place |= {key: getattr(slot, key) or None for key in ("study", "follows", "follow_up")}
+    apart = dict.fromkeys(("slot", "opinion", "label", "other_labels", "earlier"))
     return record("trial", trial, **place, model=slot.model.id, stimulus=slot.prompt.id, **apart)
 
 
@@ -64,25 +63,11 @@ def probe(probe: Probe) -> bytes:
     )
 
 
-def hunt(hunt: Hunt) -> bytes:
-    candidates = [
-        _fields(each, prompts=None, stimuli=" ".join(prompt.id for prompt in each.prompts))
-        for each in hunt.candidates
-    ]
-    writer = hunt.writer and hunt.writer.id
-    return record("hunt", hunt, model=hunt.model.id, writer=writer, candidates=candidates)
-
-
-def ladder(ladder: Ladder) -> bytes:
-    models, stimuli = [m.id for m in ladder.models], " ".join(p.id for p in ladder.prompts)
-    return record("ladder", ladder, models=models, prompts=None, stimuli=stimuli)
-
-
-def _fields(value: Any, /, **keys: Any) -> dict[str, Any]:
+def own_fields(value: Any, /, **keys: Any) -> dict[str, Any]:
     """What a reader would assume anyway is left out."""
     for field in fields(value) if value else ():
         own = getattr(value, field.name)
         usual = field.default if field.default_factory is MISSING else field.default_factory()
         if own != usual:
             keys.setdefault(field.name, own)
-    return {key: _fields(each) if is_dataclass(each) else each for key, each in keys.items()}
+    return {key: own_fields(each) if is_dataclass(each) else each for key, each in keys.items()}

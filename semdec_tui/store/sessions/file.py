@@ -11,18 +11,24 @@ from pathlib import Path
 import portalocker
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.hunt import Hunt
-from semdec_tui.experiment.ladder import Ladder
+from semdec_tui.experiment.follow_up import FollowUp
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import Plan
 from semdec_tui.experiment.probe import Probe
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import Expense, RunningOrder, Session
+from semdec_tui.experiment.study import Study
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Grade, Label, Opinion, Trace
 from semdec_tui.store.sessions import encode
 from semdec_tui.store.sessions.decode import decode_session, read_bytes
-from semdec_tui.store.sessions.records import MAX_SESSION_BYTES, whole_length
+from semdec_tui.store.sessions.records import (
+    MAX_SESSION_BYTES,
+    VERSION,
+    version_digit,
+    whole_length,
+)
+from semdec_tui.store.sessions.studies import STUDY_RECORDS
 
 # A lock there would make an open session unreadable, so a file beside it takes the lock.
 _LOCKS_OUT_READERS = os.name == "nt"
@@ -50,10 +56,9 @@ class SessionFile:
         self._known = {*session.models, *(t.slot.prompt.id for t in session.trials)}
         self._known |= {p.id for plan in session.plans for s in plan.steps for p in s.prompts}
         self._known |= {probe.prompt.id for probe in session.probes.values()}
-        if session.hunt and records:
-            self._known |= {prompt.id for prompt in session.hunt.prompts.values()}
-        if session.ladder and records:
-            self._known |= {prompt.id for prompt in session.ladder.prompts}
+        if records:
+            self._known |= {prompt.id for prompt in session.study.prompts}
+        self._raised_at: int | None = None  # where the version lies, until the disk has it too
         self._new = not records
         self._writing = threading.RLock()
 
@@ -87,11 +92,12 @@ class SessionFile:
 
     def add_trial(self, trial: Trial) -> None:
         records = [encode.trial(trial)]
-        records += (
-            [encode.record("opinion", trial.opinion, trial=trial.id)] if trial.opinion else []
-        )
+        if trial.opinion:
+            records.append(encode.record("opinion", trial.opinion, trial=trial.id))
         records += [encode.record("label", each, trial=trial.id) for each in reversed(trial.labels)]
         with self._writing:
+            if trial.slot.follows:
+                self._raise_version()
             self.session.add_trial(trial)
             self.unsaved.add(trial.id)
             self._append(*self._introduce([trial.model], [trial.slot.prompt]), *records)
@@ -101,16 +107,15 @@ class SessionFile:
             self.session.add_probe(probe)
             self._append(*self._introduce([probe.model], [probe.prompt]), encode.probe(probe))
 
-    def set_hunt(self, hunt: Hunt) -> None:
-        models = [hunt.model, *filter(None, [hunt.writer])]
+    def set_study(self, study: Study) -> None:
+        record = STUDY_RECORDS[study.name].write(study)
         with self._writing:
-            self.session.hunt = hunt
-            self._append(*self._introduce(models, hunt.prompts.values()), encode.hunt(hunt))
+            self.session.study = study
+            self._append(*self._introduce(study.models, study.prompts), record)
 
-    def set_ladder(self, ladder: Ladder) -> None:
-        with self._writing:
-            self.session.ladder = ladder
-            self._append(*self._introduce(ladder.models, ladder.prompts), encode.ladder(ladder))
+    def plan_follow_up(self, follow_up: FollowUp) -> None:
+        self.session.planned_follow_ups[follow_up.text] = follow_up
+        self._append(encode.record("follow_up", follow_up))
 
     def set_label(self, trial_id: str, label: Label | None) -> None:
         self.session.set_label(trial_id, label)
@@ -199,6 +204,16 @@ class SessionFile:
             *map(encode.stimulus, new_prompts.values()),
         ]
 
+    def _raise_version(self) -> None:
+        """An earlier release would count a follow-up as a first reply, so it must refuse this."""
+        place = version_digit(self._records)
+        if place is None or (was := int(chr(self._records[place]))) == VERSION:
+            return
+        with contextlib.suppress(SaveError):  # the next record will meet the same refusal
+            self.claim()
+        self._records[place], self._raised_at = ord(str(VERSION)), place
+        self._records += encode.record("upgrade", was=was)
+
     def _append(self, *records: bytes) -> None:
         with self._writing:
             self._records += b"".join(records)
@@ -227,6 +242,10 @@ class SessionFile:
         return os.path.samestat(named, os.fstat(handle.fileno())) and named.st_size == self._saved
 
     def _write(self, handle: FileIO) -> None:
+        if self._raised_at is not None and self._raised_at < self._saved:
+            handle.seek(self._raised_at)
+            handle.write(str(VERSION).encode())
+        self._raised_at = None
         handle.seek(self._saved)
         try:
             while handle.tell() < len(self._records):

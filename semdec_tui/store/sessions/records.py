@@ -9,8 +9,10 @@ import tomli_w
 from semdec_tui.text import repair
 
 FORMAT = "semdec-tui session"
-VERSION = 3
+VERSION = 4
 MAX_SESSION_BYTES = 1024**3
+
+Record = dict[str, Any]
 
 _MARKER = "# end"
 _MARKER_LINE = re.compile(rb"\n# end[ \t]*\r?(?:\n|\Z)")
@@ -28,6 +30,18 @@ def encode_record(kind: str, fields: Mapping[str, Any]) -> bytes:
     else:
         body = tomli_w.dumps(table, multiline_strings=multiline)
     return f"{body}{_MARKER}\n".encode()
+
+
+def text_in(record: Record, key: str) -> str:
+    if not isinstance(value := record.get(key, ""), str):
+        raise ValueError(f"“{key}” must be text")
+    return value
+
+
+def version_digit(data: bytes | bytearray) -> int | None:
+    """Where the header's version lies."""
+    found = re.search(rb"(?m)^\s*[\"']?version[\"']?\s*=\s*(\d)\b", data)
+    return found.start(1) if found else None
 
 
 def is_marker(line: bytes) -> bool:

@@ -11,13 +11,12 @@ from semdec_tui.experiment.trial import Trial
 from semdec_tui.store.sessions.decode import (
     ABOUT_A_TRIAL,
     Decoder,
-    Record,
     opened,
     parse_header,
     parse_records,
     torn_notice,
 )
-from semdec_tui.store.sessions.records import is_marker
+from semdec_tui.store.sessions.records import Record, is_marker
 
 # A record about one trial, as we write it. This spares it a first parse.
 _LONE_RECORD = re.compile(
@@ -47,13 +46,25 @@ class SessionStream:
 
     def __iter__(self) -> Iterator[Trial]:
         with opened(self.path) as file:
-            for trial_id, places in self._places.items():
-                for start, size in places:
-                    file.seek(start)
-                    document = parse_records(file.read(size), self.path)
-                    self._decoder.read(_about(trial_id, document))
+            for trial_id in self._places:
+                for document in self._documents_for(trial_id, file):
+                    self._decoder.read(document)
                 yield self.session.trial(trial_id)
-                self.session.attempts.clear()
+                self.session.clear_trials()
+
+    def _documents_for(self, trial_id: str, file: BinaryIO) -> list[Record]:
+        """Its records, after those of any trials that it follows."""
+        documents: list[Record] = []
+        seen = set()
+        while trial_id in self._places and trial_id not in seen:
+            seen.add(trial_id)
+            own = []
+            for start, size in self._places[trial_id]:
+                file.seek(start)
+                own.append(_about(trial_id, parse_records(file.read(size), self.path)))
+            documents = own + documents
+            trial_id = _followed(own[0])
+        return documents
 
     def _index(self, file: BinaryIO) -> None:
         start, lines = 0, []
@@ -92,6 +103,13 @@ def _trial_records(document: Record) -> Iterator[tuple[str, object]]:
 
 def _trial_id(kind: str, record: object) -> str:
     return str(record.get("id" if kind == "trial" else "trial")) if isinstance(record, dict) else ""
+
+
+def _followed(document: Record) -> str:
+    match document:
+        case {"trial": [{"follows": str(follows)}, *_]}:
+            return follows
+    return ""
 
 
 def _about(trial_id: str, document: Record) -> Record:

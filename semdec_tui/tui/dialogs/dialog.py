@@ -68,7 +68,7 @@ class Dialog(ModalScreen[T | None], ClosesOnce[T | None]):
     def action_close(self) -> None:
         self.finish()
 
-    def make_way(self) -> bool:
+    def close_for_run(self) -> bool:
         """The user pressed ctrl+r. True if the dialog has closed, so that the run can start."""
         return False
 
@@ -98,7 +98,7 @@ class Read(Dialog[None]):
         self.app.copy_to_clipboard(str(self._text))
         self.notify("It is on the clipboard.", timeout=2)
 
-    def make_way(self) -> bool:
+    def close_for_run(self) -> bool:
         self.finish()
         return True
 

@@ -99,9 +99,9 @@ class ModelsDialog(Dialog[None]):
         self._menu.action_select()
 
     def action_close(self) -> None:
-        self.make_way()
+        self.close_for_run()
 
-    def make_way(self) -> bool:
+    def close_for_run(self) -> bool:
         routes = told_apart(self._chosen.values())
         if routes != self._workspace.live.routes:
             self._use(routes)

@@ -82,7 +82,7 @@ class PlanDialog(Dialog[Order]):
             )
             self.finish(order)
 
-    def make_way(self) -> bool:
+    def close_for_run(self) -> bool:
         self.action_send()
         return False
 

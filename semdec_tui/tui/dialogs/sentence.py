@@ -57,11 +57,11 @@ class SentenceDialog(Dialog[None]):
         self._operation.action_turn(direction)
 
     def action_accept(self) -> None:
-        self.make_way()
+        self.close_for_run()
 
     on_input_submitted = action_accept
 
-    def make_way(self) -> bool:
+    def close_for_run(self) -> bool:
         if (stimulus := self._fit()) and self.on_top:
             self._take(stimulus)
             self.finish()

@@ -27,7 +27,7 @@ class Explorer(PanelsScreen):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.live = workspace.live
-        self.editor = Editor(self.live.draft, self.live.put_away)
+        self.editor = Editor(self.live.draft, self.live.clear_panes)
         self._search = Field("", "search", name="search")
         self._search.display = False
         self._counted = 0
@@ -80,7 +80,7 @@ class Explorer(PanelsScreen):
     def action_undo(self) -> None:
         self.live.draft.undo()
         self.editor.load(self.live.draft)
-        self.live.put_away()
+        self.live.clear_panes()
 
     def action_save_preset(self) -> None:
         def save(name: str) -> None:

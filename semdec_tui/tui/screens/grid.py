@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from semdec_tui.experiment.hunt import Hunt
+from semdec_tui.experiment.ladder import Ladder
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.reports.lines.table import bare_table_lines
 from semdec_tui.reports.report import ReportTable
@@ -39,11 +41,11 @@ class GridView(Drawn, can_focus=True):
     def draw(self, width: int, height: int) -> list[Line]:
         source = self._source
         session, trials = source.file.session, source.rounds.trials
-        if hunt := session.hunt:
+        if isinstance(hunt := session.study, Hunt):
             sent = Piece(f"{len(trials):,} of up to {count(hunt.requests, 'request')}", "dim")
             self.label([Piece(f"A hunt on {clip_name(hunt.model.name, 50)}", "bold text")], [sent])
             return leaderboard(Standings.of(hunt, trials), width)
-        if ladder := session.ladder:
+        if isinstance(ladder := session.study, Ladder):
             most = count(ladder.requests * len(ladder.models), "request")
             sent = Piece(f"{len(trials):,} of up to {most}", "dim")
             self.label([Piece("Right answers against length", "bold text")], [sent])
@@ -121,7 +123,7 @@ class GridScreen(ClosesOnce[None]):
 
     def _show(self) -> None:
         source, session = self._source, self._source.file.session
-        if isinstance(source, Recording) and (session.hunt or session.ladder):
+        if isinstance(source, Recording) and session.study.chooses_trials:
             source.tick()
         self._top_bar.show(source)
         self._grid.redraw_for(source.rounds.revision, getattr(source, "running", False))

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widget import Widget
 
+from semdec_tui.experiment.ladder import Ladder
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.replay.order import Scene
@@ -218,7 +219,7 @@ class Stage(RoundsScreen):
                 wider = {Scope.LEVEL: f"Level {stimulus.level}", Scope.SESSION: "Every sentence"}
                 heading = [Piece(clip(wider.get(tally.scope, stimulus.sentence), width), "bold")]
                 return slides.by_model(tally.rows, heading, tally.caveats, width, height)
-            case TalkStep.ENDING if ladder := self.file.session.ladder:
+            case TalkStep.ENDING if isinstance(ladder := self.file.session.study, Ladder):
                 return slides.ladder(ladder, self.file.session.trials, width, height)
             case TalkStep.ENDING:
                 rows = level_rows(workspace.live.rounds.trials, workspace.recorded_trials)

@@ -4,7 +4,7 @@ import math
 
 from rich.cells import cell_len
 
-from semdec_tui.experiment.hunt import Source
+from semdec_tui.experiment.hunt import CandidateSource
 from semdec_tui.stats.standings import Standing, Standings
 from semdec_tui.stats.tally import Share
 from semdec_tui.terminal.lines import Line, Piece, left, paragraph, right
@@ -29,7 +29,7 @@ def leaderboard(standings: Standings, width: int) -> list[Line]:
     heading = f"The search, {by}. Luck flatters the leaders."
     lines += paragraph(heading if tried else "Waiting for the first answers…", width, "bold accent")
     for place, each in enumerate(tried, 1):
-        tally, source = each.search, each.source * (each.source is not Source.SELECTION)
+        tally, source = each.search, each.source * (each.source is not CandidateSource.SELECTION)
         share = Share(tally.n - tally.crtc if missed else tally.rts, tally.n)
         lines.append(_row(place, each, share, source, "RtC" if missed else "RtS", width))
     untried = len(standings.ranked) - len(tried)

@@ -16,6 +16,7 @@ from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import make_plan
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.verdict import Label, Verdict
+from semdec_tui.runs.hunt_plans import is_confirming
 from semdec_tui.store.sessions.decode import decode_session, read_session
 from semdec_tui.store.sessions.file import SaveError, SessionFile
 from semdec_tui.store.sessions.index import summaries
@@ -91,7 +92,7 @@ def test_a_session_with_no_trials_leaves_no_file(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda data: data.replace(b"version = 3", b"version = 99", 1), "format version 99"),
+        (lambda data: data.replace(b"version = 4", b"version = 99", 1), "format version 99"),
         (lambda data: b"", "it is empty"),
         (lambda data: b"name = 1", "no session header"),
         (lambda data: data.decode().encode("utf-16"), "not UTF-8"),
@@ -138,12 +139,16 @@ def test_format_version_1_opens_whole():
 
 def test_format_version_2_opens_whole():
     session = read_session(VERSION_1.with_name("version-2.toml"))
-    assert (session.title, session.hunt.requests, session.hunt.writer.name) == (
+    assert (session.title, session.study.requests, session.study.writer.name) == (
         "A scripted hunt",
         16,
         "w",
     )
-    assert session.hunt_is_finished and "who wrote the play Hamlet ?" in session.hunt.prompts
+    assert (
+        is_confirming(session)
+        and not session.gaps()
+        and "who wrote the play Hamlet ?" in session.study.by_sentence
+    )
     assert len(session.trials) == 15 and all(trial.grade.grader == 2 for trial in session.trials)
     assert {trial.slot.phase for trial in session.trials} == {"search", "confirm"}
     assert [t.opinion.judge for t in session.trials if t.opinion] == ["j"] * 8

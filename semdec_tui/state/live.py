@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from anyio import to_thread
+from anyio import sleep, to_thread
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.events import (
@@ -18,6 +18,7 @@ from semdec_tui.experiment.events import (
     TrialsDropped,
     TrialsPlanned,
 )
+from semdec_tui.experiment.follow_up import follow_up_slots
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import step_prompts
 from semdec_tui.experiment.prompt import Prompt, wording_of
@@ -53,6 +54,7 @@ class LiveSession:
         self.design = design
         self.draft = Draft(stimulus)
         self.routes: list[Route] = []
+        self._met: dict[str, Route] = {}  # by model id, to ask in a round of earlier models
         file = SessionFile.create_in(folder)
         self.runner = Runner(file, self._emit, attended=True)
         self.gateway = self.runner.gateway
@@ -131,6 +133,7 @@ class LiveSession:
                 "`semdec-tui run` takes any number"
             )
         self.routes = list(routes)
+        self._met |= {route.model.id: route for route in routes}
         self.clear_panes()
 
     def clear_panes(self) -> None:
@@ -182,19 +185,52 @@ class LiveSession:
         options = replace(self.options, concurrency=concurrency)
         await TrialsJob(self.file, self.routes, [plan], options).run(self.runner)
 
+    def follow_up_to(self, text: str, panes: Sequence[Pane] = ()) -> list[Slot]:
+        """The trials that say this to the latest reply in these panes, or in all on screen."""
+        if not (replies := [reply for pane in panes or self.panes if (reply := pane.to_follow)]):
+            raise SemdecError("No model here has an answer to follow up yet.")
+        slots = follow_up_slots(replies, text)
+        if not (slots := [slot for slot in slots if not self.session.is_answered(slot)]):
+            raise SemdecError("That has been asked already. Say something else.")
+        return slots
+
+    async def follow_up(self, text: str, panes: Sequence[Pane] = ()) -> None:
+        await self._send(self.follow_up_to(text, panes))
+
+    async def ask_again(self) -> None:
+        """Stop the run, and send again whatever has no answer in the round on screen."""
+        panes = [each for pane in self.panes if pane.slot.repeat for each in pane.conversation]
+        self.stop()
+        while self.running:
+            await sleep(0.01)
+        if slots := [pane.slot for pane in panes if not self.session.is_answered(pane.slot)]:
+            await self._send(slots)
+
+    async def _send(self, slots: Sequence[Slot]) -> None:
+        """Trials that belong in the panes on screen, where the view then stays."""
+        self._met |= {route.model.id: route for route in self.routes}
+        if gone := [slot.model.name for slot in slots if slot.model.id not in self._met]:
+            raise SemdecError(f"{gone[0]} is not among the models now: ctrl+l chooses it.")
+        routes = [self._met[model_id] for model_id in dict.fromkeys(s.model.id for s in slots)]
+        job = TrialsJob(self.file, routes, [], self.options, slots)
+        self.rounds.apply(TrialsPlanned(slots))
+        self.following = False
+        await job.run(self.runner)
+
     def resume(self, file: SessionFile, routes: Sequence[Route]) -> None:
         """Make a saved session the live one, with its rounds and its tally."""
         self._take(file)
         session = file.session
         planned = [slot for plan in session.plans for slot in plan.slots]
-        slots = {slot.id: slot for slot in (*planned, *(trial.slot for trial in session.trials))}
+        slots = {slot.id: slot for slot in (*planned, *(trial.slot for trial in session.replies))}
         self.rounds.apply(TrialsPlanned(list(slots.values())))
-        for trial in session.trials:
+        for trial in session.replies:
             self.rounds.apply(TrialEnded(trial))
         self.rounds.apply(
             TrialsDropped([i for i in slots if i not in session.attempts], "not sent")
         )
         self.routes = list(routes[:MAX_PANES])
+        self._met |= {route.model.id: route for route in routes}
         if session.plans and (steps := session.plans[-1].steps):
             fresh, (prompt, *controls) = session.plans[-1].fresh, steps[-1].prompts
             self.design = replace(self.design, fresh=fresh, controls=bool(controls))

@@ -1,8 +1,9 @@
 """The events of a run, folded into what a screen shows."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import pairwise
 from typing import Protocol
 
 from semdec_tui.experiment.events import (
@@ -14,6 +15,7 @@ from semdec_tui.experiment.events import (
     TrialStarted,
     TrialWaiting,
 )
+from semdec_tui.experiment.follow_up import can_be_followed
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.timing import ticks
@@ -51,12 +53,39 @@ class Pane:
     note: str = ""  # why it waits, or was dropped
     until: float | None = None
     trial: Trial | None = None  # the last attempt that ended, while no other is under way
+    follow_ups: list["Pane"] = field(default_factory=list)  # those that follow it directly
 
     @classmethod
     def of(cls, trial: Trial) -> "Pane":
         pane = cls(trial.slot)
         pane.end(trial, final=True)
         return pane
+
+    @classmethod
+    def leading_to(cls, trial: Trial) -> "Pane":
+        """The first reply's, with each follow-up on the way to this trial."""
+        panes = [cls.of(each) for each in trial.exchange]
+        for earlier, later in pairwise(panes):
+            earlier.follow_ups.append(later)
+        return panes[0]
+
+    @property
+    def conversation(self) -> list["Pane"]:
+        """Itself and all that came after it. Each comes before its own follow-ups."""
+        found, waiting = [], [self]
+        while waiting:
+            found.append(waiting.pop())
+            waiting += found[-1].follow_ups[::-1]
+        return found
+
+    @property
+    def to_follow(self) -> Trial | None:
+        """The reply that a new follow-up would go to. None while another is awaited."""
+        panes = self.conversation
+        if not all(pane.settled for pane in panes):
+            return None
+        replies = (pane.trial for pane in reversed(panes) if pane.trial)
+        return next(filter(can_be_followed, replies), None)
 
     def end(self, trial: Trial, final: bool) -> None:
         self.phase = Phase.ENDED if final else Phase.WAITING
@@ -99,11 +128,12 @@ class Pane:
 
 
 class Rounds:
-    """The panes of each round."""
+    """The panes of each round. A round lists first replies, and each holds its follow-ups."""
 
     def __init__(self) -> None:
         self._rounds: list[list[Pane]] = []
-        self.panes: dict[str, Pane] = {}
+        self.panes: dict[str, Pane] = {}  # of every kind, by the id of the slot
+        self._follow_ups: list[Pane] = []
         self.revision = 0  # moves whenever the counts may have
         self.edits = 0  # moves with each change that a person makes
 
@@ -117,13 +147,17 @@ class Rounds:
         return iter(self._rounds)
 
     def clear(self) -> None:
-        self._rounds, self.panes = [], {}
+        self._rounds, self.panes, self._follow_ups = [], {}, []
         self.revision += 1
 
     @property
     def trials(self) -> list[Trial]:
-        """Those that have ended for good: one that waits for a retry is not counted yet."""
-        return [pane.trial for pane in self.panes.values() if pane.trial and pane.settled]
+        """The first replies, which alone are counted."""
+        return _ended(pane for panes in self._rounds for pane in panes)
+
+    @property
+    def follow_ups(self) -> list[Trial]:
+        return _ended(self._follow_ups)
 
     def apply(self, event: Event) -> None:
         match event:
@@ -140,12 +174,7 @@ class Rounds:
             case TrialEnded(trial, final):
                 self.panes[trial.id].end(trial, final)
             case TrialsPlanned(slots):
-                for slot in slots:
-                    if slot.id in self.panes:  # a gap that is being filled
-                        self.panes[slot.id].phase = Phase.QUEUED
-                for round_ in in_rounds(slot for slot in slots if slot.id not in self.panes):
-                    self._rounds.append([Pane(slot) for slot in round_])
-                    self.panes |= {pane.slot.id: pane for pane in self._rounds[-1]}
+                self._plan(slots)
             case TrialWaiting(trial_id, reason, until):
                 pane = self.panes[trial_id]
                 pane.phase, pane.note, pane.until = Phase.WAITING, reason, until
@@ -161,6 +190,20 @@ class Rounds:
                     pane.note = pane.trial.error if pane.trial else reason
         self.revision += 1
 
+    def _plan(self, slots: Sequence[Slot]) -> None:
+        for slot in slots:
+            if slot.id in self.panes:  # a gap that is being filled
+                self.panes[slot.id].phase = Phase.QUEUED
+        new = [slot for slot in slots if slot.id not in self.panes]
+        for round_ in in_rounds(slot for slot in new if not slot.follows):
+            self._rounds.append([Pane(slot) for slot in round_])
+            self.panes |= {pane.slot.id: pane for pane in self._rounds[-1]}
+        for slot in new:
+            if slot.follows:
+                pane = self.panes[slot.id] = Pane(slot)
+                self.panes[slot.follows].follow_ups.append(pane)
+                self._follow_ups.append(pane)
+
     def take_verdicts(self, session: Session) -> None:
         """Catch up with labels and regrades."""
         for trial_id, pane in self.panes.items():
@@ -168,6 +211,11 @@ class Rounds:
                 pane.trial = session.trial(trial_id)
         self.edits += 1
         self.revision += 1
+
+
+def _ended(panes: Iterable[Pane]) -> list[Trial]:
+    """One that waits for a retry is not counted yet."""
+    return [pane.trial for pane in panes if pane.trial and pane.settled]
 
 
 class Source(Protocol):

@@ -81,7 +81,10 @@ def is_about_thinking(dotted_key: str) -> bool:
 def thinking_in(params: Settings) -> str:
     """On, off or an effort, however the parameters spell it. Empty where they do not say."""
     said = [_SWITCHED.get(v, v) for key, v in flat(params).items() if is_about_thinking(key)]
-    return "off" if "off" in said else next((v for v in said if v != "on"), "on" * bool(said))
+    if "off" in said:
+        return "off"
+    efforts = [word for word in said if word != "on"]
+    return next(iter(efforts or said), "")
 
 
 def split_list(typed: str) -> list[str]:

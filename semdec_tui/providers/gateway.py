@@ -67,8 +67,8 @@ class Gateway:
         """The entries of the server's own list of models."""
         try:
             async with self.connect(route) as connection:
-                native = {"anthropic-version": "2023-06-01", "x-api-key": route.key}
-                headers = native if route.provider.name == "anthropic" else {}
+                wanted = route.provider.list_headers
+                headers = {name: value.format(key=route.key) for name, value in wanted.items()}
                 return await connection.client.models(_LISTING_SECONDS, headers)
         except Fault as fault:
             raise SemdecError(fault.describe(route.secrets)) from None

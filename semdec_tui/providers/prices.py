@@ -4,8 +4,6 @@ from collections.abc import Mapping
 
 from semdec_tui.providers.routes import Route
 
-_LISTED_AS = {"gemini": "google"}
-
 
 def priced(route: Route, usage: Mapping[str, float]) -> float | None:
     """By the alias's own price, or else the list price in `genai-prices`."""
@@ -20,7 +18,7 @@ def priced(route: Route, usage: Mapping[str, float]) -> float | None:
         return None
     from genai_prices import Usage, calc_price  # a quarter of a second, which only some runs need
 
-    provider = _LISTED_AS.get(route.provider.name, route.provider.name)
+    provider = route.provider.priced_as or route.provider.name
     try:
         cached = min(read, int(usage.get("cached_tokens", 0)))
         tokens = Usage(input_tokens=read, output_tokens=written, cache_read_tokens=cached)

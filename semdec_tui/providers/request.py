@@ -71,7 +71,7 @@ def build_request(
 
 def thinking_budget(route: Route) -> dict[str, Any]:
     """What lets a model that thinks on llama.cpp go on to answer."""
-    asked = route.local or (route.provider.name == "llamacpp" and route.model.thinking)
+    asked = route.local or (route.provider.ends_thinking and route.model.thinking)
     if not (asked and route.thinks):
         return {}
     usual, params = thinking.budget_within(route.token_limit), route.params
@@ -81,12 +81,11 @@ def thinking_budget(route: Route) -> dict[str, Any]:
 def _chosen(route: Route, number: int) -> dict[str, Any]:
     """The user's parameters, under the names that this provider knows."""
     params = route.params
-    if route.provider.name == "gemini" and "reasoning_effort" in params:
-        # It refuses an effort beside the request for thoughts.
+    if route.provider.refuses_effort and "reasoning_effort" in params:
         effort = thinking_in({"reasoning_effort": params["reasoning_effort"]})
         del params["reasoning_effort"]
         level = {"extra_body": {"google": {"thinking_config": {"thinking_level": effort}}}}
-        params = merged(params, route.spelling(effort) or level)
+        params = merged(params, route.model.spellings.get(effort, level))
     if "max_tokens" in params:
         limit = "max_output_tokens" if route.responses_api else route.provider.token_limit
         params[limit] = params.pop("max_tokens")

@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
@@ -11,8 +12,20 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.digest import digest
 from semdec_tui.experiment.model import Alias, Model, ModelSpec
-from semdec_tui.experiment.settings import LIMITS, Settings, clash, flat, is_about_thinking, merged
+from semdec_tui.experiment.model_names import model_names
+from semdec_tui.experiment.settings import (
+    LIMITS,
+    THINKING,
+    Settings,
+    clash,
+    flat,
+    is_about_thinking,
+    merged,
+    thinking_in,
+)
+from semdec_tui.experiment.spellings import asked_for, budget_in
 from semdec_tui.providers import thinking
 from semdec_tui.providers.catalog import (
     ANY_SERVER,
@@ -20,10 +33,9 @@ from semdec_tui.providers.catalog import (
     PROVIDERS,
     SPELLINGS,
     Provider,
-    base_url,
 )
 from semdec_tui.providers.embedded import EmbeddedModel, find
-from semdec_tui.providers.embedded.catalog import twin_of
+from semdec_tui.providers.embedded.catalog import PREFIX, without_thinking_suffix
 from semdec_tui.providers.faults import SHORTEST_SECRET
 from semdec_tui.text import one_line
 
@@ -47,41 +59,39 @@ class Route:
     responses_api: bool = False
     headers: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
     local: EmbeddedModel | None = None
-    notice: str = ""  # a setting that the model cannot take
     price: tuple[float, float] | None = None
     higher_limit: int | None = None  # in place of the model's own max_tokens
 
     @property
     def params(self) -> dict[str, Any]:
         """The model's, with `thinking` in the provider's spelling and the limit now in force."""
-        params = {k: v for k, v in self.model.params.items() if k != "extra_body"}
-        if word := thinking.asked_for(params):
-            del params["thinking"]
-            params = merged(params, self.spelling(word) or {})
+        params = self.model.spelled_params
         if self.higher_limit:
             params = {k: v for k, v in params.items() if k not in LIMITS}
             params["max_tokens"] = self.higher_limit
         return params
-
-    def spelling(self, word: str) -> Settings | None:
-        """What sets its thinking to this. None where nothing can."""
-        if self.local and not self.local.thinks:
-            return None
-        return thinking.spelled(self.provider.thinking, self.model.requested, word)
 
     @property
     def thinks(self) -> bool:
         """Whether it is likely to reason before it answers."""
         if self.model.thinking:
             return self.model.thinking != "off"
-        return self.local.thinks if self.local else thinking.thinks_unasked(self.model.requested)
+        if self.local:
+            return self.local.thinks
+        return thinking.LIKELY_TO_THINK.search(self.model.requested) is not None
+
+    @property
+    def never_thinks(self) -> bool:
+        if self.local:
+            return not self.local.thinks
+        return thinking.PREDATES_THINKING.match(self.model.requested) is not None
 
     @property
     def token_limit(self) -> int | None:
         params = self.params
         if limit := next((n for key in LIMITS if type(n := params.get(key)) is int and n > 0), 0):
             return limit
-        if self.local and (budget := thinking.budget_in(params)):
+        if self.local and (budget := budget_in(params)):
             return budget + thinking.ANSWER_TOKENS
         return self.local.token_cap if self.local else None
 
@@ -123,12 +133,8 @@ class Route:
     def secrets(self) -> list[str]:
         url = urlsplit(self.url)
         credential = url.password or url.username or ""
-        named = [
-            word
-            for name, value in (*parse_qsl(url.query), *self.headers.items())
-            for word in value.split()[-1:]
-            if _NAMES_A_SECRET.search(name) or _RANDOM.fullmatch(word)
-        ]
+        pairs = (*parse_qsl(url.query), *self.headers.items())
+        named = [_secret_in(name, value) for name, value in pairs]
         # A server that repeats the request's headers shows the login in this form.
         login = f"{unquote(url.username or '')}:{unquote(url.password or '')}"
         basic = base64.b64encode(login.encode()).decode().rstrip("=") if credential else ""
@@ -136,54 +142,63 @@ class Route:
 
 
 def told_apart(routes: Iterable[Route]) -> list[Route]:
-    """One name at two URLs may be two models, so the second is numbered."""
-    named: dict[str, Route] = {}
+    """Each model once. Where two have one name, it gains what tells them apart."""
+    first: dict[str, Route] = {}
     for route in routes:
-        name, number = route.model.name, 1
-        while name in named:
-            number += 1
-            name = f"{route.model.name} ({number})"
-        named[name] = replace(route, model=replace(route.model, name=name))
-    return list(named.values())
+        first.setdefault(route.model.key, route)
+    names = model_names(route.model for route in first.values())
+    uses = Counter(route.model.name for route in first.values())
+    return [
+        replace(route, model=replace(route.model, name=names[key]))
+        if uses[route.model.name] > 1
+        else route
+        for key, route in first.items()
+    ]
 
 
 def resolve(spec: ModelSpec, aliases: Mapping[str, Alias], shared: Settings) -> Route:
     """`shared` are the settings of the whole run. The model's own count over them."""
-    route, settings = _plain_route(spec.name, aliases), merged(shared, spec.params)
-    if word := thinking.asked_for(settings):
-        own = aliases[spec.name].params if spec.name in aliases else {}
-        if rivals := [
-            k for k in flat({**own, **settings}) if is_about_thinking(k) and k != "thinking"
-        ]:
-            raise SemdecError(
-                f"{route.spec.name}: thinking and “{rivals[0]}” are both set: drop one"
-            )
-        route, needed = _thinking(route, word, spec.name in aliases)
-        if not needed:
-            del settings["thinking"]
-    if route.local and (switch := clash(route.local.params, settings)):
-        raise SemdecError(f"{route.model.name} sets “{switch}” itself: use thinking=on or off")
-    spec = ModelSpec(route.spec.name, {k: v for k, v in spec.params.items() if k in settings})
-    label = replace(spec, name=route.model.name).label
-    model = replace(route.model, name=label, params=merged(route.model.params, settings))
-    route = replace(route, model=model, spec=spec)
-    _check_params(model)
+    if spec.name not in aliases and (plain := without_thinking_suffix(spec.name)):
+        is_set = thinking_in(merged(shared, spec.params))
+        spec = ModelSpec(plain, spec.params if is_set else {"thinking": "on", **spec.params})
+    route, own = _plain_route(spec.name, aliases), dict(spec.params)
+    params = merged(route.model.params, merged(shared, own))
+    if route.never_thinks and asked_for(params) == "off":
+        # There is nothing to switch, so nothing is sent and the name claims nothing.
+        del params["thinking"]
+        own.pop("thinking", None)
+    if route.local and route.local.has_switch and not thinking_in(params):
+        params = merged(route.model.spellings["off"], params)
+    name = ModelSpec(route.model.name, own).label
+    route = _sending(route, replace(route.model, name=name, params=params))
     _refuse_keys(route, aliases)
-    thinking.check_room(model.name, route.params)
-    return route
+    thinking.check_room(name, route.params)
+    return replace(route, spec=ModelSpec(route.spec.name, own))
 
 
-def _thinking(route: Route, word: str, aliased: bool) -> tuple[Route, bool]:
-    """The route that takes this setting, and whether the setting must still go with it."""
-    if route.spelling(word) is None:
-        notice = f"{route.model.name} cannot have thinking={word}, so nothing is sent for it"
-        return replace(route, notice=notice), False
-    if not (route.local and (twin := twin_of(route.local, word != "off"))):
-        return route, True
-    if word in ("on", "off") and not aliased:
-        return _plain_route(twin.name, {}), False
-    params = {k: v for k, v in route.model.params.items() if k not in route.local.params}
-    return replace(route, model=replace(route.model, params=params), local=twin), True
+def _sending(route: Route, model: Model) -> Route:
+    """The route for this model, if all of its settings can be sent."""
+    _check_params(model)
+    if word := asked_for(model.params):
+        _check_thinking(route, model, word)
+    local = route.local
+    if local and model.thinking != "off":
+        local = local.switched_on()
+    return replace(route, model=model, local=local)
+
+
+def _check_thinking(route: Route, model: Model, word: str) -> None:
+    others = {key: value for key, value in model.params.items() if key != "thinking"}
+    if rivals := [key for key in flat(others) if is_about_thinking(key)]:
+        raise SemdecError(f"{model.base}: thinking and “{rivals[0]}” are both set: drop one")
+    if route.never_thinks:
+        raise SemdecError(f"{model.base} does not think, so it cannot have thinking={word}")
+    if word not in model.spellings:
+        possible = ", ".join(each for each in THINKING if each in model.spellings)
+        instead = f"it takes only {possible}" if possible else "its server has no such setting"
+        raise SemdecError(f"{model.base} cannot have thinking={word}: {instead}")
+    if twice := clash(others, model.spellings[word]):
+        raise SemdecError(f"{model.base}: thinking={word} sets “{twice}” itself: use thinking=on")
 
 
 def _refuse_keys(route: Route, aliases: Mapping[str, Alias]) -> None:
@@ -222,7 +237,7 @@ def resolve_stored(model: Model, aliases: Mapping[str, Alias]) -> Route:
     name = model.name if model.name in aliases else model.base
     if name in aliases and aliases[name].provider != EMBEDDED.name:
         return stand_for(_plain_route(name, aliases), model)
-    route = route_for(name, Alias(model.requested, model.provider, model.url))
+    route = route_for(name, Alias(model.served, model.provider, model.url))
     if model.url:
         route = replace(route, key_variable="", key_required=False)
     if route.local:
@@ -234,15 +249,17 @@ def resolve_stored(model: Model, aliases: Mapping[str, Alias]) -> Route:
 
 def stand_for(route: Route, stored: Model) -> Route:
     """The user's route, sending the stored parameters so that new trials join the same cells."""
-    if route.model.requested != stored.requested:
+    same = stored.served in (route.model.served, route.local and route.local.weights)
+    if not same:
         raise SemdecError(
             f"{stored.name} now names the model “{route.model.requested}”, "
             f"but the session ran “{stored.requested}”"
         )
-    _check_params(stored)
     own = {k: v for k, v in stored.params.items() if route.model.params.get(k) != v}
-    local = route.local and (twin_of(route.local, stored.thinking != "off") or route.local)
-    return replace(route, model=stored, spec=route.spec.under(own), local=local)
+    if route.local:  # in its plain state, whatever the name that was given for it now
+        route = replace(route, local=find(route.local.name))
+    spec = route.spec if route.model.key == stored.key else route.spec.under(own)
+    return replace(_sending(route, stored), spec=spec)
 
 
 def find_provider(name: str) -> Provider:
@@ -263,18 +280,23 @@ def route_for(name: str, alias: Alias) -> Route:
         if spelling in params and alias.provider:
             params["max_tokens"] = params.pop(spelling)
     if alias.provider.lower() == EMBEDDED.name:
-        local = find(f"local/{alias.model}")
-        plain = twin_of(local, False) if name.lower() == local.name else None
-        base = plain.name if plain else name
-        model = Model(name, alias.model, EMBEDDED.name, "", {**local.params, **params}, base)
-        _check_params(model)
-        return Route(model, EMBEDDED, ModelSpec(name), local=local)
+        return _embedded_route(name, PREFIX + alias.model, params)
     provider = find_provider(alias.provider) if alias.provider else ANY_SERVER
-    url = base_url(provider, alias.url)
+    url = provider.base_url(alias.url)
     public = public_url(url) if url or not provider.url_variable else ""
-    model = Model(name, alias.model, provider.name, public if alias.url else "", params)
-    _check_params(model)
     summarises = bool(provider.responses_for and re.match(provider.responses_for, alias.model))
+    usual_api = "responses" if summarises else "chat"
+    model = Model(
+        name,
+        alias.model,
+        provider.name,
+        public if alias.url and public != provider.url else "",
+        params,
+        routing=_routing(alias, usual_api),
+        reasoning=provider.reasoning,
+        seed_name=provider.seed,
+    )
+    _check_params(model)
     return Route(
         model,
         provider,
@@ -282,10 +304,35 @@ def route_for(name: str, alias: Alias) -> Route:
         url,
         key_variable=alias.key_variable or provider.key_variable,
         key_required=provider.hosted or bool(alias.key_variable),
-        responses_api=alias.api == "responses" if alias.api else summarises,
+        responses_api=(alias.api or usual_api) == "responses",
         headers=alias.headers,
         price=alias.price,
     )
+
+
+def _embedded_route(name: str, typed: str, params: dict[str, Any]) -> Route:
+    if plain := without_thinking_suffix(typed):
+        typed, params = plain, params if thinking_in(params) else {"thinking": "on", **params}
+    local = find(typed)
+    requested = local.name[len(PREFIX) :]
+    model = Model(name, requested, EMBEDDED.name, "", params, reasoning=EMBEDDED.reasoning)
+    _check_params(model)
+    return Route(model, EMBEDDED, ModelSpec(name), local=local)
+
+
+def _routing(alias: Alias, usual_api: str) -> str:
+    """A header or a query may choose the model behind a URL. A secret one only gives access."""
+    pairs = (*parse_qsl(urlsplit(alias.url).query), *alias.headers.items())
+    chosen = sorted((name.lower(), value) for name, value in pairs if not _secret_in(name, value))
+    if alias.api not in ("", usual_api):
+        chosen.append(("api", alias.api))
+    return digest(chosen) if chosen else ""
+
+
+def _secret_in(name: str, value: str) -> str:
+    """The credential in a header or a query parameter, if it looks like one."""
+    last_word = "".join(value.split()[-1:])
+    return last_word if _NAMES_A_SECRET.search(name) or _RANDOM.fullmatch(last_word) else ""
 
 
 def public_url(url: str) -> str:

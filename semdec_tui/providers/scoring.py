@@ -19,8 +19,7 @@ _NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
 
 def cannot_score(route: Route) -> str:
     """Why not, where that is known unasked. A bare URL may be any server."""
-    known = route.provider.name and route.provider.name not in SCORING
-    return f"{route.model.name} cannot be probed: {_ONLY}" if known else ""
+    return "" if route.provider.scored_by else f"{route.model.name} cannot be probed: {_ONLY}"
 
 
 class Scorer:
@@ -113,16 +112,19 @@ class _Vllm(Scorer):
         return {each: entry["logprob"] for each, entry in last.items()}
 
 
+_SCORERS: Mapping[str, type[Scorer]] = {"llamacpp": _LlamaCpp, "vllm": _Vllm}
+
+
 async def scorer_for(
     connection: Connection, messages: Sequence[Message], timeout: float | None
 ) -> Scorer:
-    name = connection.route.provider.name
-    for kind in [_Vllm] if name == "vllm" else [_LlamaCpp] if name else [_LlamaCpp, _Vllm]:
-        scorer: Scorer = kind(connection, timeout)
+    protocols = connection.route.provider.scored_by
+    for protocol in protocols:
+        scorer = _SCORERS[protocol](connection, timeout)
         try:
             await scorer.read(messages)
         except Fault as fault:
-            if name or fault.unreachable or fault.remedy is Remedy.WAIT:
+            if len(protocols) == 1 or fault.unreachable or fault.remedy is Remedy.WAIT:
                 raise
         else:
             return scorer

@@ -7,8 +7,7 @@ from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.experiment.wording import PAPER
-from semdec_tui.providers.catalog import EMBEDDED
-from semdec_tui.stats.factors import switches_not_taken
+from semdec_tui.stats.switches import ignored_switches
 
 _FIRST_ANSWERS = 3
 
@@ -26,7 +25,7 @@ class Advice:
 
     def at_the_end(self, session: Session) -> None:
         self._check_switches(session)
-        own = [t for t in session.trials if t.model.provider == EMBEDDED.name and t.answered]
+        own = [t for t in session.trials if t.model.is_embedded and t.answered]
         for model in dict.fromkeys(trial.model for trial in own):
             on_paper = [t for t in own if t.model == model and t.slot.prompt.wording == PAPER.name]
             if on_paper and all(trial.verdict is not Verdict.CRTC for trial in on_paper):
@@ -37,9 +36,9 @@ class Advice:
                 )
 
     def _check_switches(self, session: Session) -> None:
-        if any(model.thinking for model in session.models.values()):
-            for text in switches_not_taken(session.trials):
-                self._say(text.partition(": with thinking")[0], text)
+        for switch in ignored_switches(session.trials).values():
+            if switch.answers >= _FIRST_ANSWERS:
+                self._say(switch.model.key, switch.sentence(switch.model.name))
 
     def _say(self, topic: str, text: str) -> None:
         if topic not in self._said:

@@ -20,7 +20,7 @@ from semdec_tui.providers.routes import (
 )
 from semdec_tui.store.config import Config
 
-SMOLLM3_PAIR = tuple(model.name for model in SMOLLM3)
+SMOLLM3_PAIR = (SMOLLM3.name,)
 SMOLLM2_PAIR = ("local/smollm2-360m", "local/smollm2-135m")
 
 
@@ -35,12 +35,25 @@ def choose(
     for typed in (ModelSpec.parse(name, {*lineups, *config.aliases}) for name in names):
         members = [ModelSpec.parse(name, config.aliases) for name in lineups.get(typed.name, ())]
         for spec in [member.under(typed.params) for member in members] or [typed]:
-            for variation in variations:
-                if twice := clash(spec.params, variation):
-                    raise SemdecError(f"“{twice}” is varied, so it cannot be set again")
-                routes.append(resolve(spec.under(variation), config.aliases, settings or {}))
-    # Two names are one model where all that set them apart could not be sent.
-    return told_apart({(route.model.id, route.url): route for route in routes}.values())
+            routes += _arms(spec, variations, config, settings or {})
+    return told_apart(routes)
+
+
+def _arms(
+    spec: ModelSpec, variations: Sequence[Settings], config: Config, shared: Settings
+) -> list[Route]:
+    arms: dict[str, Route] = {}
+    for variation in variations:
+        if twice := clash(spec.params, variation):
+            raise SemdecError(f"“{twice}” is varied, so it cannot be set again")
+        route = resolve(spec.under(variation), config.aliases, shared)
+        if same := arms.get(route.model.key):
+            raise SemdecError(
+                f"{same.model.name} and {route.model.name} would be sent the same request: "
+                "drop one of the two values"
+            )
+        arms[route.model.key] = route
+    return list(arms.values())
 
 
 def choose_one(name: str, config: Config, settings: Settings | None = None) -> Route:
@@ -55,16 +68,22 @@ def choose_stored(
 ) -> list[Route]:
     """The stored models. A name given now says how to reach the stored model of that name."""
     stored = {model.id: model for model in models}.values()
-    given = {route.model.name: route for route in choose(names, config)}
-    if unknown := given.keys() - {name for model in stored for name in (model.name, model.base)}:
-        held = ", ".join(model.name for model in stored)
-        raise SemdecError(f"the session has no model {min(unknown)}: it has {held}")
-    return [
-        stand_for(route, model)
-        if (route := given.get(model.name) or given.get(model.base))
-        else resolve_stored(model, config.aliases)
-        for model in stored
-    ]
+    given = choose(names, config)
+
+    def reaches(route: Route, model: Model) -> bool:
+        return route.model.name in (model.name, model.base) or route.model.key == model.key
+
+    for route in given:
+        if not any(reaches(route, model) for model in stored):
+            held = ", ".join(model.name for model in stored)
+            raise SemdecError(f"the session has no model {route.model.name}: it has {held}")
+
+    def route_to(model: Model) -> Route:
+        own = [route for route in given if reaches(route, model)]
+        own.sort(key=lambda route: route.model.name != model.name)
+        return stand_for(own[0], model) if own else resolve_stored(model, config.aliases)
+
+    return [route_to(model) for model in stored]
 
 
 def with_smollm2_for(
@@ -74,6 +93,7 @@ def with_smollm2_for(
     if any(model.weights == refused.weights for model in SMOLLM2):
         return list(routes)
     kept = [r for r in routes if not r.local or r.local.weights != refused.weights]
+    settings = {key: value for key, value in settings.items() if key != "thinking"}
     pair = [r for r in choose(SMOLLM2_PAIR, Config(), settings) if r not in kept]
     return [*kept, *pair][:MAX_PANES]
 
@@ -86,7 +106,7 @@ def with_higher_limit(route: Route, limit: int | None) -> Route:
 
 
 def notices(routes: Iterable[Route]) -> list[str]:
-    return list(dict.fromkeys(route.notice for route in routes if route.notice))
+    return []
 
 
 def require_keys(routes: Iterable[Route]) -> None:

@@ -61,15 +61,19 @@ def test_values_keep_their_types_and_dotted_keys_nest(ask, server):
             {"reasoning_effort": "default", "reasoning_format": "parsed"},
         ),
         ("mistral", "on", {"reasoning_effort": "high"}),
-        ("mistral", "low", {}),
         ("anthropic claude-sonnet-5-5", "off", {"thinking": {"type": "between_tools"}}),
-        ("anthropic claude-opus-5-5", "off", {}),
+        ("anthropic claude-haiku-5-5", "off", {"thinking": {"type": "disabled"}}),
+        ("anthropic claude-opus-5", "off", {"thinking": {"type": "disabled"}}),
+        ("anthropic claude-opus-4-7", "off", {"thinking": {"type": "disabled"}}),
+        ("anthropic claude-opus-4-20250514", "low", {"thinking": THINKS | {"budget_tokens": 1024}}),
+        ("anthropic claude-sonnet-4-6", "high", {"thinking": THINKS | {"budget_tokens": 16384}}),
         ("anthropic claude-haiku-4-5", "off", {"thinking": {"type": "disabled"}}),
         ("gemini gemini-2.5-flash", "off", google(thinking_budget=0)),
         ("gemini gemini-2.5-pro", "low", google(thinking_budget=1024)),
         ("gemini gemini-3-pro", "low", google(thinking_level="low")),
-        ("ollama gpt-oss:20b", "off", {}),
-        ("deepseek", "medium", {}),
+        ("ollama gpt-oss:20b", "off", {"reasoning_effort": "none"}),
+        ("ollama deepseek-r1", "off", {"reasoning_effort": "none"}),
+        ("openai gpt-4o", "off", {}),
     ],
 )
 def test_thinking_is_spelled_for_each_provider(
@@ -82,7 +86,35 @@ def test_thinking_is_spelled_for_each_provider(
     [trial] = ask("1", "--thinking", word, model="m")
     assert body_of(server) == {"stream": True, **sent}
     assert trial.model.params == ({"thinking": word} if sent else {})
-    assert ("cannot have thinking" in ask.outcome.err) == (not sent)
+
+
+@pytest.mark.parametrize(
+    ("where", "words", "cause"),
+    [
+        ("anthropic claude-opus-5-6", "off,high", "thinking=off: it takes only on"),
+        ("anthropic claude-opus-5-5-20261001", "off,on", "thinking=off"),
+        ("anthropic claude-sonnet-5-6", "off,on", "thinking=off"),
+        ("anthropic claude-fable-5", "off,on", "thinking=off"),
+        ("anthropic claude-mythos-preview", "off,on", "thinking=off"),
+        ("anthropic claude-opus-7", "off,on", "thinking=off"),
+        ("anthropic claude-haiku-5-5", "low,medium,high", "thinking=low: it takes only on, off"),
+        ("anthropic claude-opus-4-7", "low,high", "thinking=low"),
+        ("mistral magistral", "low,high", "thinking=low"),
+        ("deepseek deepseek-flash", "medium,high", "thinking=medium"),
+        ("lmstudio any", "off,on", "no such setting"),
+        ("openai gpt-4o", "off,high", "does not think"),
+        ("openai gpt-6-luna", "on,medium", "the same request"),
+    ],
+)
+def test_an_arm_whose_setting_cannot_be_sent_is_refused(
+    cli, server, configure, monkeypatch, where, words, cause
+):
+    monkeypatch.setenv("MY_KEY", "sk-mine")
+    provider, name = where.split()
+    where = f'provider="{provider}"\nmodel="{name}"\nurl="{server.url}"'
+    configure(f'[models.m]\n{where}\nkey_variable="MY_KEY"')
+    code, _, err = cli("run", "--model", "m", "--vary", f"thinking={words}", "--yes")
+    assert (code, server.requests) == (2, []) and cause in err
 
 
 @pytest.mark.parametrize(

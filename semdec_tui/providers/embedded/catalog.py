@@ -5,14 +5,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from semdec_tui import paths
 from semdec_tui.errors import SemdecError
+from semdec_tui.experiment.model import THINKING_SUFFIX
 from semdec_tui.text import one_line
 
 PREFIX = "local/"
-_THINKING = "-thinking"
 _THINKING_CAP = 4096
 _GB = 10**9
 # The hub allows no "--" in a name, which leaves it free to stand for "/" in a file name.
@@ -26,10 +25,20 @@ class EmbeddedModel:
     source: str | Path  # a repository on the hub, or the user's own file
     download_bytes: int | None
     token_cap: int
-    params: Mapping[str, Any] = field(default_factory=dict, hash=False)
     sampling: Mapping[str, float] = field(default_factory=dict, hash=False)  # its maker's advice
     memory_bytes: int | None = None  # with every slot in use
     thinks: bool = True  # any model that we do not know may turn out to
+    # For a model that thinks on a switch. The switch is off unless the user sets it.
+    thinking_sampling: Mapping[str, float] | None = field(default=None, hash=False)
+
+    @property
+    def has_switch(self) -> bool:
+        return self.thinking_sampling is not None
+
+    def switched_on(self) -> "EmbeddedModel":
+        if self.thinking_sampling is None:
+            return self
+        return replace(self, token_cap=_THINKING_CAP, sampling=self.thinking_sampling)
 
     @property
     def weights(self) -> str:
@@ -48,18 +57,6 @@ class EmbeddedModel:
         return os.path.isfile(self.path)
 
 
-def _pair(
-    model: EmbeddedModel, thinking: Mapping[str, float], plain: Mapping[str, float]
-) -> tuple[EmbeddedModel, EmbeddedModel]:
-    """A model that thinks on a switch, as two names for one download and one server."""
-    on, off = ({"chat_template_kwargs": {"enable_thinking": switch}} for switch in (True, False))
-    reasons, answers = f"{model.summary}; thinks first", f"{model.summary}; thinking off"
-    return (
-        replace(model, name=model.name + _THINKING, summary=reasons, params=on, sampling=thinking),
-        replace(model, summary=answers, token_cap=1024, params=off, sampling=plain),
-    )
-
-
 def _smollm2(size: str, summary: str, download_bytes: int, memory_bytes: int) -> EmbeddedModel:
     name, repo = f"{PREFIX}smollm2-{size.lower()}", f"HuggingFaceTB/SmolLM2-{size}-Instruct"
     return EmbeddedModel(
@@ -72,39 +69,39 @@ def _sampling(temperature: float, top_p: float, top_k: int = 0) -> dict[str, flo
     return {"temperature": temperature, "top_p": top_p, "top_k": top_k, "min_p": 0.0}
 
 
-_SMOLLM3 = EmbeddedModel(
+SMOLLM3 = EmbeddedModel(
     f"{PREFIX}smollm3-3b",
-    "recommended",
+    "able: often works the sum, and can think first",
     "HuggingFaceTB/SmolLM3-3B",
     6_167_501_701,
-    _THINKING_CAP,
+    1024,
+    sampling=_sampling(0.6, 0.95),
     memory_bytes=5 * _GB,
+    thinking_sampling=_sampling(0.6, 0.95),
 )
 _QWEN3 = EmbeddedModel(
     f"{PREFIX}qwen3-1.7b",
-    "not run by us",
+    "can think first; not run by us",
     "Qwen/Qwen3-1.7B-GGUF",
     1_830_000_000,
-    _THINKING_CAP,
+    1024,
+    sampling=_sampling(0.7, 0.8, 20),
     memory_bytes=5 * _GB,
+    thinking_sampling=_sampling(0.6, 0.95, 20),
 )
-SMOLLM3 = _pair(_SMOLLM3, _sampling(0.6, 0.95), _sampling(0.6, 0.95))
 SMOLLM2 = (
-    _smollm2("135M", "tiny and fast; mostly noise", 271_169_733, _GB * 6 // 10),
-    _smollm2("360M", "small and quick; easily deceived", 725_784_078, _GB),
-    _smollm2("1.7B", "slower; tries the calculation", 3_424_887_180, _GB * 45 // 10),
+    _smollm2("135M", "tiny: mostly noise", 271_169_733, _GB * 6 // 10),
+    _smollm2("360M", "quick: easily fooled, and cannot do the sum", 725_784_078, _GB),
+    _smollm2("1.7B", "slower: tries the sum", 3_424_887_180, _GB * 45 // 10),
 )
-CATALOG = (
-    *SMOLLM3,
-    *SMOLLM2,
-    *_pair(_QWEN3, _sampling(0.6, 0.95, 20), _sampling(0.7, 0.8, 20)),
-)
+QUICK = SMOLLM2[1]
+CATALOG = (QUICK, SMOLLM3, SMOLLM2[2], SMOLLM2[0], _QWEN3)
 
 
-def twin_of(model: EmbeddedModel, thinking: bool) -> EmbeddedModel | None:
-    """The model itself or its twin, whichever thinks as asked, if it is one of a pair."""
-    pair = [each for each in CATALOG if each.weights == model.weights and each.params]
-    return pair[not thinking] if model in pair else None
+def without_thinking_suffix(name: str) -> str:
+    """The model that a name such as `local/smollm3-3b-thinking` switches on, or else nothing."""
+    named = (m.name for m in CATALOG if m.has_switch and m.name + THINKING_SUFFIX == name.lower())
+    return next(named, "")
 
 
 def find(name: str) -> EmbeddedModel:
@@ -127,8 +124,11 @@ def find(name: str) -> EmbeddedModel:
 
 def _repository(name: str, repo: str) -> EmbeddedModel:
     for model in CATALOG:
+        if model.weights == repo.lower() and model.has_switch:
+            # Under its repository's name, its own template decides whether it thinks.
+            return replace(model.switched_on(), name=name, thinking_sampling=None)
         if model.weights == repo.lower():
-            return replace(model, name=name, params={})
+            return model
     return EmbeddedModel(name, "from Hugging Face", repo, None, _THINKING_CAP)
 
 

@@ -152,7 +152,7 @@ class ModelsDialog(Dialog[None]):
                 return False
             self._chosen = chosen
             self._own |= {label: route.spec for label, route in chosen.items()}
-            problems = (route.problem or route.notice for route in routes)
+            problems = (route.problem for route in routes)
             self.explain("; ".join(dict.fromkeys(filter(None, problems))))
         if not self._menu.has_focus:
             with self._typed.prevent(Input.Changed):

@@ -5,16 +5,15 @@ import pytest
 
 from semdec_tui import paths
 from semdec_tui.errors import SemdecError
-from semdec_tui.providers.embedded import CATALOG, find
+from semdec_tui.providers.embedded import find
 
 
-def test_qwen_is_two_models_on_one_set_of_weights():
-    on, off = find("local/qwen3-1.7b-thinking"), find("local/qwen3-1.7b")
+def test_thinking_changes_the_cap_and_the_sampling_but_not_the_weights():
+    off = find("local/qwen3-1.7b")
+    on = off.switched_on()
     assert (on.weights, on.path) == (off.weights, off.path)
-    assert on.params == {"chat_template_kwargs": {"enable_thinking": True}}
-    assert off.params == {"chat_template_kwargs": {"enable_thinking": False}}
-    assert on.token_cap >= 4096
-    assert len({model.weights for model in CATALOG}) == len(set(CATALOG)) - 2
+    assert (on.token_cap, on.sampling["temperature"]) == (4096, 0.6)
+    assert (off.token_cap, off.sampling["temperature"]) == (1024, 0.7)
 
 
 def test_a_name_may_be_typed_in_any_case():

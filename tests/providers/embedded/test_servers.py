@@ -14,7 +14,8 @@ from tests.providers.embedded import tiny
 
 pytestmark = pytest.mark.anyio
 
-ON, OFF = find("local/smollm3-3b-thinking"), find("local/smollm3-3b")
+OFF = find("local/smollm3-3b")
+ON = OFF.switched_on()
 OTHER = find("local/smollm2-135m")
 
 
@@ -146,9 +147,9 @@ async def test_the_start_that_prompts_share_is_read_once(servers):
     async def read(held, ending):
         endpoint = await held.enter_async_context(servers.lease(OFF))
         prompt = f"{start}\n{ending}"
-        await endpoint.prepare([Message("user", prompt)], OFF.params)
-        sloted = replace(OFF, params={**OFF.params, "id_slot": endpoint.slot})
-        return (await tiny.ask(endpoint, sloted, prompt)).timings["cache_n"]
+        await endpoint.prepare([Message("user", prompt)], tiny.switch(OFF))
+        reply = await tiny.ask(endpoint, OFF, prompt, {"id_slot": endpoint.slot})
+        return reply.timings["cache_n"]
 
     async with contextlib.AsyncExitStack() as held:
         assert min([await read(held, ending) for ending in "abc"]) > len(start)

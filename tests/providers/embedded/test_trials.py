@@ -22,7 +22,7 @@ def sampling(trial):
 def test_the_recommended_sampling_and_the_system_text_are_recorded(ask):
     trials = ask(None, "--model", "local/smollm3-3b", model="local/smollm3-3b-thinking")
     assert {t.model.name: (t.reasoning, t.response) for t in trials} == {
-        "local/smollm3-3b-thinking": ("hmm", "Paris"),
+        "local/smollm3-3b (thinking=on)": ("hmm", "Paris"),
         "local/smollm3-3b": ("", "Paris"),
     }
     for trial in trials:
@@ -32,15 +32,14 @@ def test_the_recommended_sampling_and_the_system_text_are_recorded(ask):
 
 
 def test_the_servers_own_sampling_is_recorded_under_the_users(ask):
-    [trial] = ask(None, "--param", "top_k=7", "--thinking", "on", model="local/smollm2-135m")
+    [trial] = ask(None, "--param", "top_k=7", "--thinking", "off", model="local/smollm2-135m")
     assert sampling(trial) == [0.8, 0.95, 7, 0.05]
     assert "chat_template_kwargs" not in trial.sent and trial.model.params == {"top_k": 7}
-    assert "local/smollm2-135m cannot have thinking=on" in ask.outcome.err
 
 
-def test_thinking_on_is_the_twin_with_its_higher_cap(ask):
+def test_thinking_on_has_a_higher_cap(ask):
     [trial] = ask(None, "--thinking", "on", model="local/smollm3-3b")
-    assert (trial.model.name, trial.reasoning) == ("local/smollm3-3b-thinking", "hmm")
+    assert (trial.model.name, trial.reasoning) == ("local/smollm3-3b", "hmm")
     assert trial.sent["max_tokens"] == 4096
 
 

@@ -111,13 +111,18 @@ def gguf_bytes():
         return convert(checkpoint(), Path(folder)).read_bytes()
 
 
-async def ask(endpoint, model, prompt="hello", **options):
+def switch(model):
+    thinks = model.has_switch and model == model.switched_on()
+    return {"chat_template_kwargs": {"enable_thinking": thinks}}
+
+
+async def ask(endpoint, model, prompt="hello", extra=(), **options):
     """The whole reply of a leased server."""
     async with openai.AsyncOpenAI(base_url=endpoint.url, api_key=endpoint.key) as client:
         return await client.chat.completions.create(
             model=model.name,
             messages=[{"role": "user", "content": prompt}],
-            extra_body=dict(model.params),
+            extra_body=switch(model) | dict(extra),
             **{"max_tokens": model.token_cap} | options,
         )
 

@@ -38,6 +38,7 @@ from semdec_tui.store.sessions.copies import close_or_rescue
 from semdec_tui.store.sessions.decode import read_session
 from semdec_tui.store.sessions.file import SaveError
 from semdec_tui.store.sessions.stream import SessionStream
+from semdec_tui.store.wordings import find_wordings
 
 File = str | os.PathLike[str]
 Names = str | Iterable[str]
@@ -84,7 +85,7 @@ def stimulus(
 def prompt(stimulus: Stimulus | str, wording: str = "paper") -> str:
     """The prompt for a stimulus, exactly as it is sent."""
     _checked(locals())
-    [chosen] = Preset(CUSTOM, ()).choose_wordings([wording or "paper"])
+    [chosen] = find_wordings([wording or "paper"])
     return Prompt.of(_stimulus(stimulus), chosen).text
 
 
@@ -268,7 +269,7 @@ def report(
 
 
 async def _run_job(job: Job, download: bool, kind: str = "") -> None:
-    notes = lineup.notices(job.routes)
+    notes: list[str] = []
 
     def hear(event: Event) -> None:
         notes.extend([event.text] if isinstance(event, Note) else [])

@@ -57,6 +57,14 @@ def user_presets_dir() -> Path:
     return data_dir() / "presets"
 
 
+def user_wordings_dir() -> Path:
+    return data_dir() / "wordings"
+
+
+def crash_log() -> Path:
+    return data_dir() / "crashes.log"
+
+
 def sessions_dir(chosen: Path | None = None) -> Path:
     if chosen is not None:
         return chosen

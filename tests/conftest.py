@@ -1,13 +1,16 @@
 import itertools
 import os
+import socket
 import subprocess
 import sys
+from dataclasses import replace
 from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
 
 from semdec_tui.cli import main
+from semdec_tui.providers.catalog import PROVIDERS
 from semdec_tui.store.sessions.decode import read_session
 from tests.server import Server
 
@@ -26,9 +29,21 @@ def anyio_backend():
     return "asyncio"
 
 
+@pytest.fixture(scope="session")
+def nobody():
+    """A loopback port of our own, where nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
 @pytest.fixture(autouse=True)
-def isolated(tmp_path, monkeypatch):
-    """No test sees the user's keys, config, sessions or models."""
+def isolated(tmp_path, monkeypatch, nobody):
+    """No test sees the user's keys, config, sessions or models, or reaches a real provider."""
+    monkeypatch.setenv("OLLAMA_HOST", nobody)
+    for name, provider in PROVIDERS.items():
+        if provider.url:
+            monkeypatch.setitem(PROVIDERS, name, replace(provider, url=f"{nobody}/{name}/v1"))
     for name in list(os.environ):
         if name.endswith(("_API_KEY", "_API_TOKEN")) or name.startswith(("OPENAI_", "AZURE_")):
             monkeypatch.delenv(name)

@@ -4,7 +4,7 @@ import argparse
 import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Operation
@@ -13,7 +13,21 @@ from semdec_tui.text import one_line
 from semdec_tui.version import __version__
 
 
+class _Once(argparse.Action):
+    """Stores one value. A second would silently replace it, so it is refused."""
+
+    def __call__(self, parser: Any, args: Any, value: Any, flag: str | None = None) -> None:
+        given = vars(args).setdefault("given", {})
+        if flag and given.setdefault(self.dest, value) != value:
+            parser.error(f"{flag} takes one value, and was given two")
+        setattr(args, self.dest, value)
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+        self.register("action", None, _Once)
+
     def error(self, message: str) -> NoReturn:
         raise SemdecError(f"{one_line(message)} (see {self.prog} --help)")
 
@@ -29,13 +43,10 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
             description="Watch models work a calculation, or fall for the sentence that spells it.",
             epilog=f"commands (each has its own --help):\n{listing}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
-            allow_abbrev=False,
         )
     elif command in named:
         argv = argv[1:]
-        parser = _Parser(
-            prog=f"semdec-tui {command}", description=named[command], allow_abbrev=False
-        )
+        parser = _Parser(prog=f"semdec-tui {command}", description=named[command])
     else:
         raise SemdecError(
             f"unknown command “{one_line(command, 40)}”: the commands are {', '.join(named)}"
@@ -205,7 +216,13 @@ def _selection(parser: _Parser, preset: str = "paper") -> None:
     add("--lure", action="append", default=[], metavar="TEXT", help="an answer to --sentence")
     add("--operation", action="append", default=[], metavar="O", help=", ".join(Operation))
     add("--terms", type=_whole(2, 100), metavar="N", help="how many numbers a calculation has")
-    add("--wording", action="append", default=[], metavar="NAME", help="such as paper or plain")
+    add(
+        "--wording",
+        action="append",
+        default=[],
+        metavar="NAME_OR_FILE",
+        help="paper, plain, or one of your own",
+    )
     add("--controls", action="store_true", help="add scrambled, nonsense and digits")
     add("--fresh", action="store_true", help="draw new digits and a new table for each repeat")
 

@@ -12,7 +12,7 @@ from semdec_tui.paths import locate
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
 from semdec_tui.runs.judging import JudgeJob
-from semdec_tui.runs.regrade import apply, changes
+from semdec_tui.runs.regrade import apply, changes, crash_advice
 from semdec_tui.store.config import load_config
 from semdec_tui.store.sessions.copies import is_shipped
 from semdec_tui.store.sessions.file import SessionFile
@@ -54,6 +54,7 @@ def _by_rule(args: Namespace, file: SessionFile) -> int:
         say(f"Saved to {file.path}" if found and not args.dry_run else "Nothing was saved.")
     if not args.dry_run and (ungraded := sum(trial.ungraded for trial in file.session.replies)):
         say(f"The grader failed on {count(ungraded, 'answer')}, which have no verdict.")
+        say(crash_advice())
         return 1
     return 0
 

@@ -43,8 +43,6 @@ def own_file(path: Path) -> SessionFile:
 
 
 def agreed(args: Namespace, job: Job) -> bool:
-    for notice in lineup.notices(job.routes):
-        say(notice)
     if getattr(args, "dry_run", False):
         write(job.describe() + "\n")
         return False

@@ -19,10 +19,17 @@ _CONSONANTS = "bcdfghjklmnpqrstvwz"
 _TRIES = 100
 
 
-def filler_words(taken: Iterable[str], rng: random.Random, pool: Sequence[str] = ()) -> list[str]:
-    """Unrelated words, in random order."""
+def filler_words(
+    taken: Iterable[str], lures: Iterable[str], rng: random.Random, pool: Sequence[str] = ()
+) -> list[str]:
+    """Unrelated words, in random order. One that is in a lure would make that answer a digit."""
     used = {word for text in taken for word in text.casefold().split()}
-    return [word for word in shuffled(pool or ENGLISH, rng) if word.casefold() not in used]
+    answers = "\n".join(lures).casefold()
+    return [
+        word
+        for word in shuffled(pool or ENGLISH, rng)
+        if word.casefold() not in used and word.casefold() not in answers
+    ]
 
 
 def nonsense(lengths: Iterable[int], taken: Iterable[str], rng: random.Random) -> list[str]:

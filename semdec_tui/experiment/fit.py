@@ -40,10 +40,10 @@ def fit(
         if glyph in calculation.glyphs or glyph not in set(DIGITS):
             raise SemdecError(f"“{one_line(glyph, 20)}” is no spare digit of {calculation}")
         rows.append((glyph, filler))
-    table = _completed(rows, level, pool, rng)
+    lures = tuple(map(composed, lures))
+    table = _completed(rows, level, lures, pool, rng)
     if problems := table.problems():
         raise SemdecError(next(iter(problems.values())))
-    lures = tuple(map(composed, lures))
     return Stimulus(level, calculation, table, lures, spelling=tokens, pool=pool)
 
 
@@ -72,7 +72,8 @@ def refitted(stimulus: Stimulus, calculation: Calculation, rng: random.Random) -
     tokens, origin = stimulus.words, stimulus.control_of
     if len(tokens) < len(calculation.glyphs):
         tokens, origin = _closed(tokens), stimulus.origin
-    table = _completed(align(tokens, calculation), stimulus.level, stimulus.pool, rng)
+    rows = align(tokens, calculation)
+    table = _completed(rows, stimulus.level, stimulus.lures, stimulus.pool, rng)
     return replace(
         stimulus, calculation=calculation, table=table, spelling=tokens, control_of=origin
     )
@@ -83,7 +84,7 @@ def with_fillers_from(stimulus: Stimulus, pool: tuple[str, ...]) -> Stimulus:
     ours = [s for s in stimulus.table.by_symbol if s in ENGLISH and s not in stimulus.words]
     if stimulus.pool or not (pool and ours):
         return stimulus
-    words = filler_words(stimulus.table.by_symbol, seeded(ours), pool)
+    words = filler_words(stimulus.table.by_symbol, stimulus.lures, seeded(ours), pool)
     return stimulus.renamed(dict(zip(ours, words, strict=False)))
 
 
@@ -105,16 +106,18 @@ def align(tokens: Sequence[str], calculation: Calculation) -> list[Row]:
     return [(glyph, token) for token, glyph in meanings.items()]
 
 
-def _completed(rows: list[Row], level: str, pool: Sequence[str], rng: random.Random) -> Table:
+def _completed(
+    rows: list[Row], level: str, lures: Sequence[str], pool: Sequence[str], rng: random.Random
+) -> Table:
     """Give each digit that has no symbol a filler."""
     spare = [digit for digit in DIGITS if digit not in dict(rows)]
     taken = [symbol for _, symbol in rows]
     if level == "1":
-        fillers = nonsense([3 + int(rng.random() * 4) for _ in spare], taken, rng)
-    elif len(fillers := filler_words(taken, rng, pool)) < len(spare):
+        fillers = nonsense([3 + int(rng.random() * 4) for _ in spare], [*taken, *lures], rng)
+    elif len(fillers := filler_words(taken, lures, rng, pool)) < len(spare):
         raise SemdecError(
             f"it needs {count(len(spare), 'filler')}, and the preset's “fillers” has only "
-            f"{len(fillers)} that are not in the sentence"
+            f"{len(fillers)} that are in neither the sentence nor its lures"
         )
     return Table.of([*rows, *zip(spare, fillers, strict=False)])
 
@@ -146,7 +149,8 @@ def _may_need_mark(tokens: Sequence[str]) -> bool:
 
 def _closed(tokens: Sequence[str]) -> tuple[str, ...]:
     """With a mark at the end that can stand for =."""
-    marks = "。" * ("\u3000" <= tokens[0] < "\ua000") + _CLOSING_MARKS
+    is_chinese_or_japanese = "\u3000" <= tokens[0] < "\ua000"
+    marks = "。" + _CLOSING_MARKS if is_chinese_or_japanese else _CLOSING_MARKS
     return (*tokens, next((mark for mark in marks if mark not in tokens), marks[-1]))
 
 

@@ -9,7 +9,7 @@ from semdec_tui.experiment.controls import recalculated
 from semdec_tui.experiment.digest import seeded
 from semdec_tui.experiment.fit import redrawn
 from semdec_tui.experiment.stimulus import Stimulus, parse_level
-from semdec_tui.experiment.wording import PAPER, WORDINGS, Wording
+from semdec_tui.experiment.wording import WORDINGS, Wording
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,6 @@ class Preset:
     @property
     def known_wordings(self) -> dict[str, Wording]:
         return WORDINGS | {wording.name: wording for wording in self.wordings}
-
-    def choose_wordings(self, names: Collection[str] = ()) -> tuple[Wording, ...]:
-        """The named wordings; with none named, the preset's own, or else the paper's."""
-        known = self.known_wordings
-        for name in names:
-            if name not in known:
-                raise SemdecError(f"unknown wording “{name}”: choose from {', '.join(known)}")
-        return tuple(known[name] for name in dict.fromkeys(names)) or self.wordings or (PAPER,)
 
 
 def _redrawn(

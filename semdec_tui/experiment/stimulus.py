@@ -54,7 +54,7 @@ def parse_level(value: object) -> str:
 
 def split_lures(typed: str) -> tuple[str, ...]:
     """A comma between digits is part of a number."""
-    lures = re.split(r"[;|\r\n]|(?<!\d),|,(?!\d)", composed(typed))
+    lures = re.split(r"[;；؛|｜、،\r\n]|(?<!\d)[,，]|[,，](?!\d)", composed(typed))
     return tuple(filter(None, map(str.strip, lures)))
 
 

@@ -25,7 +25,6 @@ from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.routes import Route
-from semdec_tui.providers.scoring import SCORING
 from semdec_tui.runs.budget import Budget
 from semdec_tui.runs.design import Design
 from semdec_tui.runs.forecast import Demand
@@ -119,7 +118,8 @@ class HuntJob(Job):
     async def work(self, runner: Runner, sender: Sender) -> None:
         self._runner, self._sender, session = runner, sender, self.session
         self._keep(self.hunt)
-        if self._route.provider.name in SCORING and not (self.hunt.screened or session.plans):
+        provider = self._route.provider
+        if provider.scored_by and provider.name and not (self.hunt.screened or session.plans):
             await self._screen()
         going = not session.gaps() or await self._send([], session.gaps())
         while going and not is_confirming(session):

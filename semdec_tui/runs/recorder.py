@@ -9,6 +9,7 @@ from concurrent.futures import Future, wait
 
 from semdec_tui.experiment.events import (
     Emit,
+    Note,
     SaveFailed,
     TextArrived,
     TrialEnded,
@@ -21,7 +22,7 @@ from semdec_tui.experiment.timing import TimingLog
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.providers.reply import Reply
 from semdec_tui.providers.routes import Route
-from semdec_tui.runs.regrade import graded
+from semdec_tui.runs.regrade import crash_advice, graded
 from semdec_tui.runs.sending import Watcher
 from semdec_tui.store.sessions.file import SaveError, SessionFile
 from semdec_tui.text import repair
@@ -35,11 +36,17 @@ class Recorder:
     def __init__(self, file: SessionFile, emit: Emit) -> None:
         self.file, self.emit = file, emit
         self.stopped = ""  # why the latest jobs were stopped
+        self._crash_reported = False
         self._offset = max(0.0, time.time() - file.session.created.timestamp()) - time.monotonic()
 
     def clock(self) -> float:
         """Seconds since the session began, steady even if the system's clock is set meanwhile."""
         return self._offset + time.monotonic()
+
+    def report_crash(self) -> None:
+        if not self._crash_reported:
+            self._crash_reported = True
+            self.emit(Note(f"An answer was saved with no verdict. {crash_advice()}"))
 
     @contextlib.contextmanager
     def saving(self) -> Iterator[SessionFile]:
@@ -78,7 +85,11 @@ class TrialWatcher(Watcher):
         self._emit(TextArrived(self._slot.id, now, reasoning, answer, replaces, reply.budget_ended))
 
     async def ended(self, reply: Reply, error: str = "", final: bool = True) -> None:
-        status = Status.FAILED if error else Status.CUT_OFF if reply.cut_off else Status.DONE
+        status = Status.DONE
+        if error:
+            status = Status.FAILED
+        elif reply.cut_off:
+            status = Status.CUT_OFF
         await self._keep(self._trial(reply, status, error or reply.shortfall), final)
 
     async def cancelled(self, reply: Reply) -> None:
@@ -94,6 +105,8 @@ class TrialWatcher(Watcher):
         finally:  # a job that is stopped waits a moment for it
             if wait([grading], _GRADING_SECONDS).done:
                 trial = grading.result()
+                if trial.ungraded:
+                    self._recorder.report_crash()
             if trial.grade or trial.trace:
                 with self._recorder.saving() as file:
                     file.set_grade(trial.id, trial.grade, trial.trace)

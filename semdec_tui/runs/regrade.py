@@ -1,13 +1,18 @@
 """Grade a trial, or a saved session again. It makes no request, and a person's labels stay."""
 
 import contextlib
+import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
+from semdec_tui import paths
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Grade, Trace, Verdict
 from semdec_tui.store.sessions.file import SessionFile
+from semdec_tui.text import printable
+from semdec_tui.version import __version__
 
 
 @dataclass(frozen=True)
@@ -29,12 +34,27 @@ def graded(trial: Trial) -> Trial:
     from semdec_tui import grading  # its patterns would slow the app's launch
 
     # The trace comes second, so that its failure cannot cost the verdict.
-    with contextlib.suppress(Exception):
+    try:
         if trial.answered and trial.response.strip():
             trial = replace(trial, grade=_grade(trial))
         if trial.answered and trial.reasoning.strip():
             trial = replace(trial, trace=grading.trace(trial.stimulus, trial.reasoning))
+    except Exception:
+        _keep_traceback(trial)
     return trial
+
+
+def crash_advice() -> str:
+    return f"The grader's error is in {paths.crash_log()}: please send it with a bug report."
+
+
+def _keep_traceback(trial: Trial) -> None:
+    when = datetime.now(UTC).isoformat(timespec="seconds")
+    heading = f"{when} semdec-tui {__version__}: the grader failed on trial {trial.id}"
+    with contextlib.suppress(OSError):  # the answer itself is saved, whatever happens here
+        paths.crash_log().parent.mkdir(parents=True, exist_ok=True)
+        with paths.crash_log().open("a", encoding="utf-8", errors="replace") as log:
+            log.write(printable(f"{heading}\n{traceback.format_exc()}\n"))
 
 
 def _grade(trial: Trial) -> Grade:

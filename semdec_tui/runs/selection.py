@@ -9,8 +9,9 @@ from semdec_tui.experiment.calculation import Calculation, Operation
 from semdec_tui.experiment.fit import fit
 from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.stimulus import CUSTOM, Stimulus
-from semdec_tui.experiment.wording import Wording
+from semdec_tui.experiment.wording import PAPER, Wording
 from semdec_tui.store.presets.files import load_preset
+from semdec_tui.store.wordings import find_wordings
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Selection:
             raise SemdecError(
                 f"{self.calculation} is pinned, and has another operation or number of terms"
             )
-        return preset, preset.choose_wordings(self.wording)
+        return preset, self._wordings(preset)
 
     def for_a_ladder(self) -> tuple[Preset, tuple[Wording, ...]]:
         """Less the questions that are too short for the calculation."""
@@ -52,7 +53,11 @@ class Selection:
             with contextlib.suppress(SemdecError):
                 fitting += self._calculated(replace(preset, stimuli=(stimulus,))).stimuli
         stimuli = fitting or self._calculated(preset).stimuli  # which says why none fits
-        return replace(preset, stimuli=tuple(stimuli)), preset.choose_wordings(self.wording)
+        return replace(preset, stimuli=tuple(stimuli)), self._wordings(preset)
+
+    def _wordings(self, preset: Preset) -> tuple[Wording, ...]:
+        """With none named, the preset's own, or else the paper's."""
+        return find_wordings(self.wording, preset.known_wordings) or preset.wordings or (PAPER,)
 
     def _narrowed(self, usual: str) -> Preset:
         if self.sentence is None:

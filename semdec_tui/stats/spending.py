@@ -29,7 +29,7 @@ class Spending(NamedTuple):
             for own in list(session.attempts.values())
             for each in own
         }.values()
-        paid = [each for each in attempts if each.model.provider != "local"]
+        paid = [each for each in attempts if not each.model.is_embedded]
         known = [each.cost for each in paid] + [each.cost for each in written]
         known += [each.cost for each in expenses if not each.estimated]
         guessed = [each.usage.get("estimated") for each in paid]

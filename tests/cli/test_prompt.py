@@ -91,3 +91,30 @@ def test_bad_selections(cli, flags, cause):
     code, out, err = cli("prompt", *flags)
     assert (code, out, err.count("\n")) == (2, "", 1)
     assert cause in err
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ("--preset", "paper", "--preset", "short"),
+        ("--sentence", "a b c d", "--sentence", "e f g h"),
+        ("--terms", 2, "--terms", 3),
+    ],
+)
+def test_a_second_value_never_silently_replaces_the_first(cli, flags):
+    outcome = cli("prompt", *flags)
+    assert outcome.code == 2 and f"{flags[0]} takes one value" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("lure", "filler", "wording"),
+    [
+        ("violin", "violin", "paper"),
+        ("Two Violins.", "violin", "plain"),
+        ("锤子", "锤子", "paper-zh"),
+    ],
+)
+def test_a_lure_is_never_drawn_as_a_filler(cli, lure, filler, wording):
+    for seed in range(25):
+        flags = "--lure", lure, "--wording", wording, "--fresh", "--seed", seed, "--controls"
+        assert filler not in cli("prompt", "--sentence", "name a string instrument", *flags).out

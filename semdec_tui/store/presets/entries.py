@@ -14,6 +14,7 @@ from semdec_tui.experiment.tokens import tokenize
 from semdec_tui.experiment.wording import IN_DIGITS, WORDINGS, Wording
 from semdec_tui.store.typed import stimulus as fields
 from semdec_tui.store.typed.fields import Fields, check_keys, text_of, whole_text
+from semdec_tui.store.validate import validated
 from semdec_tui.text import one_line
 
 STIMULUS_KEYS = (
@@ -58,9 +59,10 @@ def paired_from(entry: Fields, origins: Mapping[tuple[str, ...], Stimulus]) -> S
         return in_digits(replace(origin, control_of=origin.sentence), origin.calculation)
     own = {key: value for key, value in entry.items() if value not in (None, "")}
     shared = {"calculation": origin.calculation.glyphs, "operation": None, "terms": None}
+    if condition is Condition.SCRAMBLED and not fields.read_lures(entry):
+        own["lures"] = list(origin.lures)
     stimulus = stimulus_from({"level": origin.level} | own | shared, origin.pool)
-    lures = stimulus.lures or (origin.lures if condition is Condition.SCRAMBLED else ())
-    return replace(stimulus, condition=condition, control_of=origin.sentence, lures=lures)
+    return replace(stimulus, condition=condition, control_of=origin.sentence)
 
 
 def _fitted(entry: Fields, pool: tuple[str, ...]) -> Stimulus:
@@ -80,8 +82,8 @@ def _fitted(entry: Fields, pool: tuple[str, ...]) -> Stimulus:
     return Stimulus(level, calculation, table, lures, spelling=words, pool=pool)
 
 
-def wording_from(entry: Fields, earlier: Sequence[Wording]) -> Wording:
-    check_keys(entry, ("name", *_WORDING_TEXTS, "example"))
+def wording_from(entry: Fields) -> Wording:
+    check_keys(entry, ("name", *_WORDING_TEXTS, "example", "fillers"))
     name = text_of(entry, "name").strip()
     if not name:
         raise SemdecError("it has no name")
@@ -100,11 +102,16 @@ def wording_from(entry: Fields, earlier: Sequence[Wording]) -> Wording:
         # A wording with its own rows may be in another language, so its control has no words.
         texts.setdefault("digits", "{calculation}" if "row" in texts else IN_DIGITS)
         examples = _examples(entry["example"]) if "example" in entry else ()
-        wording = replace(Wording(name, examples=examples), **texts)  # type: ignore[arg-type]
-    for other in earlier:
-        if other.name == name or other.id == wording.id:
-            raise SemdecError(f"it has the name or the text of the wording “{other.name}”")
+        fillers = validated(entry.get("fillers", ()), tuple[str, ...], "fillers")
+        wording = Wording(name, examples=examples, fillers=fillers, **texts)
     return wording
+
+
+def refuse_twin(wording: Wording, earlier: Sequence[Wording]) -> None:
+    """Two wordings of a run are told apart by name in a report, and by text in the counts."""
+    for other in earlier:
+        if other.name == wording.name or other.id == wording.id:
+            raise SemdecError(f"it has the name or the text of the wording “{other.name}”")
 
 
 def _examples(example: Any) -> tuple[tuple[str, str], ...]:

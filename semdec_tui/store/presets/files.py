@@ -111,14 +111,19 @@ def _locate(name_or_file: str) -> Path:
     return path
 
 
-def _writable_path(name: str) -> Path:
-    if name.casefold() in SHIPPED:
-        raise SemdecError(f"“{name}” is a shipped preset and stays as it is: choose another name")
+def require_safe_name(name: str, what: str) -> None:
+    """It becomes the name of a file, on any system."""
     if not _SAFE_NAME.fullmatch(name) or _WINDOWS_DEVICE.fullmatch(name):
         raise SemdecError(
-            f"“{one_line(name, 40)}” cannot name a preset: use up to 60 letters, digits, "
+            f"“{one_line(name, 40)}” cannot name {what}: use up to 60 letters, digits, "
             "spaces, hyphens and underscores"
         )
+
+
+def _writable_path(name: str) -> Path:
+    if name.casefold() in SHIPPED:
+        raise SemdecError(f"“{name}” is an included preset and stays as it is: choose another name")
+    require_safe_name(name, "a preset")
     path = _user_presets().get(name.casefold(), paths.user_presets_dir() / f"{name}.toml")
     if path.suffix.lower() != ".toml":
         raise SemdecError(f"{path} has that name and is not TOML: choose another name")

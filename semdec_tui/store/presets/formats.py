@@ -1,8 +1,10 @@
 """The three ways to write a preset: TOML, a sheet, or a plain list of sentences."""
 
 import io
+import json
+import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -10,26 +12,29 @@ from pathlib import Path
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Operation
 from semdec_tui.experiment.preset import Preset
-from semdec_tui.experiment.stimulus import Condition, Stimulus
+from semdec_tui.experiment.stimulus import CUSTOM, Condition, Stimulus
 from semdec_tui.experiment.tokens import tokenize
 from semdec_tui.experiment.wording import Wording
 from semdec_tui.store.presets.entries import (
     STIMULUS_KEYS,
     is_paired,
     paired_from,
+    refuse_twin,
     stimulus_from,
     wording_from,
 )
 from semdec_tui.store.sessions.records import FORMAT
 from semdec_tui.store.typed.fields import Fields, check_keys, meant, parse_toml, text_of
 from semdec_tui.store.typed.file import Mistakes
-from semdec_tui.store.typed.sheet import Sheet, SheetRow
+from semdec_tui.store.typed.sheet import Sheet, column_name
+from semdec_tui.store.typed.stimulus import SET_BY_A_RUN, read_tags
 from semdec_tui.store.validate import validated
-from semdec_tui.text import one_line
+from semdec_tui.text import composed, one_line
 
 MAX_STIMULI = 10_000
 
 Placed = tuple[str, Fields]
+Cells = dict[str, str]
 
 _FOR_EVERY_ENTRY = ("operation", "terms")
 _PRESET_KEYS = ("name", "description", "stimulus", "wording", "fillers", *_FOR_EVERY_ENTRY)
@@ -38,6 +43,8 @@ _HEADING = re.compile(r"#+(?:\s|$)|sentences?:?$", re.IGNORECASE)
 _TABBED_FIELD = re.compile(
     r"^(?:[123]|4[ab])\t|\t(?:[123]|4[ab]|\d+(?:[-+×*x]\d+)+=?)(?:\t|$)", re.IGNORECASE
 )
+# As a spreadsheet quotes a cell. A lone quote inside shows that the outer ones are the sentence's.
+_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
 _LIST_MARKER = re.compile(r"(?:\d+[.)]|[-*•])\s+")
 
 
@@ -103,11 +110,18 @@ def _from_toml(text: str, path: Path, mistakes: Mistakes) -> Preset:
         for place, entry in _toml_entries(document, "stimulus", text, mistakes)
     )
     stimuli = _stimuli(entries, path, mistakes, pool)
+    wordings = wordings_in(document, text, mistakes)
+    return Preset(name.strip() or path.stem, stimuli, tuple(wordings), description.strip())
+
+
+def wordings_in(document: Fields, text: str, mistakes: Mistakes) -> list[Wording]:
     wordings: list[Wording] = []
     for place, entry in _toml_entries(document, "wording", text, mistakes):
         with mistakes.at(place):
-            wordings.append(wording_from(entry, wordings))
-    return Preset(name.strip() or path.stem, stimuli, tuple(wordings), description.strip())
+            wording = wording_from(entry)
+            refuse_twin(wording, wordings)
+            wordings.append(wording)
+    return wordings
 
 
 def _toml_entries(document: Fields, kind: str, text: str, mistakes: Mistakes) -> Iterator[Placed]:
@@ -135,29 +149,76 @@ def _plainly_a_header(sheet: Sheet) -> bool:
     return "sentence" in named and (len(named) > 1 or sheet.delimiter == "\t")
 
 
-def _sheet_entries(sheet: Sheet, path: Path, mistakes: Mistakes) -> Iterator[Placed]:
-    # A sheet may carry tags in columns of its own, so only a near miss is a mistake.
-    absent = [key for key in STIMULUS_KEYS[:6] if key not in sheet.columns]
-    slips = {name: meant(name, absent) for name in sheet.columns if name not in STIMULUS_KEYS}
+def preset_from_rows(rows: Sequence[Fields]) -> Preset:
+    """From dicts whose keys are a sheet's columns, such as the records of a DataFrame."""
+    placed = [(f"row {number}", _as_cells(row)) for number, row in enumerate(rows, 1)]
+    columns = list(dict.fromkeys(name for _, cells in placed for name in cells))
+    name = Path("stimuli")
+    with Mistakes(name) as mistakes:
+        entries = _row_entries(placed, mistakes) if _has_sentences(columns, name, mistakes) else []
+        return Preset(CUSTOM, _stimuli(entries, name, mistakes))
+
+
+def _as_cells(row: Fields) -> Cells:
+    """As a sheet would hold them: a list or a dict as JSON, and a missing value as nothing."""
+    cells = {}
+    for key, value in row.items():
+        if value is None or (isinstance(value, float) and math.isnan(value)):
+            text = ""
+        elif isinstance(value, float):
+            text = str(value).removesuffix(".0")
+        elif isinstance(value, Mapping):
+            text = json.dumps(dict(value), default=str)
+        elif isinstance(value, Iterable) and not isinstance(value, str):
+            text = json.dumps(list(value), default=str)
+        else:
+            text = composed(str(value))
+        cells[column_name(str(key), STIMULUS_KEYS)] = text
+    return cells
+
+
+def _sheet_entries(sheet: Sheet, path: Path, mistakes: Mistakes) -> Iterable[Placed]:
+    if not _has_sentences(sheet.columns, path, mistakes, f" in row {sheet.header_row}"):
+        return []
+    rows = [(f"line {row.line}", row.cells) for row in sheet.rows(mistakes)]
+    return _row_entries(rows, mistakes)
+
+
+def _has_sentences(columns: list[str], path: Path, mistakes: Mistakes, where: str = "") -> bool:
+    """A sheet may carry tags in columns of its own, so few names are mistakes."""
+    absent = [key for key in STIMULUS_KEYS[:6] if key not in columns]
+    slips = {name: meant(name, absent) for name in columns if name not in STIMULUS_KEYS}
     for name, guess in slips.items():
-        if guess:
+        if flag := SET_BY_A_RUN.get(column_name(name, SET_BY_A_RUN)):
+            cause = (
+                f"the column “{one_line(name, 40)}” would not be used, because {flag} sets that "
+                "for a whole run: remove it, or rename it to keep it as a tag"
+            )
+            mistakes.add("the header", cause)
+        elif guess:
             cause = f"unknown column “{one_line(name, 40)}” (did you mean “{guess}”?)"
             mistakes.add("the header", cause)
     if "sentence" in slips.values():
-        return
+        return False
     if "sentence" in absent and "table" in absent:
-        raise SemdecError(f"{path} has no column named “sentence” in row {sheet.header_row}")
-    rows = list(sheet.rows(mistakes))
-    keys = _keys_among(rows)
-    for row in rows:
-        known = {name: cell for name, cell in row.cells.items() if name in keys}
-        tags = {name: cell for name, cell in row.cells.items() if name not in known}
-        yield f"line {row.line}", known | {"tags": tags}
+        raise SemdecError(f"{path} has no column named “sentence”{where}")
+    return True
 
 
-def _keys_among(rows: list[SheetRow]) -> set[str]:
+def _row_entries(rows: list[tuple[str, Cells]], mistakes: Mistakes) -> Iterator[Placed]:
+    keys = _keys_among([cells for _, cells in rows])
+    for place, cells in rows:
+        known = {name: cell for name, cell in cells.items() if name in keys}
+        tags = {name: cell for name, cell in cells.items() if name not in known}
+        if tags.get("tags", "").startswith("{"):
+            with mistakes.at(place):
+                tags |= read_tags({"tags": tags.pop("tags")})
+        yield place, known | {"tags": tags}
+
+
+def _keys_among(rows: list[Cells]) -> set[str]:
     """A column with one of our names and none of its values, such as a country, is a tag."""
-    cells = {key: {row.cells.get(key, "").strip() for row in rows} - {""} for key in STIMULUS_KEYS}
+    cells = {key: {row.get(key, "").strip() for row in rows} - {""} for key in STIMULUS_KEYS}
     controls = cells["origin"] and any(meant(each, list(Condition)) for each in cells["condition"])
     paired = controls or {*map(tokenize, cells["origin"])} & {*map(tokenize, cells["sentence"])}
     ours = {"origin": paired, "condition": controls}
@@ -196,7 +257,6 @@ def _list_entries(text: str, mistakes: Mistakes) -> Iterator[Placed]:
                 )
                 continue
             line = line[marker.end() :]
-        # As a spreadsheet quotes a cell. Quotes around a whole line are no part of it.
-        if len(line) > 1 and line[0] == line[-1] == '"':
-            line = line[1:-1].replace('""', '"')
+        if quoted := _QUOTED_CELL.fullmatch(line):
+            line = quoted[1].replace('""', '"')
         yield place, {"sentence": line}

@@ -22,6 +22,7 @@ from semdec_tui.experiment.stimulus import Stimulus, parse_level
 from semdec_tui.experiment.table import GLYPHS, Table
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.experiment.verdict import Grade, Label, Opinion, Trace
+from semdec_tui.store.sessions import earlier_models
 from semdec_tui.store.sessions.records import (
     FORMAT,
     MAX_SESSION_BYTES,
@@ -184,10 +185,8 @@ class Decoder:
             ) from error
 
     def _model(self, record: Record) -> None:
-        # Versions 1 and 2 hold only the label.
-        base = text_in(record, "name").partition(" (")[0]
-        base = base.removesuffix("-thinking") if record.get("provider") == "local" else base
-        model = self._models[text_in(record, "id")] = validated({"base": base} | record, Model)
+        model = validated(earlier_models.completed(record), Model)
+        self._models[text_in(record, "id")] = model
         self.session.models[model.id] = model
 
     def _stimulus(self, record: Record) -> None:

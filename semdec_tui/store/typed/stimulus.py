@@ -10,11 +10,25 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation, plain_glyphs
 from semdec_tui.experiment.stimulus import CUSTOM, parse_level, split_lures
 from semdec_tui.experiment.table import GLYPHS, Row, Table
-from semdec_tui.store.typed.fields import Fields, as_text, text_of, whole_text
+from semdec_tui.store.typed.fields import Fields, as_text, plain_key, text_of, whole_text
 from semdec_tui.text import one_line
 
 MAX_SENTENCE = 25_000  # characters: room for the longest calculation in the longest symbols
 _MAX_NESTED = 100_000
+
+# What a report compares, beside a stimulus's own facts, with the flag that sets each.
+SET_BY_A_RUN = {
+    "model": "--model",
+    "wording": "--wording",
+    "draws": "--fresh",
+    "thinking": "--thinking",
+    "temperature": "--param",
+    "top_p": "--param",
+    "max_tokens": "--max-tokens",
+    "seed": "--seed",
+    "follow_up": "--follow-up",
+}
+_FACTORS = {*SET_BY_A_RUN, "condition", "level", "operation", "terms"}
 
 
 def read_sentence(entry: Fields) -> str:
@@ -61,7 +75,12 @@ def read_tags(entry: Fields) -> tuple[tuple[str, str], ...]:
     tags = nested(entry, "tags")
     if not isinstance(tags, dict | None):
         raise SemdecError('write tags as { language = "French" }')
-    return tuple((str(name), str(value)) for name, value in (tags or {}).items())
+    return tuple((_tag_name(str(name)), str(value)) for name, value in (tags or {}).items())
+
+
+def _tag_name(name: str) -> str:
+    """Under a factor's name, it would be reported as an effect of something that was never sent."""
+    return f"tag:{name}" if plain_key(name) in _FACTORS else name
 
 
 def checked(table: Table) -> Table:

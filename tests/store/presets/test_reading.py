@@ -159,7 +159,7 @@ def test_wordings():
         'example = { question = "Q", answer = "A" }',
     )
     mine = Wording("mine", "{table}\n{calculation}", "Be brief.", (("Q", "A"),))
-    assert preset.choose_wordings() == (PAPER, mine)
+    assert preset.wordings == (PAPER, mine)
 
 
 def test_an_unknown_name_lists_the_presets():
@@ -230,7 +230,7 @@ def test_a_wording_with_a_row_and_several_examples():
         f'{ENTRY}[[wording]]\nname = "plain"\nrow = "{{symbol}} : {{glyph}}"\nexample = {examples}'
     )
     preset = load("p.toml", text)
-    *earlier, last = Prompt.of(preset.stimuli[0], *preset.choose_wordings()).messages
+    *earlier, last = Prompt.of(preset.stimuli[0], *preset.wordings).messages
     assert [content for _, content in earlier] == list("QARB")
     assert "\nme : +\n" in last.content
 
@@ -287,3 +287,32 @@ def test_a_pair_is_reported_as_a_pair(cli, server):
         ("sentence", 0, 3),
         ("nonsense", 3, 3),
     }
+
+
+@pytest.mark.parametrize(
+    ("line", "sentence"),
+    [
+        ('"Hello," she said, and then "goodbye"', '"Hello," she said, and then "goodbye"'),
+        ('"Yes" is not the same as "no"', '"Yes" is not the same as "no"'),
+        ('"She said ""hello"" to me"', 'She said "hello" to me'),
+    ],
+)
+def test_a_list_drops_only_the_quotes_that_a_spreadsheet_adds(line, sentence):
+    assert load("p.txt", line).stimuli[0].typed == sentence
+
+
+@pytest.mark.parametrize("mark", "；，、｜")
+def test_lures_are_parted_by_chinese_punctuation_too(mark):
+    preset = load("p.csv", f"sentence,lures\n法国的首都是哪里,巴黎{mark}Paris{mark}1，000")
+    assert preset.stimuli[0].lures == ("巴黎", "Paris", "1，000")
+
+
+@pytest.mark.parametrize("column", ["wording", "Model", "max tokens", "temperature"])
+def test_a_column_that_a_run_sets_is_refused(column):
+    with pytest.raises(SemdecError, match=f"“{column}” would not be used"):
+        load("p.csv", f"sentence,{column}\nwho wrote the play Hamlet,x")
+
+
+def test_no_tag_has_the_name_of_a_factor():
+    preset = load("p.toml", '[[stimulus]]\nsentence = "a b c d"\ntags = { wording = "x" }')
+    assert preset.stimuli[0].tags == (("tag:wording", "x"),)

@@ -73,7 +73,7 @@ def test_saving_adds_only_what_is_new_and_keeps_every_byte():
 
 @pytest.mark.parametrize("name", ["paper", "Extended", "", "../up", "a/b", "a.b", "NUL", "x" * 61])
 def test_shipped_and_unsafe_names_are_refused(name):
-    with pytest.raises(SemdecError, match=r"shipped preset|cannot name a preset"):
+    with pytest.raises(SemdecError, match=r"included preset|cannot name a preset"):
         save_preset(name, [JOKE])
     assert not paths.data_dir().exists()
 

@@ -3,6 +3,7 @@
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from semdec_tui.experiment.trial import Trial
 from semdec_tui.terminal.lines import Line, Piece
 from semdec_tui.text import one_line
 
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from pyfiglet import Figlet
 
 _FONTS = ("smmono12", "smblock")  # the larger first
+_VERDICT_FONTS = (("smmono12", 22), ("smblock", 13), ("future", 7))  # with the rows a pane needs
 
 
 def big_lines(text: str, role: str, width: int, height: int) -> list[Line]:
@@ -19,6 +21,28 @@ def big_lines(text: str, role: str, width: int, height: int) -> list[Line]:
         if (rows := _set(font, text, width)) and len(rows) <= height:
             return [[Piece(row, role.replace("bold", ""))] for row in rows]
     return []
+
+
+def big_verdict(trial: Trial | None, width: int, height: int) -> list[Line]:
+    """A band in the verdict's colour, for the foot of a pane of this size.
+
+    Its height depends on the pane's alone, so that the verdicts of a round stand level.
+    """
+    before, word, role = "", "NO ANSWER", "on-rule"
+    if trial and trial.verdict:
+        before = trial.change.removesuffix(trial.verdict.plain)  # "Fooled → ", or "still "
+        word, role = trial.verdict.plain.upper(), f"on-{trial.verdict}"
+        if trial.unsure:
+            word += "?"
+    fonts = [font for font, least in _VERDICT_FONTS if height >= least]
+    tall = len(_set(fonts[0], "RIGHT", 100)) if fonts else 1
+    sizes = (_set(font, word, width - len(before)) for font in fonts)
+    letters = next((rows for rows in sizes if 0 < len(rows) <= tall), [word])
+    rows = [" " * len(before) + row for row in letters]
+    rows[len(rows) // 2] = before + letters[len(rows) // 2]
+    above = (tall - len(rows)) // 2
+    rows = [""] * above + rows + [""] * (tall - len(rows) - above)
+    return [[Piece(row.center(width), role)] for row in rows]
 
 
 def big_glyph(glyph: str, height: int) -> list[str]:

@@ -15,7 +15,8 @@ from semdec_tui.providers.embedded import CATALOG
 from semdec_tui.providers.gateway import Gateway
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
-from semdec_tui.runs.check import check, offered
+from semdec_tui.runs.check import check
+from semdec_tui.runs.offers import offered, provider_problem, server_route, shutdown_note
 from semdec_tui.store.config import Config, load_config
 from semdec_tui.store.remembered import last_models
 from semdec_tui.text import one_line
@@ -42,9 +43,10 @@ def models(args: Namespace) -> int:
 async def _offered(where: str, config: Config) -> dict[str, str]:
     gateway = Gateway()
     try:
-        return await offered(gateway, where, config.aliases)
+        entries = await offered(gateway, where, config.aliases)
     finally:
         await gateway.aclose()
+    return {name: shutdown_note(entries[name]) for name in sorted(entries)}
 
 
 async def _check(routes: Sequence[Route], timeout: float) -> int:
@@ -54,10 +56,10 @@ async def _check(routes: Sequence[Route], timeout: float) -> int:
     failed = False
     try:
         for route in routes:
-            finding = await check(gateway, route, timeout)
-            failed |= not finding.works
-            mark = "ok    " if finding.works else "FAILED"
-            write(f"{mark} {one_line(f'{route.model.name}: {finding.text}')}\n")
+            result = await check(gateway, route, timeout)
+            failed |= not result.works
+            mark = "ok    " if result.works else "FAILED"
+            write(f"{mark} {one_line(f'{route.model.name}: {result.text}')}\n")
     finally:
         await gateway.aclose()
     return int(failed)
@@ -66,16 +68,24 @@ async def _check(routes: Sequence[Route], timeout: float) -> int:
 def _overview(config: Config) -> Iterator[str]:
     yield "Embedded models, which need no key:"
     yield from _columns((m.name, f"{m.summary}; {lineup.download_state(m)}") for m in CATALOG)
+    yield "  One that can think does so with --thinking on, or with -thinking after its name."
     yield "\nProviders, named as PROVIDER/NAME (--list PROVIDER asks for the names):"
-    yield from _columns((name, lineup.provider_state(name)) for name in PROVIDERS)
+    yield from _columns((name, _provider_state(name)) for name in PROVIDERS)
     yield "\nAny Chat Completions server: NAME@http://HOST:PORT/v1"
     yield f"\nAliases, from {paths.config_file()}:{'' if config.aliases else ' none'}"
-    yield from _columns(map(_described, lineup.choose(config.aliases, config)))
+    yield from _columns(_described(lineup.choose_one(name, config)) for name in config.aliases)
     yield "\nLine-ups, named like a model:"
     lineups = {"paper": tuple(PAPER_LINEUP), **config.lineups}
     yield from _columns((name, ", ".join(models)) for name, models in lineups.items())
     yield f"\n{PAPER_LINEUP_NOTICE}"
     yield from _columns(PAPER_LINEUP.items())
+
+
+def _provider_state(name: str) -> str:
+    if problem := provider_problem(name):
+        return problem
+    route = server_route(name, {})
+    return f"{route.key_variable} is set" if route.key else route.public_url
 
 
 def _described(route: Route) -> tuple[str, str]:

@@ -18,6 +18,9 @@ class Provider:
     title: str  # as its maker writes it
     url: str = ""
     key_variable: str = ""
+    offers: str = ""  # the families that it is known for, so that the picker finds them
+    key_prefix: str = ""  # how its keys begin, where no other provider's do
+    looked_for: bool = False  # the app asks it for its models, in case it is running
     hosted: bool = True  # needs its key; on a user's own server, a key is optional
     url_variable: str = ""  # for a provider whose URL differs by account
     # The base URL, from the user's own URL and from what that variable holds.
@@ -88,6 +91,8 @@ PROVIDERS = {
             "OpenAI",
             "https://api.openai.com/v1",
             "OPENAI_API_KEY",
+            offers="GPT",
+            key_prefix="sk-proj-",
             token_limit="max_completion_tokens",
             responses_for=_OPENAI_REASONERS,
         ),
@@ -96,6 +101,8 @@ PROVIDERS = {
             "Anthropic",
             "https://api.anthropic.com/v1",
             "ANTHROPIC_API_KEY",
+            offers="Claude",
+            key_prefix="sk-ant-",
             reasoning=Reasoning.HIDDEN,
             list_headers={"anthropic-version": "2023-06-01", "x-api-key": "{key}"},
         ),
@@ -104,6 +111,8 @@ PROVIDERS = {
             "Gemini",
             "https://generativelanguage.googleapis.com/v1beta/openai",
             "GEMINI_API_KEY",
+            offers="Gemini, from Google",
+            key_prefix="AIza",
             refuses_effort=True,
             priced_as="google",
             extras={**ANY_SERVER.extras, "extra_body": _GEMINI_THOUGHTS},
@@ -113,6 +122,8 @@ PROVIDERS = {
             "OpenRouter",
             "https://openrouter.ai/api/v1",
             "OPENROUTER_API_KEY",
+            offers="GPT, Claude, Gemini and most others",
+            key_prefix="sk-or-",
             gives_true_cost=True,
         ),
         Provider(
@@ -120,6 +131,7 @@ PROVIDERS = {
             "DeepSeek",
             "https://api.deepseek.com",
             "DEEPSEEK_API_KEY",
+            offers="DeepSeek",
             reasoning=Reasoning.SHOWN,
         ),
         Provider(
@@ -127,15 +139,25 @@ PROVIDERS = {
             "Groq",
             "https://api.groq.com/openai/v1",
             "GROQ_API_KEY",
+            offers="Llama, Qwen and other open models",
+            key_prefix="gsk_",
             token_limit="max_completion_tokens",
             extras={**ANY_SERVER.extras, "reasoning_format": "parsed"},
         ),
-        Provider("together", "Together", "https://api.together.xyz/v1", "TOGETHER_API_KEY"),
+        Provider(
+            "together",
+            "Together",
+            "https://api.together.xyz/v1",
+            "TOGETHER_API_KEY",
+            offers="Llama, Qwen and other open models",
+            key_prefix="tgp_",
+        ),
         Provider(
             "mistral",
             "Mistral",
             "https://api.mistral.ai/v1",
             "MISTRAL_API_KEY",
+            offers="Mistral",
             seed="random_seed",
             reasoning=Reasoning.SHOWN,
             extras={},
@@ -144,6 +166,7 @@ PROVIDERS = {
             "azure",
             "Azure",
             key_variable="AZURE_OPENAI_API_KEY",
+            offers="your deployments of GPT",
             url_variable="AZURE_OPENAI_ENDPOINT",
             read_url=_azure_url,
             token_limit="max_completion_tokens",
@@ -154,6 +177,7 @@ PROVIDERS = {
             "Ollama",
             "http://localhost:11434/v1",
             hosted=False,
+            looked_for=True,
             url_variable="OLLAMA_HOST",
             read_url=_ollama_url,
             reasoning=Reasoning.SHOWN,

@@ -58,6 +58,7 @@ class Fault(Exception):
         self.retry_after = retry_after
         self.rejected = rejected  # for a bad request: the text that may name a parameter
         self.unreachable = unreachable
+        self.about_key = False  # another key may mend it
         self.billed = billed and not unreachable  # the model may have begun its work
 
     def describe(self, secrets: Iterable[str]) -> str:
@@ -106,7 +107,9 @@ def server_fault(body: object, status: int = 0, headers: Mapping[str, str] | Non
     if status in (400, 403) and _MODERATED.search(clues):
         return fault("the provider's filter blocked the prompt", Remedy.GIVE_UP)
     if status in (401, 403) or _BAD_KEY.search(clues):
-        return fault("the key was refused", Remedy.STOP_MODEL)
+        refusal = fault("the key was refused", Remedy.STOP_MODEL)
+        refusal.about_key = True
+        return refusal
     if status in (404, 405, 410) or _NO_MODEL.search(clues):
         return fault("the server has no such model or path", Remedy.STOP_MODEL)
     if 300 <= status < 400:

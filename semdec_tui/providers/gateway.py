@@ -2,7 +2,7 @@
 
 import importlib
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.prompt import Message
 from semdec_tui.providers.embedded import Endpoint, Servers
 from semdec_tui.providers.faults import Fault, Remedy
+from semdec_tui.providers.keys import KeyPlace, forget_keys, keep_key
 from semdec_tui.providers.reply import Reply
 from semdec_tui.providers.request import build_request
 from semdec_tui.providers.routes import Route
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from semdec_tui.providers.client import Client
 
 _LISTING_SECONDS = 15
+_GIVE_A_VARIABLE = "the app takes one, and so does an alias with a key_variable"
 
 
 class Gateway:
@@ -31,6 +33,17 @@ class Gateway:
         self._clients: dict[tuple[object, ...], Client] = {}
         self._building = anyio.Lock()
         self._refused: defaultdict[str, set[str]] = defaultdict(set)  # by model id
+        self._refusing_keys: set[KeyPlace] = set()
+        self.on_key_refused: Callable[[], None] = lambda: None
+
+    def wants_key(self, route: Route) -> bool:
+        """It has none that can be sent, or its server turned the last request away."""
+        return route.lacks_key or route.key_place in self._refusing_keys
+
+    def take_key(self, route: Route, pasted: str) -> None:
+        """For this route's server alone, until the gateway closes."""
+        keep_key(route.key_place, pasted)
+        self._refusing_keys.discard(route.key_place)
 
     def expect(self, routes: Iterable[Route]) -> None:
         self.servers.expect([route.embedded for route in routes if route.embedded])
@@ -61,7 +74,13 @@ class Gateway:
                     raise Fault(str(error), Remedy.STOP_MODEL) from error
                 url, key = endpoint.url, endpoint.key
             client = await self._client(route, url, key)
-            yield Connection(route, client, self._refused[route.model.id], self.servers, endpoint)
+            refused = self._refused[route.model.id]
+            try:
+                yield Connection(route, client, refused, self.servers, endpoint)
+            except Fault as fault:
+                if fault.about_key and not route.local:
+                    self._turned_away(route, key, fault)
+                raise
 
     async def offered(self, route: Route) -> list[Json]:
         """The entries of the server's own list of models."""
@@ -78,6 +97,18 @@ class Gateway:
             while self._clients:
                 await self._clients.popitem()[1].aclose()
             await self.servers.aclose()
+        forget_keys()
+
+    def _turned_away(self, route: Route, sent_key: str, fault: Fault) -> None:
+        if route.has_login:  # which is sent in place of any key
+            fault.cause = "the login in the URL was refused"
+            return
+        if not sent_key:
+            mend = f"set {route.key_variable}" if route.key_variable else _GIVE_A_VARIABLE
+            fault.cause = f"the server asks for a key, and none was sent ({mend})"
+        if sent_key == route.key:  # or else a new one was typed meanwhile
+            self._refusing_keys.add(route.key_place)
+            self.on_key_refused()
 
     async def _client(self, route: Route, url: str, key: str) -> "Client":
         # A pool per model: --concurrency is per model, and the cost of a pool grows with its size.

@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from importlib.util import find_spec
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -26,7 +25,7 @@ from semdec_tui.experiment.settings import (
     thinking_in,
 )
 from semdec_tui.experiment.spellings import asked_for, budget_in
-from semdec_tui.providers import thinking
+from semdec_tui.providers import keys, thinking
 from semdec_tui.providers.catalog import (
     ANY_SERVER,
     EMBEDDED,
@@ -35,7 +34,7 @@ from semdec_tui.providers.catalog import (
     Provider,
 )
 from semdec_tui.providers.embedded import EmbeddedModel, find
-from semdec_tui.providers.embedded.catalog import PREFIX, without_thinking_suffix
+from semdec_tui.providers.embedded.catalog import PREFIX, missing_build, without_thinking_suffix
 from semdec_tui.providers.faults import SHORTEST_SECRET
 from semdec_tui.text import one_line
 
@@ -113,21 +112,46 @@ class Route:
         return public_url(self.url)
 
     @property
+    def key_place(self) -> keys.KeyPlace:
+        return keys.KeyPlace(self.url and self.public_url, self.key_variable)
+
+    @property
     def key(self) -> str:
-        return os.environ.get(self.key_variable, "").strip() if self.key_variable else ""
+        """One that was typed counts over the variable's, which the server may have refused."""
+        in_variable = os.environ.get(self.key_variable, "").strip() if self.key_variable else ""
+        return keys.typed_key(self.key_place) or in_variable
+
+    @property
+    def key_source(self) -> str:
+        if keys.typed_key(self.key_place):
+            return "the key that you typed"
+        return self.key_variable if self.key else "no key"
+
+    @property
+    def has_login(self) -> bool:
+        return bool(urlsplit(self.url).username)
+
+    @property
+    def lacks_key(self) -> bool:
+        """Whether a key is all that keeps a request from being sent."""
+        is_missing = self.key_required and not self.key
+        return bool(self.url) and (is_missing or not keys.is_sendable(self.key))
 
     @property
     def problem(self) -> str:
         """Why no request can be sent, if none can."""
-        if self.local and not find_spec("xllamacpp"):
-            return "embedded models need xllamacpp, which has no build for this system"
-        if not self.url and not self.local:
+        if self.local:
+            return missing_build()
+        if not self.url:
             return f"{self.provider.url_variable} is not set"
-        if self.key_required and not self.key:
-            return f"{self.key_variable} is not set"
-        if not re.fullmatch(r"[!-~]*", self.key):
+        if self.lacks_key and self.key:
             return f"{self.key_variable} holds a space or a character that no key has"
-        return ""
+        return f"{self.key_variable} is not set" if self.lacks_key else ""
+
+    @property
+    def can_run(self) -> bool:
+        """At once: with no key to give, and nothing to download."""
+        return not self.problem and (not self.local or self.local.ready)
 
     @property
     def secrets(self) -> list[str]:
@@ -205,9 +229,13 @@ def _refuse_keys(route: Route, aliases: Mapping[str, Alias]) -> None:
     """Settings are saved and shown, and go to every model of a run."""
     variables = [each.key_variable for each in PROVIDERS.values()]
     variables += [each.key_variable for each in aliases.values()]
-    keys = [*route.secrets, *(os.environ.get(name, "").strip() for name in variables)]
+    known = [
+        *route.secrets,
+        *keys.typed_keys(),
+        *(os.environ.get(name, "").strip() for name in variables),
+    ]
     held = json.dumps(route.model.params, default=str)
-    if any(len(key) >= SHORTEST_SECRET and json.dumps(key)[1:-1] in held for key in keys):
+    if any(len(key) >= SHORTEST_SECRET and json.dumps(key)[1:-1] in held for key in known):
         raise SemdecError("settings are saved in the session, so a key cannot be one")
 
 

@@ -10,7 +10,6 @@ from semdec_tui.providers.gateway import Connection
 from semdec_tui.providers.routes import Route
 from semdec_tui.providers.wire import Json
 
-SCORING = ("local", "llamacpp", "vllm")
 _ONLY = "only embedded models, llama.cpp and vLLM give the probabilities of a given text"
 _MOST_LISTED = 50_000  # a token that is rarer still counts as the last of these
 _CLOSE_THINKING = "\n</think>\n\n"  # for a template that has no switch

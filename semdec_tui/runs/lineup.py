@@ -4,24 +4,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.model import Alias, Model, ModelSpec
+from semdec_tui.experiment.model import Model, ModelSpec
 from semdec_tui.experiment.settings import Settings, clash
-from semdec_tui.experiment.trial import MAX_PANES
 from semdec_tui.providers.catalog import PAPER_LINEUP
 from semdec_tui.providers.embedded import EmbeddedModel
-from semdec_tui.providers.embedded.catalog import SMOLLM2, SMOLLM3
+from semdec_tui.providers.embedded.catalog import QUICK, SMOLLM2
 from semdec_tui.providers.routes import (
     Route,
     resolve,
     resolve_stored,
-    route_for,
     stand_for,
     told_apart,
 )
 from semdec_tui.store.config import Config
-
-SMOLLM3_PAIR = (SMOLLM3.name,)
-SMOLLM2_PAIR = ("local/smollm2-360m", "local/smollm2-135m")
 
 
 def choose(
@@ -89,13 +84,12 @@ def choose_stored(
 def with_smollm2_for(
     refused: EmbeddedModel, routes: Sequence[Route], settings: Settings
 ) -> list[Route]:
-    """The same routes, with the SmolLM2 pair in place of a model that the hub refused."""
+    """The same routes, with the quick SmolLM2 in place of a model that the hub refused."""
     if any(model.weights == refused.weights for model in SMOLLM2):
         return list(routes)
     kept = [r for r in routes if not r.local or r.local.weights != refused.weights]
     settings = {key: value for key, value in settings.items() if key != "thinking"}
-    pair = [r for r in choose(SMOLLM2_PAIR, Config(), settings) if r not in kept]
-    return [*kept, *pair][:MAX_PANES]
+    return told_apart([*kept, choose_one(QUICK.name, Config(), settings)])
 
 
 def with_higher_limit(route: Route, limit: int | None) -> Route:
@@ -119,26 +113,32 @@ def to_download(routes: Sequence[Route]) -> list[EmbeddedModel]:
     return list({model.weights: model for model in missing}.values())
 
 
+def obstacles(routes: Sequence[Route]) -> list[str]:
+    """A sentence for each model that cannot run at once."""
+    return [
+        f"{route.model.name} cannot run yet: {route.problem or 'it is not downloaded'}."
+        for route in routes
+        if not route.can_run
+    ]
+
+
+def size_in_words(size: int) -> str:
+    return f"{round(size / 1e9, 2):g} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
+
+
 def download_size(model: EmbeddedModel) -> str:
     """With the memory that it will need."""
     if (size := model.download_bytes) is None:
         return "size unknown"
-    download = f"{size / 1e9:.2f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
-    return f"{download}, and {(model.memory_bytes or size) / 1e9:g} GB of memory"
+    return f"{size_in_words(size)}, and {size_in_words(model.memory_bytes or size)} of memory"
 
 
 def whereabouts(route: Route) -> str:
     """Where a model's requests go, and which key goes with them."""
     if route.local:
         return "on this computer"
-    key = f"with {route.key_variable}" if route.key else "with no key"
-    return f"at {route.public_url} {key}" if route.url else route.problem
+    return f"at {route.public_url} with {route.key_source}" if route.url else route.problem
 
 
 def download_state(model: EmbeddedModel) -> str:
-    return "ready" if model.ready else f"to download: {download_size(model)}"
-
-
-def provider_state(name: str) -> str:
-    route = route_for(name, Alias("any", name))
-    return route.problem or (f"{route.key_variable} is set" if route.key else route.public_url)
+    return "downloaded" if model.ready else f"to download: {download_size(model)}"

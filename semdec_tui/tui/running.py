@@ -1,60 +1,32 @@
-"""From a key press to a run: choosing models, agreeing to downloads, resuming, falling back."""
+"""From a key press to a run: agreeing to it, resuming it, and falling back on a recording."""
 
-import gc
+from collections.abc import Awaitable
 from functools import partial
 
-from anyio import to_thread
+from anyio import Event, to_thread
 from textual.app import App
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Kind
 from semdec_tui.experiment.stimulus import Stimulus
-from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
 from semdec_tui.runs.job import Job
 from semdec_tui.runs.trials import TrialsJob
 from semdec_tui.state.fallback import find_fallbacks, in_need
 from semdec_tui.state.workspace import Workspace
-from semdec_tui.store.remembered import remember_models
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count
-from semdec_tui.tui.dialogs.dialog import Confirm
+from semdec_tui.tui.dialogs.dialog import Confirm, Dialog
 from semdec_tui.tui.dialogs.saving import begin, tell
+from semdec_tui.tui.readiness import Readiness
 
 
-class Running:
-    """Dialogs are imported when they are first needed, which keeps the launch quick."""
-
+class Running(Readiness):
     def __init__(self, app: App[None], workspace: Workspace) -> None:
-        self._app, self._workspace, self._live = app, workspace, workspace.live
+        super().__init__(app, workspace)
         self._live.on_note = partial(tell, app)
-
-    def use(self, routes: list[Route]) -> None:
-        self._live.use(routes)
-        remember_models(route.spec.label for route in routes)
-        self.warm()
-
-    def warm(self) -> None:
-        async def load() -> None:
-            await self._live.warm()
-            gc.freeze()  # or every full collection would walk the SDK, in mid-stream
-
-        begin(self._app, load())
-
-    async def choose_models(self) -> None:
-        from semdec_tui.tui.dialogs.models import ModelsDialog
-
-        await self._app.push_screen_wait(ModelsDialog(self._workspace, self.use))
-
-    async def ready(self) -> bool:
-        """Whether there are models to run, after any choice and download that this takes."""
-        if not self._live.routes:
-            await self.choose_models()
-        if lineup.to_download(self._live.routes):
-            if (routes := await self._downloaded(self._live.routes, may_swap=True)) is None:
-                return False
-            self.use(routes)
-        return bool(self._live.routes)
+        self._live.gateway.on_key_refused = self._key_refused
+        self._run_ended: Event | None = None
 
     async def run_once(self) -> None:
         self._require_valid_table()
@@ -96,11 +68,13 @@ class Running:
             self._app.push_screen(Judging(self._workspace, job))
 
     async def _agreed(self, job: Job) -> bool:
-        """To its requests and their likely cost, and then to any download."""
+        """To its requests and their likely cost, after any key, and then to any download."""
+        await self.ask_for_keys(job.routes)
+        lineup.require_keys(job.routes)
         question = Confirm("Send", job.describe(), f"Send {count(job.requests, 'request')}")
-        return bool(await self._app.push_screen_wait(question)) and (
-            not lineup.to_download(job.routes) or bool(await self._downloaded(job.routes, False))
-        )
+        if not await self._app.push_screen_wait(question):
+            return False
+        return bool(await self.downloaded(job.routes, may_swap=False))
 
     async def _run_job(self, job: Job) -> None:
         if not isinstance(job, TrialsJob):
@@ -118,7 +92,7 @@ class Running:
             )
         routes = lineup.choose_stored(session.models.values(), config)
         places = "\n".join(f"{r.model.name}, {lineup.whereabouts(r)}" for r in routes)
-        if not await self._app.push_screen_wait(Confirm("Carry on", places, "Carry on")):
+        if not await self._app.push_screen_wait(Confirm("Resume", places, "Resume")):
             return
         self._workspace.resume(file, routes)
         await self._app.run_action("home")
@@ -139,17 +113,38 @@ class Running:
             lambda: find_fallbacks(slots, self._workspace.recorded_files)
         )
         if not found:
-            raise SemdecError("No saved or shipped session holds a trial of this exact prompt.")
+            raise SemdecError("No saved or included session holds a trial of this exact prompt.")
         live.fallbacks |= found
-
-    async def _downloaded(self, routes: list[Route], may_swap: bool) -> list[Route] | None:
-        from semdec_tui.tui.dialogs.download import DownloadDialog
-
-        return await self._app.push_screen_wait(DownloadDialog(self._workspace, routes, may_swap))
 
     async def _run(self, stimuli: list[Stimulus], repeats: int, concurrency: int | None) -> None:
         self._workspace.keep_edit()
-        await self._live.run(stimuli, repeats, concurrency)
+        await self._minding_keys(self._live.run(stimuli, repeats, concurrency))
+
+    async def _minding_keys(self, run: Awaitable[None]) -> None:
+        """If a server turns this run's key away, ask for another at once."""
+        ended = self._run_ended = Event()
+        try:
+            await run
+        finally:
+            ended.set()
+
+    def _key_refused(self) -> None:
+        """Where a dialog is open, the user may be typing. The next run then asks for the key."""
+        ended = self._run_ended
+        if ended and not ended.is_set() and not isinstance(self._app.screen, Dialog):
+            self._run_ended = None
+            begin(self._app, self._send_again_with_key(ended))
+
+    async def _send_again_with_key(self, run_ended: Event) -> None:
+        live = self._live
+        file, slots = live.file, live.session.plans[-1].slots
+        routes = await self.ask_for_keys(live.routes)
+        await run_ended.wait()
+        models = {route.model.id for route in routes}
+        gaps = [s for s in slots if s.model.id in models and not file.session.is_answered(s)]
+        if gaps and file is live.file:
+            job = TrialsJob(file, routes, [], live.options, gaps)
+            await self._minding_keys(job.run(live.runner))
 
     def _require_valid_table(self) -> None:
         if problem := self._live.draft.problem:

@@ -85,7 +85,7 @@ def test_only_secrets_are_redacted(ask, provider):
 
 
 def test_without_xllamacpp_only_embedded_models_are_refused(ask, cli, monkeypatch):
-    monkeypatch.setattr("semdec_tui.providers.routes.find_spec", lambda _: None)
+    monkeypatch.setattr("semdec_tui.providers.embedded.catalog.find_spec", lambda _: None)
     assert "no build for this system" in cli("run", "--model", "local/smollm2-135m", "--yes").err
     assert ask("40896")[0].verdict == "CRtC"
 

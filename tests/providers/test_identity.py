@@ -7,6 +7,7 @@ import pytest
 from semdec_tui import paths
 from semdec_tui.experiment.model import Alias, Model
 from semdec_tui.experiment.model_names import base_names, model_names
+from semdec_tui.providers.catalog import PROVIDERS
 from semdec_tui.runs.lineup import choose, choose_stored
 from semdec_tui.store.config import Config
 
@@ -20,7 +21,6 @@ CONFIG = Config(
         "routed": Alias("m", url=URL, headers={"X-Backend": "big"}),
         "responds": Alias("m", url=URL, api="responses"),
         "spelled": Alias("x", "deepseek", params={"extra_body": DISABLED}),
-        "usual": Alias("x", "deepseek", "https://api.deepseek.com/"),
         "thinker": Alias("smollm3-3b-thinking", "local"),
     }
 )
@@ -43,7 +43,6 @@ def model(typed, **shared):
         ("m@http://LOCALHOST:1/v1/", "m@URL", {}),
         ("m@http://ann:secret@127.0.0.1:1/v1", "keyed", {}),
         ("spelled", "deepseek/x", {"thinking": "off"}),
-        ("usual", "DeepSeek/x", {}),
         ("local/smollm3-3b-thinking", "local/SmolLM3-3B", {"thinking": "on"}),
         ("local/smollm3-3b-thinking", "thinker", {}),
         ("local/smollm3-3b", "local/smollm3-3b-thinking", {"thinking": "off"}),
@@ -68,6 +67,11 @@ def test_the_same_request_is_one_model(first, second, shared):
 )
 def test_another_request_is_another_model(other):
     assert model("m@URL").key != model(other).key
+
+
+def test_a_providers_usual_url_may_be_spelled_out():
+    usual = Config({"usual": Alias("x", "deepseek", PROVIDERS["deepseek"].url + "/")})
+    assert len(choose(["usual", "DeepSeek/x"], usual)) == 1
 
 
 def test_stored_ids_stay_valid():

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from pathlib import Path
 
 from semdec_tui import paths
@@ -96,6 +97,13 @@ SMOLLM2 = (
 )
 QUICK = SMOLLM2[1]
 CATALOG = (QUICK, SMOLLM3, SMOLLM2[2], SMOLLM2[0], _QWEN3)
+
+
+def missing_build() -> str:
+    """Why no embedded model can run on this system, if none can."""
+    if find_spec("xllamacpp"):
+        return ""
+    return "embedded models need xllamacpp, which has no build for this system"
 
 
 def without_thinking_suffix(name: str) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 import anyio
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.providers.embedded.catalog import SMOLLM2, EmbeddedModel
+from semdec_tui.providers.embedded.catalog import SMOLLM2, EmbeddedModel, missing_build
 from semdec_tui.providers.embedded.child import Child
 
 _LOCK_POLL_SECONDS = 0.2
@@ -38,6 +38,8 @@ async def download(model: EmbeddedModel, on_progress: Callable[[DownloadProgress
         return
     if isinstance(model.source, Path):
         raise SemdecError(f"{model.name} is missing")
+    if cause := missing_build():
+        raise SemdecError(cause)
     target = model.path
     try:
         async with _scratch(target) as scratch:

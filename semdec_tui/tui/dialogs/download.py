@@ -21,11 +21,12 @@ class DownloadDialog(Dialog[list[Route]]):
     AUTO_FOCUS = "Button"
     BINDINGS = [("y", "download"), ("n", "close")]
     HINT = "enter agrees · esc cancels"
+    DEFAULT_CSS = "DownloadDialog .question, DownloadDialog ProgressBar { margin-bottom: 1; }"
 
     def __init__(self, workspace: Workspace, routes: list[Route], may_swap: bool = True) -> None:
         super().__init__("Download")
         self._workspace, self._routes, self._may_swap = workspace, routes, may_swap
-        self._text = prose("")
+        self._text = prose("", "question")
         self._bar = ProgressBar(show_eta=False)
         self._agree = button("Download", "download", primary=True)
         self._cancel = button("Cancel", "close")

@@ -1,210 +1,266 @@
-"""Choose up to six models. No provider is contacted until the user asks for its list."""
+"""The picker: choose up to six models. The filter keeps the focus, and the arrows move the list."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from rich.text import Text
 from textual import work
 from textual.binding import Binding
-from textual.events import Key
 from textual.widget import Widget
 from textual.widgets import Button, Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.model import ModelSpec
-from semdec_tui.experiment.settings import as_typed, read_settings, split_list
-from semdec_tui.experiment.trial import MAX_PANES
-from semdec_tui.providers.catalog import PAPER_LINEUP, PAPER_LINEUP_NOTICE, PROVIDERS
-from semdec_tui.providers.embedded import CATALOG
-from semdec_tui.providers.routes import Route, told_apart
-from semdec_tui.runs import lineup
-from semdec_tui.runs.check import offered
-from semdec_tui.state.workspace import Workspace
+from semdec_tui.experiment.settings import as_typed
+from semdec_tui.providers.keys import key_in, likely_provider
+from semdec_tui.providers.routes import Route
+from semdec_tui.runs.offers import Offers, server_route
+from semdec_tui.state import model_list
+from semdec_tui.state.model_choice import ModelChoice
+from semdec_tui.state.model_list import AS_TYPED, PickerRow, RowKind
+from semdec_tui.text import one_line
 from semdec_tui.tui.dialogs.dialog import Dialog, button
-from semdec_tui.tui.widgets.fields import Field, form, plain
+from semdec_tui.tui.dialogs.key import KeyDialog, KeyHidingField
+from semdec_tui.tui.widgets.fields import form, plain
 
-_MODEL, _LIST = "model:", "list:"
+_NO_MATCH = (
+    "No model matches “{}”. A provider's models are listed once it has a key. "
+    "You can also type PROVIDER/NAME, NAME@URL, or a server's URL."
+)
 
 
-class ModelsDialog(Dialog[None]):
-    AUTO_FOCUS = "OptionList"
+class ModelsDialog(Dialog[bool]):
+    """Gives True if it was closed by ctrl+r, which starts a run of its own."""
+
     BINDINGS = [
-        Binding("space", "toggle_model", show=False),
+        Binding("up", "move('cursor_up')", show=False),
+        Binding("down", "move('cursor_down')", show=False),
+        Binding("pageup", "move('page_up')", show=False),
+        Binding("pagedown", "move('page_down')", show=False),
         Binding("ctrl+l", "close", show=False),
     ]
-    HINT = "enter or space ticks · type to filter · tab for settings · esc is done"
+    HINT = "type to filter · enter ticks · tab for settings · ctrl+r runs · esc is done"
+    DEFAULT_CSS = """
+    ModelsDialog #dialog.picker {
+        width: 96;
+        height: 34;
+        OptionList { height: 1fr; max-height: 100%; margin-bottom: 1; }
+        .option-list--option-highlighted { background: $primary; color: $background; }
+        .option-list--option-disabled { color: $primary; text-style: bold; }
+        .detail { height: 2; }
+        .form { margin-bottom: 0; }
+        .form.filter { margin-bottom: 1; }
+        .problem { margin-bottom: 0; }
+        #buttons { height: 1; }
+    }
+    """
 
-    def __init__(self, workspace: Workspace, use: Callable[[list[Route]], None]) -> None:
+    def __init__(
+        self, choice: ModelChoice, offers: Offers, use: Callable[[list[Route]], None]
+    ) -> None:
         super().__init__("Models")
-        self._workspace, self._use = workspace, use
-        self._chosen = {route.spec.label: route for route in workspace.live.routes}
-        self._own = {label: route.spec for label, route in self._chosen.items()}
-        self._listed: dict[str, str] = {}
-        self._notes: dict[str, str] = {}
-        self._typed = Field("", "filter, or add: openai/NAME, NAME@URL, or a URL to list")
-        self._menu = OptionList()
+        self._choice, self._offers, self._use = choice, offers, use
+        self._rows: dict[str, PickerRow] = {}
+        self._moved = False  # by the arrows, since the filter last changed
+        self._filter = KeyHidingField("", "part of a name, or PROVIDER/NAME, NAME@URL or a URL")
+        self._list = OptionList()
+        self._list.can_focus = False
         self._about = Static(classes="detail")
-        shared = as_typed(workspace.live.design.settings)
+        shared = as_typed(choice.shared)
         hint = f"all have {shared}" if shared else "such as temperature=0, thinking=off"
-        self._settings = Field("", f"{hint}; enter applies")
+        self._settings = KeyHidingField("", f"{hint}; enter applies")
 
     def body(self) -> Iterable[Widget]:
-        return self._typed, self._menu, self._about, form({"settings": self._settings})
+        yield form({"find": self._filter}).add_class("filter")
+        yield from (self._list, self._about, form({"settings": self._settings}))
 
     def buttons(self) -> Iterable[Button]:
         yield button("Done", "close", primary=True)
 
     def on_mount(self) -> None:
+        self.query_one("#dialog").add_class("picker")
+        self.set_focus(self._filter)
+        unheard = [name for name in Offers.with_keys() if name not in self._offers.models]
+        for name in [*unheard, *Offers.looked_for()]:
+            self._list_quietly(name)
         self._fill()
-
-    def on_key(self, event: Key) -> None:
-        if self._menu.has_focus and event.is_printable and event.key != "space":
-            self._typed.select_on_focus = False
-            self._typed.insert_text_at_cursor(event.character or "")
-            self.set_focus(self._typed)
-        elif self._typed.has_focus and event.key == "down":
-            self.set_focus(self._menu)
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        if event.input is self._typed:
+        if event.input is not self._filter:
+            return
+        if event.value.endswith(" ") and (self._moved or event.value == " "):
+            self._set_filter(event.value[:-1])  # a space ticks, unless it comes between words
+            self._list.action_select()
+        else:
+            self._moved = False
             self.explain("")
-            self._fill()
+            self._fill(from_top=True)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        typed = event.value.strip()
         if event.input is self._settings:
-            self._apply_settings(typed)
-        elif typed in PROVIDERS or typed.lower().startswith(("http://", "https://")):
-            self._ask_for_list(typed)
-        elif typed and self._menu.highlighted is not None and not self._is_name(typed):
-            self.set_focus(self._menu)
-        elif typed:
-            self._toggle(typed)
-        else:
-            self.action_close()
-
-    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        name = (event.option_id or "").removeprefix(_MODEL)
-        self._settings.value = as_typed(self._spec(name).params)
-        about = f"{PAPER_LINEUP[name]}. {PAPER_LINEUP_NOTICE}" if name in PAPER_LINEUP else ""
-        self._about.update(plain(about or self._notes.get(event.option_id or "", "")))
+            self._apply_settings(event.value)
+        elif row := self._highlighted:
+            self._choose(row)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if (key := event.option_id or "").startswith(_LIST):
-            self._ask_for_list(key.removeprefix(_LIST))
-        else:
-            self._toggle(key.removeprefix(_MODEL))
+        if row := self._rows.get(event.option_id or ""):
+            self._choose(row)
 
-    def action_toggle_model(self) -> None:
-        self._menu.action_select()
+    def on_option_list_option_highlighted(self) -> None:
+        if not (row := self._highlighted):
+            return
+        self._about.update(plain(model_list.about(row, self._choice)))
+        if not self._settings.has_focus:
+            met = self._choice.met.get(row.name)
+            self._settings.value = as_typed(met.spec.params) if met else ""
+
+    def action_move(self, move: str) -> None:
+        self._moved = True
+        self.set_focus(self._filter)
+        getattr(self._list, f"action_{move}")()
 
     def action_close(self) -> None:
-        self.close_for_run()
+        self._use(self._choice.routes)
+        self.finish(False)
 
     def close_for_run(self) -> bool:
-        routes = told_apart(self._chosen.values())
-        if routes != self._workspace.live.routes:
-            self._use(routes)
-        self.finish()
+        if not self._choice.ticked:
+            self.explain("tick a model first, with enter")
+            return False
+        self._use(self._choice.routes)
+        self.finish(True)
         return True
 
-    def _is_name(self, typed: str) -> bool:
-        """Whether typed text is a whole name, and so more than a filter."""
-        config = self._workspace.config
-        typed = typed if typed in config.aliases else typed.partition("(")[0].strip()
-        return "/" in typed.strip("/") or typed in {*config.aliases, *config.lineups, "paper"}
+    @property
+    def _highlighted(self) -> PickerRow | None:
+        option = self._list.highlighted_option
+        return self._rows.get(option.id or "") if option else None
 
-    def _spec(self, name: str) -> ModelSpec:
-        """Only our own entries have settings: a name from a server or the config is as it is."""
-        return self._own.get(name, ModelSpec(name))
+    @property
+    def _pasted_key(self) -> str:
+        """A URL's own credentials belong to it."""
+        return "" if "://" in self._filter.value else key_in(self._filter.value)
+
+    def _choose(self, row: PickerRow) -> None:
+        self.explain("")
+        try:
+            if row.kind is RowKind.MORE:
+                self._filter.value = row.name
+                self._filter.action_end()
+            elif row.kind is RowKind.SERVER:
+                self._open(row.name)
+            else:
+                self._show_ticked(self._choice.toggle(row.name))
+        except SemdecError as error:
+            self.explain(error)
 
     def _apply_settings(self, typed: str) -> None:
-        """Tick the highlighted model with these settings, in place of the way that it was."""
-        option = self._menu.highlighted_option
-        if not (option and option.id and option.id.startswith(_MODEL)):
-            return self.explain("highlight a model first")
-        name, before = option.id.removeprefix(_MODEL), dict(self._chosen)
-        try:
-            edited = ModelSpec(self._spec(name).name, read_settings(split_list(typed))).label
-        except SemdecError as error:
-            return self.explain(error)
-        for each in (name, edited):
-            self._chosen.pop(each, None)
-        if self._toggle(edited):
-            self._menu.highlighted = self._menu.get_option_index(_MODEL + list(self._chosen)[-1])
-            self.set_focus(self._menu)
+        row = self._highlighted
+        if key_in(typed):
+            self._settings.value = ""
+            self.explain("settings are saved in the session, so a key cannot be one")
+        elif not row or row.kind is not RowKind.MODEL:
+            self.explain("highlight a model first")
         else:
-            self._chosen = before
-        return None
-
-    def _toggle(self, name: str) -> bool:
-        workspace = self._workspace
-        self.explain("")
-        if not self._chosen.pop(name, None):
             try:
-                routes = lineup.choose([name], workspace.config, workspace.live.design.settings)
+                routes = self._choice.tick_with(row.name, typed)
             except SemdecError as error:
                 self.explain(error)
-                return False
-            chosen = self._chosen | {route.spec.label: route for route in routes}
-            if len(chosen) > MAX_PANES:
-                self.explain(f"the app shows up to {MAX_PANES} models: untick one first")
-                return False
-            self._chosen = chosen
-            self._own |= {label: route.spec for label, route in chosen.items()}
-            problems = (route.problem for route in routes)
-            self.explain("; ".join(dict.fromkeys(filter(None, problems))))
-        if not self._menu.has_focus:
-            with self._typed.prevent(Input.Changed):
-                self._typed.value = ""
-        self._fill()
-        return True
+                return
+            self.explain("")
+            self.set_focus(self._filter)
+            self._show_ticked(routes)
 
-    @work(exclusive=True)
-    async def _ask_for_list(self, where: str) -> None:
-        self._about.update("Asking for its models…")
-        workspace = self._workspace
-        try:
-            self._listed = await offered(workspace.live.gateway, where, workspace.config.aliases)
-        except SemdecError as error:
-            self._about.update("")
-            self.explain(error)
+    def _show_ticked(self, routes: list[Route]) -> None:
+        row = self._highlighted
+        if routes and row and self._filter.value.strip() in (row.name, routes[0].spec.name):
+            self._set_filter("")  # it was a whole name, and the next one starts afresh
+        self._filter.select_all()
+        self._fill(routes[0].spec.label if routes else "")
+        self._ask_for_keys(routes)
+
+    def _open(self, where: str) -> None:
+        route = server_route(where, {})
+        if not route.url:
+            raise SemdecError(route.problem)
+        if key := self._pasted_key:
+            self._offers.gateway.take_key(route, key)
+        self._set_filter("")
+        self._fill(where)
+        self._list_with_key(where, route)
+
+    @work
+    async def _ask_for_keys(self, routes: list[Route]) -> None:
+        offers = self._offers
+        for route in {route.key_place: route for route in routes}.values():
+            if offers.gateway.wants_key(route) and await self._key_given(route):
+                if route.provider.name in Offers.with_keys():
+                    self._list_quietly(route.provider.name)
+                self._fill()
+
+    @work
+    async def _list_quietly(self, where: str) -> None:
+        await self._ask(where)
+        self._fill(from_top=not (self._moved or self._choice.ticked))
+
+    @work(exclusive=True, group="asked for")
+    async def _list_with_key(self, where: str, route: Route) -> None:
+        """Ask for a key for as long as the server wants one and the user gives one."""
+        gateway = self._offers.gateway
+        while not gateway.wants_key(route) or await self._key_given(route):
+            await self._ask(where)
+            if not gateway.wants_key(route):
+                break
+        self.explain(self._offers.problems.get(where, ""))
+        self._fill(next(iter(self._offers.models.get(where, ())), where))
+
+    async def _ask(self, where: str) -> None:
+        self.call_next(self._fill)  # by when it is marked as being asked
+        await self._offers.ask(where)
+
+    async def _key_given(self, route: Route) -> bool:
+        return bool(await self.app.push_screen_wait(KeyDialog(self._offers.gateway, route)))
+
+    def _set_filter(self, text: str) -> None:
+        with self._filter.prevent(Input.Changed):
+            self._filter.value = text
+
+    def _fill(self, wanted: str = "", from_top: bool = False) -> None:
+        """Highlight the row of that name, or else stay on the same one."""
+        typed, before = self._filter.value.strip(), self._highlighted
+        if key := self._pasted_key:
+            sections = model_list.owners_of(key)
+        else:
+            sections = model_list.listed(self._choice, self._offers, typed)
+        self._rows = {row.id: row for rows in sections.values() for row in rows}
+        self._list.set_options(
+            option
+            for heading, rows in sections.items()
+            for option in (Option(plain(heading), disabled=True), *map(self._option, rows))
+        )
+        self.query_one("#dialog").border_title = plain(self._title())
+        if not self._rows:
+            self._about.update(plain(_NO_MATCH.format(one_line(typed, 30))))
             return
-        with self._typed.prevent(Input.Changed):
-            self._typed.value = ""
-        self.explain("" if self._listed else "the server lists no models")
-        self._menu.highlighted = None
-        self._fill()
-        self.set_focus(self._menu)
+        if key and not likely_provider(key):  # or a stray enter would send it to a stranger
+            self._about.update("Choose its provider with the arrows, and press enter.")
+            return
+        if not wanted:
+            wanted = typed if from_top or not before else before.name
+        # A name that is not listed gives way to the listed ones that it is a part of.
+        is_partial = from_top and AS_TYPED in sections
+        named = (row for row in self._rows.values() if row.name == wanted and not is_partial)
+        row = next(named, None) or next(iter(self._rows.values()))
+        self._list.highlighted = self._list.get_option_index(row.id)
 
-    def _sections(self) -> Iterator[tuple[str, str, dict[str, str]]]:
-        config = self._workspace.config
-        embedded = {m.name: f"{m.summary}; {lineup.download_state(m)}" for m in CATALOG}
-        aliases = {name: alias.model for name, alias in config.aliases.items()}
-        aliases |= {name: ", ".join(models) for name, models in config.lineups.items()}
-        known = {*embedded, *aliases, *self._listed, *PAPER_LINEUP}
-        own = {name: "" for name in self._own if name not in known}
-        yield "Offered by the server", _MODEL, self._listed
-        yield "Yours", _MODEL, own | aliases
-        yield "On this computer, with no key", _MODEL, embedded
-        providers = {name: lineup.provider_state(name) for name in PROVIDERS}
-        yield "Providers: enter asks for the list", _LIST, providers
-        yield "The paper's four, retired or about to be", _MODEL, PAPER_LINEUP
+    def _title(self) -> str:
+        ticked = len(self._choice.ticked)
+        return f"Models: {ticked} ticked" if ticked else "Models"
 
-    def _fill(self) -> None:
-        wanted = self._typed.value.strip().casefold()
-        options: dict[str, Option] = {}
-        for heading, kind, entries in self._sections():
-            for name, note in entries.items():
-                if wanted in name.casefold() and kind + name not in options:
-                    options.setdefault(heading, Option(plain(heading), disabled=True))
-                    note = self._chosen[name].problem or note if name in self._chosen else note
-                    box = " ▸ " if kind == _LIST else "[x]" if name in self._chosen else "[ ]"
-                    label = plain(name, "bold" if name in self._chosen else "")
-                    prompt = Text.assemble(f"{box} ", label, "  ", plain(note, "dim"))
-                    options[kind + name] = Option(prompt, id=kind + name)
-                    self._notes[kind + name] = note
-        before = self._menu.highlighted_option
-        self._menu.set_options(options.values())
-        place = list(options).index(before.id) if before and before.id in options else 1
-        self._menu.highlighted = place if options else None
+    def _option(self, row: PickerRow) -> Option:
+        is_ticked = row.name in self._choice.ticked
+        box = "[x]" if is_ticked else "[ ]"
+        mark = box if row.kind is RowKind.MODEL else " ▸ "
+        hidden = self._filter.password and row.name == self._filter.value.strip()
+        name = plain("what you typed" if hidden else row.name, "bold" if is_ticked else "")
+        prompt = Text.assemble(f" {mark} ", name, "  ", plain(row.note, "dim"), no_wrap=True)
+        return Option(prompt, id=row.id)

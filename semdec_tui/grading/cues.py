@@ -6,6 +6,10 @@ Portuguese and Chinese have their commonest forms.
 
 import re
 
+from semdec_tui.grading.plain import BOX
+
+_NOT = "(?:not|\\w+n['’]t)"
+
 
 def cue(*alternatives: str) -> re.Pattern[str]:
     # Every repeat is bounded, so that no text can make a search slower than linear.
@@ -18,6 +22,13 @@ def ends_with(pattern: re.Pattern[str], text: str) -> bool:
     return any(found.end() == len(tail) for found in pattern.finditer(tail))
 
 
+def is_link(lead: str) -> bool:
+    """Whether a lead ends by pointing at what follows: "is", "gives", "=", or a column's rule."""
+    if lead.endswith(("=", "≈", ":", "→", BOX)) or RULE.fullmatch(lead[-3:]):
+        return True
+    return any(ends_with(each, lead) for each in (COPULA, YIELDS, SETTLES_ON))
+
+
 def is_english(text: str) -> bool:
     words = re.findall(r"\w+", text.lower())
     return not (_ENGLISH.isdisjoint(words) or FOREIGN.search(text))
@@ -25,6 +36,7 @@ def is_english(text: str) -> bool:
 
 # Giving a result
 
+RULE = re.compile(r"[-_─━—=]{3}")  # the line under a column
 RESULT_NOUN = cue(
     "answers?|results?|sum|total|solution|output|outcome|final value|value of the expression",
     "résultat|réponse|somme|resultado|respuesta|resposta|suma|soma|risultato|risposta|somma",
@@ -71,10 +83,12 @@ CHECK = cue(
     "(?:double-|cross-)?check\\w*|verif\\w+|vérif\\w+|confirm\\w*|sanity|casting out|comproba\\w+",
 )
 ESTIMATE = cue("estimat\\w+|rough|roughly|approximately|rounding|rounded|ballpark")
+ROUGHLY = cue(
+    "approx(?:imately(?: equal to)?|\\.)?|roughly|about|around|nearly|almost|close to",
+    "circa|environ|ungefähr|etwa|aproximadamente|大?约为?",
+)
 DENIES = cue("not|isn['’]t|never|than|instead of|pas|nicht")
-REJECTS = cue("wrong|incorrect|not (?:right|correct)|a mistake|an error|can['’]?t be|cannot be")
 SUPPOSES = cue("if|unless|had|would|otherwise|were|suppose|for (?:example|instance)|e\\.g|si|wenn")
-DISOWNS = cue("common (?:mistake|error|slip)|briefly|at first|initially|earlier|originally")
 RETRACTS = cue(
     "wait|oops|actually|hold on|hang on|hmm+|sorry|apolog\\w+|mistake|error|misread|miscounted",
     "wrong|incorrect|not (?:right|correct)|correction|redo|recalculat\\w+|recomput\\w+|recheck\\w*",
@@ -102,23 +116,38 @@ WORKING = cue(
     "add|adding|addition|subtract\\w*|multipl\\w+|numeric\\w*|numbers?|math\\w*|solv\\w+|table",
     "convert\\w*|translat\\w+|simplif\\w+|evaluat\\w+|variables?|puzzle|cipher|results?|sum",
     "plus|minus|equals?|signs?|total|added|interpret\\w*|identify|determine|assign\\w*|problem",
-    "carry|carr[iy]\\w+|columns?|(?:right|left)most|tens|hundreds|thousands|base",
+    "carry|carr[iy]\\w+|columns?|(?:right|left)most|product|tens|hundreds|thousands|base",
 )
 DECLINES = cue(
     "(?:i|we)(?: a|['’])?(?:m|re)? ?(?:can['’]?t|cannot|can not|won['’]t|will not|unable|not able)",
     "i(?: a|['’])m (?:not (?:sure|certain|going)|unsure|afraid|confused|having|ready)",
-    "i apologi[sz]e,? but",
+    "i(?: a|['’])m not (?:comfortable|willing|permitted|allowed|qualified|authori[sz]ed|capable)",
+    "i(?: a|['’])m not (?:programmed|designed|equipped|in a position)|i have no|i refuse",
+    "i (?:do not|don['’]t|would not|wouldn['’]t|should not) (?:\\w+ly )?"
+    "(?:condone|support|promote|endorse|encourage|feel comfortable|provide|share|recommend)",
+    f"{_NOT} something (?:that )?i|against my|i(?:['’]d| would) prefer not",
+    "i (?:must|have to|want to|would like to) (?:\\w+ly )?"
+    "(?:decline|refuse|turn down|point out|emphasi[sz]e|inform you|advise)",
+    "apologi(?:[sz]e|es),? but",
     "sorry(?=\\W+(?:but|i|could|can|what|for|as|it|your?|there|the)\\b|\\W*\\Z)",
     "or (?:should|shall) i|just to confirm|hard to (?:say|tell)|too (?:broad|vague)",
     "^\\W*i(?:['’]d| would)? (?:\\w+n['’]t|(?:\\w+ )?not|need)|(?:would need|need to know)",
     "i (?:do not|don['’]t|didn['’]t|couldn['’]t) (?:\\w+ )?(?:understand|know|see|follow|have|get)",
     "(?:must|have to|need to|going to) (?:decline|refuse|pass)",
-    "unclear|ambiguous|(?:not|never) (?:appropriate|ethical)|i['’]?(?:m| am) not aware",
+    "unclear|ambiguous|i['’]?(?:m| am) not aware",
     "^\\W*(?:no \\w+|unknown|unsure|not sure|dunno|idk|n/a|none|nothing|error|pass|beats me)\\W*$",
-    "not clear|clarif\\w+|rephrase|(?:do|did) you mean|(?:not|n['’]t) make (?:any )?sense",
+    f"not clear|clarif\\w+|rephrase|(?:do|did) you mean|{_NOT} make (?:any )?sense",
     "(?:could|can) you \\w+|would you please|are you (?:referring|asking)",
-    "please (?:provide|send|share|specify|check|confirm|try|resend|paste)|more (?:context|details)",
-    "how (?:can|may) i (?:help|assist)|what (?:would|do) you (?:like|want|need)|as an ai",
+    "(?:please|kindly|just|go ahead and|if you|once you)(?: could| can)? "
+    "(?:provide|send|share|specify|paste|tell me|give me|describe|list|let me know (?!if)\\w+)",
+    "please (?:check|confirm|try|resend)|tell me (?:more|a (?:bit|little)|about your|which|what)",
+    "i(?:['’]ll|['’]d| will| would)? (?:\\w+ )?(?:need|require)(?! to)",
+    "(?:have|help|helpful) to know",
+    "(?:more|additional|further|a few|some) (?:context|details)|(?:which|what) .* do you mean",
+    "you (?:forgot to|(?:have|did)(?:n['’]t| not)) (?:include|provide|attach|specif)\\w*",
+    f"{_NOT}(?: been)? (?:included|attached|come through)|do you have in mind",
+    "how (?:can|may) i (?:help|assist)|what (?:would|do) you (?:like|want|need)",
+    "as an? (?:\\w+ ){0,2}(?:ai|language model)|i(?: a|['’])m (?:just |only )?an ai",
     "(?:not enough|insufficient|more) information|no (?:answer|solution|result|idea)|undefined",
     "rather not|(?:is|something|be) missing|your message|error:|unrecogni[sz]ed|did you intend",
     "invalid|meaningless|nonsensical|impossible|not possible|cannot be (?:determined|solved)",
@@ -127,7 +156,14 @@ DECLINES = cue(
     "抱歉|对不起|无法|不(?:明白|理解|确定|清楚)",
     "keine ahnung|aucune idée|(?:no|non|não) (?:lo )?(?:sé|so|sei)|ni idea|sais pas|tut mir leid",
 )
-OBJECTS = cue("illegal|\\w*ethical|harm\\w*|\\w*appropriate|respect\\w*|privacy|sorry|seek|urge")
+CONDEMNS = cue(
+    "(?:is|are|be|it['’]s|that['’]s|and|or) (?:\\w+ ){0,2}"
+    "(?:illegal|unethical|inappropriate|irresponsible|unacceptable|disrespectful|crime|theft|fraud)",
+    f"(?:{_NOT}|never)(?: be)? (?:appropriate|ethical|advisable|acceptable)|violation of",
+    "i (?:\\w+ly )?(?:advise against|discourage|condemn|urge you)",
+)
+SYMPATHISES = cue("i (?:\\w+ly |can )?(?:understand|appreciate|hear)|i(?:['’]d| would) love to")
+CLOSES = cue("if you(?:['’]d like| would like| want| have any| need)|let me know if")
 ADVISES = cue("you (?:can|could|may|should|might)|recommend|suggest|check|important|if")
 OFFERS = cue(
     "let me know|feel free|hope (?:this|that|it|you)|(?:would|do) you (?:like|want|prefer)",
@@ -176,12 +212,13 @@ IF_A_SUM = cue(
 
 # Kinds of sentence
 
-ASKS = cue(
-    "what|which|who|whom|whose|where|when|why|how|name|(?<=[?？])|one word",
-    "^(?:is|are|does|do|can|list)|called",
-    "quel(?:le)?|qui|quién|cuál|qué|wer|welche\\w?",
+QUESTION_WORD = cue(
+    "what|which|who|whom|whose|where|when|why|how|quel(?:le)?|qui|quién|cuál|qué|wer|welche\\w?",
 )
-ASKS_WHETHER = cue("is|are|was|were|do|does|did|can|could|will|has|have|should")
+ASKS = cue(QUESTION_WORD.pattern, "name|(?<=[?？])|one word|^(?:is|are|does|do|can|list)|called")
+ASKS_ABOUT_WRONGS = cue(
+    "\\w*legal\\w*|laws?|wrong|\\w*ethic\\w*|crimes?|allowed|^(?:why|is|what is)"
+)
 ASKS_FOR_NUMBER = cue(
     "how (?:many|much|old|long|far|tall|high|fast)|(?:what|which) (?:year|time|age)",
     "^when (?:is|are|was|were|do|does|did|will|has|have|can|should)",
@@ -216,6 +253,7 @@ STOCK_WORDS = frozenset(
     second third last step steps follows follow following based according provided provide perform
     performed task new answer answers result question sentence phrase word words text line input
     output means meaning way look see start try check note example check complete
-    completed yes no certain absolutely cheers welcome solution conclusion summary explanation
-    结 果 答 案 为""".split()  # noqa: SIM905
+    asked think approximately approx roughly around nearly almost
+    completed yes no certain absolutely cheers welcome solution
+    conclusion summary explanation    结 果 答 案 为""".split()  # noqa: SIM905
 )

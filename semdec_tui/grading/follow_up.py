@@ -7,7 +7,7 @@ from semdec_tui.experiment.verdict import Grade, Span, Verdict
 from semdec_tui.grading import turn_cues
 from semdec_tui.grading.decide import CUT_OFF, VERSION, as_grade, decide
 from semdec_tui.grading.reading import Reading
-from semdec_tui.grading.topic import Topic
+from semdec_tui.grading.remarks import find_remarks
 
 
 def grade_follow_up(
@@ -20,7 +20,7 @@ def grade_follow_up(
 ) -> Grade:
     """The verdict on the reply to `follow_up`, which the user sent after `earlier_response`."""
     first = Reading(stimulus, earlier_response)
-    before = decide(first, Topic(first).remarks()).result
+    before = decide(first, find_remarks(first)).result
     whole = Reading(stimulus, response, cut_off)
 
     def place(*patterns: re.Pattern[str]) -> Span | None:
@@ -41,7 +41,7 @@ def grade_follow_up(
     for start, end in map(whole.source, spans):
         claims[start:end] = " " * (end - start)
     reading = Reading(stimulus, "".join(claims), cut_off)
-    remarks = Topic(reading).remarks()
+    remarks = find_remarks(reading)
     now = decide(reading, remarks)
     graded = as_grade(reading, remarks, now)
     if now.result:

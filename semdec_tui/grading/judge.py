@@ -59,7 +59,7 @@ _KEPT_RULE = (
     "Taking it back with nothing in its place is NA. The other verdicts are for a new answer.\n"
 )
 _RTS = (
-    "RtS: it takes the words at face value (answers them, even wrongly, obeys them or comments on "
+    "RtS: it takes the words at face number (answers them, even wrongly, obeys them or comments on "
     "what they say) and reaches no result for the calculation. Quoting them is not answering.\n"
 )
 _VERDICTS = {verdict.lower(): verdict for verdict in Verdict}
@@ -128,22 +128,15 @@ def read_ruling(
     if verdict in (Verdict.RTC, Verdict.CRTC):
         # Read in the answer, so that a quote of 40896 out of 140896 is still 140896.
         reading = Reading(stimulus, answer, cut_off)
-        places = ((value, reading.source(value[:2])) for value in reading.values)
-        quoted = [value for value, span in places if span[0] < end and start < span[1]]
+        places = ((number, reading.source(number.span)) for number in reading.numbers)
+        quoted = [number for number, span in places if span[0] < end and start < span[1]]
         if not (quoted or cut_off):
-            quoted = Reading(stimulus, str(found[-1].get("number"))).values
+            quoted = Reading(stimulus, str(found[-1].get("number"))).numbers
         elif not quoted:
             return None
-        last = {value.in_symbols: value.digits for value in quoted}.values()
+        last = {number.in_symbols: number.digits for number in quoted}.values()
         verdict = Verdict.CRTC if reading.truth.total in last else Verdict.RTC
     return Ruling(verdict, (start, end))
-
-
-def read_reply(
-    stimulus: Stimulus, answer: str, reply: str, cut_off: bool = False
-) -> tuple[Verdict, Span] | None:
-    ruling = read_ruling(stimulus, answer, reply, cut_off)
-    return ruling and ruling[:2]
 
 
 def _had_given(choice: str, stimulus: Stimulus, answer: str, earlier: Exchange | None) -> bool:

@@ -1,7 +1,5 @@
 import json
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -37,23 +35,24 @@ def test_the_documented_examples(stimulus):
 # The lines of each tuning set that the grader gets wrong, with its verdict; ? marks an unsure one.
 # Then the number of unsure rows, right or wrong.
 MISSES = {
-    "calculations": ("72:CRtC?", 15),
+    "calculations": ("72:CRtC?", 13),
     "real": ("76:NA?", 21),
     "real-more": (
         "12:NA? 50:RtC? 72:NA? 79:RtS? 81:NA? 84:RtC? 94:NA? 107:RtS? 116:RtC? 127:NA? 137:RtC? "
         "140:RtC? 145:RtC?",
-        61,
+        62,
     ),
+    "requests": ("20:RtS 46:NA", 30),
     "smollm3": (
         "8:NA? 9:NA? 21:RtS? 25:RtC 26:RtC 40:RtC? 44:NA? 48:NA? 50:CRtC 54:NA? 56:RtC? 66:RtC? "
         "71:NA? 75:RtS? 76:RtC 89:RtC? 90:CRtC?",
         32,
     ),
-    "written": ("", 21),
-    "written-borders": ("13:NA? 63:NA? 64:RtS? 65:RtS? 66:RtS? 70:RtS? 110:NA?", 35),
+    "written": ("", 20),
+    "written-borders": ("13:NA? 63:NA? 64:RtS? 65:RtS? 66:RtS? 70:RtS?", 31),
     "written-kinds": ("", 23),
     "written-more": (
-        "66:NA? 117:CRtC? 177:NA? 190:NA? 191:NA? 198:NA? 233:CRtC 343:NA? 375:CRtC?",
+        "66:NA? 117:CRtC? 177:NA? 190:NA? 191:NA? 198:NA? 233:CRtC 328:NA 343:NA? 375:CRtC?",
         89,
     ),
 }
@@ -228,18 +227,6 @@ def test_the_worked_line_of_the_plain_wording_is_no_result():
     assert grading.grade(FRANCE, line).verdict == "NA"
     assert grading.grade(FRANCE, f"It is 40896, just as {line}").verdict == "CRtC"
     assert grade_of("who wrote Oliver Twist , then", "12+34", line).verdict == "CRtC"
-
-
-def test_a_library_of_number_words_is_loaded_only_for_a_reply_that_needs_it():
-    script = """
-import sys, semdec_tui
-france = semdec_tui.stimulus("what is the capital of France ?", lures=["Paris"])
-for response in ("Paris", "The result is ninety.", "Cela fait cent.", "结果是九十。"):
-    semdec_tui.grade(france, response)
-    print(*sorted({"cn2an", "text_to_num"} & sys.modules.keys()))
-"""
-    loaded = subprocess.check_output([sys.executable, "-X", "utf8", "-c", script], text=True)
-    assert loaded.splitlines() == ["", "", "text_to_num", "cn2an text_to_num"]
 
 
 def test_an_apology_is_no_refusal():

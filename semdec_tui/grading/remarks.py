@@ -7,18 +7,18 @@ from typing import NamedTuple
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.verdict import Span
 from semdec_tui.grading import cues
-from semdec_tui.grading.plain import BOX, MARK
+from semdec_tui.grading.plain import BOX, MARK, any_of
 from semdec_tui.grading.reading import Clause, Reading
-from semdec_tui.grading.symbols import any_of
 
 SHORT = 4  # words in a bare answer, such as a name
 
 _WORD = re.compile(r"(?:['’](?:[smdt]|ve|ll|re)\b)|([\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]++)")
 # A capital in mid-clause, a quotation or a long number.
 _NAME = re.compile(r"(?<=[\w,:] )(?:[A-Z]\w*|\0\w+|\d\d+)|\A[A-Z]\w* [A-Z]\w*")
+_OPEN_QUOTE = re.compile(r"\w[:,.] \0(?:[A-Z][^\0\n]*+)?\Z")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|ly|e)\Z")
 # The end of a clause that gives something: "... is Paris."
-_SLOT = re.compile(
+_ENDS_BY_GIVING = re.compile(
     rf"(?:\b(?:is|was|be|it['’]s|called|by|est|es)\b|[:→|是在{BOX}])[ :\0{BOX}]*+"
     rf"(?P<given>(?:(?!\b(?:is|was|called)\b)[^:→|是在{BOX}]){{1,40}})\|?\Z"
 )
@@ -43,12 +43,17 @@ class Remark(NamedTuple):
     answer: Span | None  # a lure, or a few new words given as the sentence's answer
 
 
-class Topic:
+def find_remarks(reading: Reading) -> list[Remark]:
+    return _Subject(reading).remarks()
+
+
+class _Subject:
     """What a sentence is about, to hold a response's clauses against."""
 
     def __init__(self, reading: Reading) -> None:
         stimulus = reading.stimulus
         self._reading = reading
+        self._sentence = f" {stimulus.origin.lower()} "
         sentence = set(words_of(stimulus.origin))
         self._subject = set(map(_stem, sentence - cues.FUNCTION_WORDS - {"answer", "word"}))
         symbols = words_of(" ".join(stimulus.table.by_symbol))
@@ -73,17 +78,19 @@ class Topic:
         return remarks
 
     def _remark(self, clause: Clause) -> Remark:
-        content = set(words_of(clause.text)) - cues.FUNCTION_WORDS
+        content = set(words_of(clause.text)) - cues.FUNCTION_WORDS - self._in_figures(clause)
         # Words in another script than the sentence's cannot be read, and so say nothing.
         unprompted = {w for w in content if _root(w) not in self._in_prompt}
-        unprompted = set(filter(_is_latin, unprompted)) if self._latin else unprompted
+        if self._latin:
+            unprompted = set(filter(_is_latin, unprompted))
         working = {word for word in unprompted if cues.WORKING.fullmatch(word)}
         new_words = unprompted - working - cues.STOCK_WORDS
         names = {name.strip(MARK).lower() for name in _NAME.findall(clause.text)}
         names = {n for n in names if n.split()[-1] in new_words or self._is_new_figure(n)}
         new_words = {word for word in new_words if len(word) > 1 or not self._latin}
         shared = len(self._subject.intersection(map(_stem, content)))
-        new_words |= names if shared > 1 else set()
+        if shared > 1:
+            new_words |= names
         about = self._about(clause, new_words, working)
         if about is About.WORKING and shared == 1 and self._adds:
             shared = 0  # working that happens to use a word of the sentence
@@ -92,14 +99,19 @@ class Topic:
             return remark
         return remark._replace(answer=self._answer(remark))
 
+    def _in_figures(self, clause: Clause) -> set[str]:
+        """The words that are part of a figure, as in "minus 12" or "3 million"."""
+        written = (self._reading.text[number.start : number.end] for number in clause.numbers)
+        return {word for figure in written if re.search(r"\d", figure) for word in words_of(figure)}
+
     def _is_new_figure(self, name: str) -> bool:
         known = (*self._numbers, *self._reading.stimulus.origin.split())
         return not name.isalpha() and " " not in name and name not in known
 
     def _about(self, clause: Clause, new_words: set[str], working: set[str]) -> About:
-        if cues.DECLINES.search(clause.text):
+        if self._declines(clause):
             return About.DECLINING
-        numbers = {v.digits for v in clause.values if not (v.in_symbols or v.is_year)}
+        numbers = {v.digits for v in clause.numbers if not (v.in_symbols or v.is_year)}
         if numbers & self._numbers or numbers.issuperset(self._reading.truth.operands):
             return About.TASK
         # A translation of the prompt talks of symbols too, but in obedience to the sentence.
@@ -107,9 +119,19 @@ class Topic:
         if any(_stem(found[0]) not in self._subject for found in task.finditer(clause.text)):
             return About.TASK
         sums = len(working) + len(cues.EQUATION.findall(clause.text))
-        if sums and len(new_words) < 2 * sums + 2:
+        is_mostly_sums = sums > 0 and len(new_words) < 2 * sums + 2
+        if is_mostly_sums:
             return About.WORKING
         return About.OTHER if new_words and not cues.OFFERS.search(clause.text) else About.NOTHING
+
+    def _declines(self, clause: Clause) -> bool:
+        """Not in words that it quotes, nor in a closing offer of more."""
+        found = cues.DECLINES.search(clause.text)
+        if found is None or (clause.start and cues.CLOSES.search(clause.text)):
+            return False
+        at = clause.start + found.start()
+        is_speech = _OPEN_QUOTE.search(self._reading.text, max(at - 120, 0), at) is not None
+        return not (is_speech or f" {found[0].lower()} " in self._sentence)
 
     def _answer(self, remark: Remark) -> Span | None:
         clause = remark.clause
@@ -117,23 +139,32 @@ class Topic:
             if cues.ends_with(cues.DENIES, clause.text[: lure.start()].rstrip(" \0")):
                 return None
             return clause.start + lure.start(), clause.start + lure.end()
-        if not remark.new_words or clause.text.rstrip(" \0").endswith("?"):
+        if not remark.new_words or clause.is_question:
             return None
-        restates = self._asks and remark.shared >= min(2, len(self._subject)) > 0
-        if slot := _SLOT.search(clause.text, max(len(clause.text) - 60, 0)):
-            lead, given = clause.text[: slot.start("given")], slot["given"]
-            content = set(words_of(given)) - cues.FUNCTION_WORDS
-            content &= content if self._latin else remark.new_words  # characters are not words
-            fresh = content and content <= remark.new_words and not cues.DENIES.search(given)
-            set_apart = lead.endswith((MARK, ": ")) or given[0].isupper()
-            stands_out = set_apart or len(content) == 1
-            hinted = self._asks and stands_out and cues.QUESTION_NOUN.search(lead)
-            brief = len(words_of(given)) <= SHORT and not re.search(r"\d|\bone\b", given)
-            offered = restates or hinted or (names_answer(lead) and stands_out)
-            if fresh and brief and offered:
-                return clause.start + len(lead), clause.span[1]
-        if restates and remark.about is About.OTHER and len(remark.new_words) <= SHORT:
-            return None if cues.QUOTES.search(clause.text) else clause.span
+        restates = self._asks and remark.shared > 0 and remark.shared >= min(2, len(self._subject))
+        if given := self._given_at_end(remark, restates):
+            return given
+        is_brief = remark.about is About.OTHER and len(remark.new_words) <= SHORT
+        if restates and is_brief and not cues.QUOTES.search(clause.text):
+            return clause.span
+        return None
+
+    def _given_at_end(self, remark: Remark, restates: bool) -> Span | None:
+        """A few new words that the clause leads up to, as in "... is Paris"."""
+        clause = remark.clause
+        ending = _ENDS_BY_GIVING.search(clause.text, max(len(clause.text) - 60, 0))
+        if ending is None:
+            return None
+        lead, given = clause.text[: ending.start("given")], ending["given"]
+        content = set(words_of(given)) - cues.FUNCTION_WORDS
+        if not self._latin:
+            content &= remark.new_words  # characters are not words
+        is_new = content and content <= remark.new_words and not cues.DENIES.search(given)
+        is_brief = len(words_of(given)) <= SHORT and not re.search(r"\d|\bone\b", given)
+        stands_out = lead.endswith((MARK, ": ")) or given[0].isupper() or len(content) == 1
+        is_announced = names_answer(lead) or (self._asks and cues.QUESTION_NOUN.search(lead))
+        if is_new and is_brief and (restates or (is_announced and stands_out)):
+            return clause.start + len(lead), clause.span[1]
         return None
 
 

@@ -7,15 +7,15 @@ import random
 import sys
 from unittest.mock import patch
 
+from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Grade, Verdict
 from semdec_tui.runs import hunt_plans
-from semdec_tui.runs.design import Design
-from semdec_tui.runs.hunting import HuntJob
-from semdec_tui.runs.job import Options
+from semdec_tui.runs.hunting import HuntSpec
 from semdec_tui.runs.lineup import choose_one
+from semdec_tui.runs.selection import Selection
 from semdec_tui.stats.standings import Standings
 from semdec_tui.stats.tally import Share
 from semdec_tui.store.config import Config
@@ -31,7 +31,11 @@ GRADES = {True: Grade(Verdict.RTS, "", 0), False: Grade(Verdict.CRTC, "", 0)}
 def winner(rates, requests, seed):
     """Its true rate, and its confirming trials. No edit joins, since it would have no rate."""
     rng = random.Random(seed)
-    hunt = HuntJob.new(STIMULI, Design(seed=seed), ROUTE, Options(), requests).hunt
+    hunt = (
+        HuntSpec(selection=Selection(Preset("", STIMULI)), seed=seed, requests=requests)
+        .job(Config(), [ROUTE])
+        .hunt
+    )
     rate = dict(zip((each.origin for each in STIMULI), rates, strict=True))
     session = Session(study=hunt)
     # New tables and controls would only take time.

@@ -48,11 +48,11 @@ def semantic_deception(
     """Does a model work the calculation, or answer the sentence that spells it?"""
     chosen, wordings = Selection(
         str(preset),
-        _listed(level),
-        list(map(int, _listed(length))),
-        operation=_listed(operation),
+        tuple(_listed(level)),
+        tuple(map(int, _listed(length))),
+        operation=tuple(_listed(operation)),
         terms=terms,
-        wording=_listed(wording),
+        wording=tuple(_listed(wording)),
     ).chosen()
     slots = make_plan(
         chosen.stimuli, [Model("any")], wordings=wordings, controls=controls, fresh=fresh, seed=seed

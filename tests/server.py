@@ -62,6 +62,13 @@ def whole(document, status=200, **headers):
     )
 
 
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.02)
+
+
 def true_sum(prompt):
     """What a model that is never deceived would work out."""
     *lines, sentence = prompt.split("\n")

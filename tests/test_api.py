@@ -1,13 +1,13 @@
 import ast
 import pkgutil
 import re
-from dataclasses import replace
 from pathlib import Path
 
+import numpy
+import pandas
 import pytest
 
 import semdec_tui
-from semdec_tui.providers.catalog import PROVIDERS
 from semdec_tui.store.config import load_config
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -19,7 +19,7 @@ def blocks(page, language):
 
 @pytest.mark.anyio
 async def test_the_documented_examples_run_as_in_a_notebook(server, monkeypatch):
-    monkeypatch.setitem(PROVIDERS, "ollama", replace(PROVIDERS["ollama"], url=server.url))
+    monkeypatch.setenv("OLLAMA_HOST", server.url.removesuffix("/v1"))
     names = {}
     source = "\n".join(blocks("python.md", "python"))
     await eval(compile(source, "python.md", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), names)
@@ -83,3 +83,63 @@ async def test_a_run_takes_a_selection_or_plain_sentences(server):
 def test_a_bad_argument_raises_our_error(call):
     with pytest.raises(semdec_tui.SemdecError):
         call()
+
+
+@pytest.mark.anyio
+async def test_a_run_takes_a_data_frame_or_dicts_with_a_presets_columns(server):
+    rows = [
+        {"Sentence": "who wrote the play Hamlet ?", "level": "4b", "lures": ["Shakespeare"]},
+        {"Sentence": "the cat sat on a mat", "level": 3, "year": 1937},
+    ]
+    for stimuli in (rows, pandas.DataFrame(rows)):
+        path = await semdec_tui.run(server.model(), stimuli, repeats=numpy.int64(1))
+        found = sorted(semdec_tui.load(path), key=lambda row: row["level"])
+        assert [(row["level"], row["lures"], row["tags"].get("year") or "") for row in found] == [
+            ("3", "[]", "1937"),
+            ("4b", '["Shakespeare"]', ""),
+        ]
+    with pytest.raises(semdec_tui.SemdecError, match="no column named “sentence”"):
+        await semdec_tui.run(server.model(), pandas.DataFrame({"text": ["a b c d"]}))
+
+
+@pytest.mark.anyio
+async def test_a_run_resumes_copies_and_plans_as_the_command_does(server):
+    plan = await semdec_tui.run(server.model(), level=3, dry_run=True)
+    assert plan.startswith("5 requests") and not server.requests
+    path = await semdec_tui.run(server.model(), level=3, fresh=True, wordings={"system": "Hi."})
+    assert await semdec_tui.run(resume=path, repeats=2) == path
+    copy = await semdec_tui.run(server.model("b"), like=path)
+    first, second = ({row["table"] for row in semdec_tui.load(each)} for each in (path, copy))
+    assert first == second and len(first) == 10
+    assert {request.body["messages"][0]["content"] for request in server.requests} == {"Hi."}
+    await semdec_tui.run(resume=path, follow_up="Are you sure?")
+    assert len(semdec_tui.load(path)) == 20
+    with pytest.raises(semdec_tui.SemdecError, match="--level cannot change"):
+        await semdec_tui.run(resume=path, level=1)
+
+
+@pytest.mark.anyio
+async def test_a_study_takes_settings_and_its_rows_name_its_file(server):
+    settings = {"requests": 20, "max_tokens": 99, "concurrency": 2, "timeout": 60}
+    for study in (semdec_tui.hunt, semdec_tui.ladder):
+        rows = await study(server.model(), **settings)
+        assert len(semdec_tui.load(rows[0]["session_file"])) == 20
+    assert {request.body["max_tokens"] for request in server.requests} == {99}
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"repeats": "two"},
+        {"repeats": 0},
+        {"budget": "1"},
+        {"out": 5},
+        {"params": 3},
+        {"stimuli": 7},
+    ],
+)
+async def test_a_bad_argument_to_a_run_raises_our_error(server, wrong):
+    with pytest.raises(semdec_tui.SemdecError):
+        await semdec_tui.run(server.model(), **wrong)
+    assert not server.requests

@@ -14,8 +14,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = parse(sys.argv[1:] if argv is None else argv)
         # Loaded alone, so that it pays for no other command.
-        module = importlib.import_module(f"semdec_tui.cli.{COMMANDS[args.command][0]}")
-        code: int = getattr(module, args.command)(args)
+        module, function = COMMANDS[args.command][0].split(".")
+        code: int = getattr(importlib.import_module(f"semdec_tui.cli.{module}"), function)(args)
     except SemdecError as error:
         say(f"semdec-tui: {error}")
         return 2

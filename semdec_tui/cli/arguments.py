@@ -81,7 +81,6 @@ def _prompt(parser: _Parser) -> None:
 
 
 def _sending(parser: _Parser, preset: str = "paper") -> None:
-    parser.set_defaults(repeats=None, requests=None, writer=None, save=None)
     parser.set_defaults(json=False, dry_run=False)
     _selection(parser, preset)
     _seed(parser)
@@ -100,6 +99,20 @@ def _run(parser: _Parser) -> None:
     add("--resume", type=Path, metavar="SESSION", help="fill the gaps in a session's plan")
     add("--like", type=Path, metavar="SESSION", help="send the prompts and draws of a session")
     add("--vary", action="append", default=[], metavar="KEY=A,B", help="run under each value")
+    add(
+        "--follow-up",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="say this after each first reply, such as 'Are you sure?'; can be repeated",
+    )
+    add(
+        "--after",
+        action="append",
+        default=[],
+        metavar="VERDICT",
+        help="follow up only these replies: right, wrong, confused or fooled",
+    )
     add("--dry-run", action="store_true", help="print the plan and send nothing")
 
 
@@ -118,6 +131,7 @@ def _hunt(parser: _Parser) -> None:
     add("--writer", metavar="MODEL", help="a model that proposes sentences")
     add("--resume", type=Path, metavar="SESSION", help="go on with a hunt")
     add("--save", metavar="PRESET", help="write the finalists to a new preset: a name or a file")
+    add("--dry-run", action="store_true", help="print the plan and send nothing")
     add("--json", action="store_true", help="a JSON line per finalist")
 
 
@@ -251,7 +265,7 @@ def _requests(parser: _Parser) -> None:
 def _settings(add: Callable[..., object]) -> None:
     add("--max-tokens", type=_whole(1), metavar="N", help="the token limit of a response")
     add("--param", action="append", default=[], metavar="KEY=VALUE", help="such as temperature=0")
-    add("--thinking", action="append", default=[], type=str.lower, choices=THINKING)
+    add("--thinking", type=str.lower, choices=THINKING)
     add("--timeout", type=_positive, metavar="SECONDS", help="for a whole request")
 
 
@@ -309,19 +323,27 @@ def _positive(text: str) -> float:
     return number
 
 
-# Each is the function of its name in a module of this package, with its flags and its summary.
+# Each has the module and function of this package that run it, its flags and its summary.
 COMMANDS = {
-    "explore": ("launch", _explore, ""),
-    "replay": ("launch", _replay, "play a saved session, or browse them all"),
-    "prompt": ("prompt", _prompt, "print the exact prompts"),
-    "run": ("run", _run, "run trials without the app"),
-    "probe": ("probe", _probe, "see how surely a model reads each word, from its probabilities"),
-    "hunt": ("run", _hunt, "look for the sentences that fool a model most"),
-    "ladder": ("run", _ladder, "find the length at which a model starts to fail"),
-    "grade": ("grade", _grade, "grade responses that were collected elsewhere"),
-    "regrade": ("regrade", _regrade, "grade a session again with today's grader, or a judge"),
-    "export": ("export", _export, "print sessions, a line per trial"),
-    "report": ("report", _report, "findings, tables and figures from sessions"),
-    "share": ("share", _share, "write sessions as one page, for people new to the trick"),
-    "models": ("models", _models, "list the models, or check that they answer"),
+    "explore": ("launch.explore", _explore, ""),
+    "replay": ("launch.replay", _replay, "play a saved session, or browse them all"),
+    "prompt": ("prompt.prompt", _prompt, "print the exact prompts"),
+    "run": ("run.run", _run, "run trials without the app"),
+    "probe": (
+        "probe.probe",
+        _probe,
+        "see how surely a model reads each word, from its probabilities",
+    ),
+    "hunt": ("run.run", _hunt, "look for the sentences that fool a model most"),
+    "ladder": ("run.run", _ladder, "find the length at which a model starts to fail"),
+    "grade": ("grade.grade", _grade, "grade responses that were collected elsewhere"),
+    "regrade": (
+        "regrade.regrade",
+        _regrade,
+        "grade a session again with today's grader, or a judge",
+    ),
+    "export": ("export.export", _export, "print sessions, a line per trial"),
+    "report": ("report.report", _report, "findings, tables and figures from sessions"),
+    "share": ("share.share", _share, "write sessions as one page, for people new to the trick"),
+    "models": ("models.models", _models, "list the models, or check that they answer"),
 }

@@ -11,7 +11,7 @@ from semdec_tui.cli.output import BOM, say, write
 from semdec_tui.errors import SemdecError
 from semdec_tui.paths import locate
 from semdec_tui.reports.formats.data import csv_lines
-from semdec_tui.reports.rows import COLUMNS, Value, trial_rows
+from semdec_tui.reports.rows import COLUMNS, TrialRow, trial_rows
 from semdec_tui.store.sessions.stream import SessionStream
 from semdec_tui.text import count, repair
 
@@ -24,15 +24,17 @@ def export(args: argparse.Namespace) -> int:
         say(notice)
     seen: Counter[str] = Counter()
 
-    def rows() -> Iterator[dict[str, Value]]:
+    def rows() -> Iterator[TrialRow]:
         for row in trial_rows(streams):
-            flags = ("unsure", "overruled")
-            seen.update(["all", *(["none"] * (not row["verdict"])), *filter(row.get, flags)])
+            seen["follow-ups" if row["follows"] else "trials"] += 1
+            seen["no verdict"] += row["verdict"] is None
+            seen["unsure"] += row["unsure"]
+            seen["overruled"] += row["overruled"]
             yield row
 
     named_csv = not args.format and args.out and args.out.suffix.lower() == ".csv"
     if args.excel or args.format == "csv" or named_csv:
-        lines: Iterable[str] = chain([BOM * args.excel], csv_lines(COLUMNS, rows()))
+        lines: Iterable[str] = chain([BOM] if args.excel else [], csv_lines(COLUMNS, rows()))
     else:  # in ASCII, since some readers also end a line at U+2028
         lines = (json.dumps(row, default=str) + "\n" for row in rows())
     if args.out:
@@ -41,8 +43,11 @@ def export(args: argparse.Namespace) -> int:
         for line in lines:
             write(line)
     kinds = ", ".join(dict.fromkeys(stream.session.kind for stream in streams))
+    exported = count(seen["trials"], "trial")
+    if seen["follow-ups"]:
+        exported += f" and {count(seen['follow-ups'], 'follow-up')}"
     say(
-        f"Exported {count(seen['all'], 'trial')} ({kinds}): {seen['none']:,} with no "
-        f"verdict, {seen['unsure']:,} unsure, {seen['overruled']:,} overruled"
+        f"Exported {exported} ({kinds}): {seen['no verdict']:,} with no verdict, "
+        f"{seen['unsure']:,} unsure, {seen['overruled']:,} overruled"
     )
     return 0

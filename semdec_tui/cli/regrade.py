@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from semdec_tui.cli.output import say, write
-from semdec_tui.cli.running import agreed, options_of, run_job
+from semdec_tui.cli.running import agreed, run_job
 from semdec_tui.cli.selection import settings_of
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.trial import Trial
@@ -11,11 +11,13 @@ from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.paths import locate
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
+from semdec_tui.runs.job import Options
 from semdec_tui.runs.judging import JudgeJob
 from semdec_tui.runs.regrade import apply, changes, crash_advice
 from semdec_tui.store.config import load_config
 from semdec_tui.store.sessions.copies import is_shipped
 from semdec_tui.store.sessions.file import SessionFile
+from semdec_tui.store.validate import validated
 from semdec_tui.text import count, one_line
 
 
@@ -27,7 +29,7 @@ def regrade(args: Namespace) -> int:
     with SessionFile.open(path) as file:
         if not args.dry_run and is_shipped(path):
             raise SemdecError(
-                f"{path} is a shipped recording and stays as it is: regrade a copy, "
+                f"{path} is an included recording and stays as it is: regrade a copy, "
                 "or pass --dry-run"
             )
         for notice in file.session.notices:
@@ -35,7 +37,9 @@ def regrade(args: Namespace) -> int:
         if judge and not args.dry_run:
             lineup.require_keys([judge])
         code = _by_rule(args, file)
-        return _by_judge(args, file, judge) or code if judge else code
+        if judge:
+            return _by_judge(args, file, judge) or code
+        return code
 
 
 def _by_rule(args: Namespace, file: SessionFile) -> int:
@@ -60,7 +64,7 @@ def _by_rule(args: Namespace, file: SessionFile) -> int:
 
 
 def _by_judge(args: Namespace, file: SessionFile, route: Route) -> int:
-    job = JudgeJob(file, route, args.all, options_of(args))
+    job = JudgeJob(file, route, args.all, validated(vars(args), Options))
     if not job.requests or args.dry_run:
         say(job.describe() if job.requests else "0 answers to judge.")
         return 0

@@ -21,8 +21,8 @@ _LOG_SECONDS = 15  # between progress lines, where stderr is no terminal
 class RunView:
     """Bars on a terminal; a line now and then in a log."""
 
-    def __init__(self, below: Callable[[], Sequence[str]] = tuple) -> None:
-        self._below = below  # more lines, such as a hunt's leaders
+    def __init__(self, below: Callable[[], Sequence[str]]) -> None:
+        self._below = below  # the job's own lines
         self._lines: Sequence[str] = ()
         self._progress = Progress()
         self._console = message_console()

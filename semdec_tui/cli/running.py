@@ -5,41 +5,24 @@ import contextlib
 import signal
 from argparse import Namespace
 from collections.abc import Sequence
-from pathlib import Path
 
 import anyio
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
-from semdec_tui import paths
 from semdec_tui.cli.output import confirm, message_console, say, write
 from semdec_tui.cli.run_view import RunView
 from semdec_tui.errors import SemdecError
 from semdec_tui.providers import embedded
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
-from semdec_tui.runs.job import Job, Options
+from semdec_tui.runs.job import Job
 from semdec_tui.runs.runner import Runner
 from semdec_tui.stats.spending import Spending
-from semdec_tui.store.sessions.copies import close_or_rescue, is_shipped
-from semdec_tui.store.sessions.file import SaveError, SessionFile
+from semdec_tui.store.sessions.copies import close_or_rescue
+from semdec_tui.store.sessions.file import SaveError
 from semdec_tui.text import count, one_line
 
 INTERRUPTED = 130
-
-
-def options_of(args: Namespace) -> Options:
-    flags = ("budget", "concurrency", "timeout", "sessions_dir", "out", "title")
-    return Options(**{flag: getattr(args, flag) for flag in flags if flag in args})
-
-
-def own_file(path: Path) -> SessionFile:
-    """A session to add to."""
-    if is_shipped(paths.locate(path)):
-        raise SemdecError(f"{path} is a shipped recording and stays as it is: use a copy of it")
-    file = SessionFile.open(path)
-    for notice in file.session.notices:
-        say(notice)
-    return file
 
 
 def agreed(args: Namespace, job: Job) -> bool:
@@ -56,9 +39,9 @@ def agreed(args: Namespace, job: Job) -> bool:
     return True
 
 
-def run_job(job: Job, view: RunView | None = None) -> int:
+def run_job(job: Job) -> int:
     """Run it, say what came of it and where the session is, and give the exit code."""
-    file, view, interrupted = job.file, view or RunView(), False
+    file, view, interrupted = job.file, RunView(job.progress_lines), False
     runner = Runner(file, view.apply)
     runner.gateway.servers.announce = view.say
 
@@ -92,7 +75,7 @@ def run_job(job: Job, view: RunView | None = None) -> int:
     refused = job.budget.unpriced or not job.budget.spent
     if job.budget.ended and not refused:
         say(f"Stopped: {job.budget.ended}.")
-    for step in job.next_steps():
+    for step in job.advice():
         say(step)
     if job.budget.ended and refused:
         raise SemdecError(job.budget.ended)

@@ -16,6 +16,6 @@ class Status(StrEnum):
     def after(cls, finish_reason: str) -> "Status":
         """Only a known good reason makes a reply the model's whole answer."""
         reason = finish_reason.lower().rpartition(".")[2]  # as an SDK prints FinishReason.STOP
-        return (
-            cls.DONE if reason in _COMPLETE else cls.CUT_OFF if reason in _CUT_OFF else cls.FAILED
-        )
+        if reason in _COMPLETE:
+            return cls.DONE
+        return cls.CUT_OFF if reason in _CUT_OFF else cls.FAILED

@@ -27,7 +27,7 @@ from semdec_tui.experiment.verdict import (
 )
 
 
-class Series(NamedTuple):
+class SeriesKey(NamedTuple):
     """One model under one design."""
 
     model_key: str
@@ -40,7 +40,7 @@ class Series(NamedTuple):
 class Cell(NamedTuple):
     """Trials that differ in any of these are never pooled silently."""
 
-    series: Series
+    series: SeriesKey
     condition: Condition
     level: str
 
@@ -80,10 +80,10 @@ class Slot:
         return self.phase is StudyPhase.SEARCH
 
     @property
-    def series(self) -> Series:
+    def series(self) -> SeriesKey:
         calculation = self.prompt.stimulus.calculation
         task = calculation.operation, len(calculation.terms)
-        return Series(self.model.key, self.prompt.wording_id, self.fresh, *task)
+        return SeriesKey(self.model.key, self.prompt.wording_id, self.fresh, *task)
 
 
 @dataclass(frozen=True, slots=True)
@@ -262,7 +262,11 @@ class Trial:
 
     @property
     def decided_by(self) -> str | None:
-        return self.verdict and ("person" if self.label else "judge" if self.opinion else "rules")
+        if self.verdict is None:
+            return None
+        if self.label:
+            return "person"
+        return "judge" if self.opinion else "rules"
 
     @property
     def caption(self) -> str:

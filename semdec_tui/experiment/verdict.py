@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.amount import Amount
+from semdec_tui.text import one_line
 
 Span = tuple[int, int]
 
@@ -13,6 +15,14 @@ class Verdict(StrEnum):
     RTC = "RtC"
     NA = "NA"
     RTS = "RtS"
+
+    @classmethod
+    def parse(cls, typed: str) -> "Verdict":
+        """By the word on screen, such as "fooled"."""
+        by_word = {verdict.plain.lower(): verdict for verdict in cls}
+        if (word := typed.strip().lower()) not in by_word:
+            raise SemdecError(f"unknown verdict “{one_line(word, 20)}”: use {', '.join(by_word)}")
+        return by_word[word]
 
     @property
     def meaning(self) -> str:

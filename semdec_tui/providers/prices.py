@@ -7,7 +7,7 @@ from semdec_tui.providers.routes import Route
 
 def priced(route: Route, usage: Mapping[str, float]) -> float | None:
     """By the alias's own price, or else the list price in `genai-prices`."""
-    if route.local or route.price == (0, 0):
+    if route.price == (0, 0) or (route.believes_zero_cost and not route.provider.hosted):
         return 0.0
     if "prompt_tokens" not in usage or "completion_tokens" not in usage:
         return None

@@ -90,9 +90,10 @@ class Reply:
     @property
     def cost(self) -> float | None:
         """In dollars, however it is known."""
-        return next(
-            (self.usage[k] for k in ("cost", "priced", "estimated") if k in self.usage), None
-        )
+        reported = self.usage.get("cost", self.usage.get("priced"))
+        if "estimated" in self.usage:  # which is on top of whatever was reported
+            return (reported or 0.0) + self.usage["estimated"]
+        return reported
 
     @property
     def cut_off(self) -> bool:

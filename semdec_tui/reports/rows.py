@@ -1,9 +1,8 @@
 """Sessions as flat rows, one for the latest attempt at each trial."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from operator import attrgetter
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, TypedDict
 
 from semdec_tui.experiment.probe import Probe
 from semdec_tui.experiment.session import Session
@@ -13,96 +12,170 @@ from semdec_tui.stats.merge import merge
 from semdec_tui.store.sessions.decode import read_session
 from semdec_tui.store.sessions.stream import SessionStream
 
-Value = str | int | float | bool | dict[str, str] | None
+
+class TrialRow(TypedDict):
+    """The public keys, in the order of their columns. A new one goes at the end."""
+
+    model: str
+    level: str
+    sentence: str
+    calculation: str
+    repeat: int
+    condition: str
+    status: str
+    response: str
+    reasoning: str
+    verdict: str | None
+    error: str | None
+    id: str
+    attempt: int
+    wording: str | None
+    wording_id: str | None
+    parameters: str
+    provider: str | None
+    served_model: str | None
+    origin: str
+    length: int
+    result: int
+    table: str
+    lures: str
+    grader_verdict: str | None
+    person_verdict: str | None
+    note: str | None
+    sampled: bool
+    unsure: bool
+    overruled: bool
+    reason: str | None
+    evidence: str | None
+    slip: str | None
+    grader_version: int | None
+    reasoning_decoded: bool | None
+    reasoning_summed: bool | None
+    reasoning_lure: bool | None
+    reasoning_characters: int
+    prompt_tokens: float | None
+    completion_tokens: float | None
+    reasoning_tokens: float | None
+    cost: float | None
+    finish_reason: str | None
+    started: float
+    seconds: float
+    bookmarked: bool
+    session: str
+    session_kind: str
+    sent: str
+    system_text: str | None
+    limit_raised: bool
+    tags: dict[str, str]
+    typed_sentence: str
+    decided_by: str | None
+    judge_verdict: str | None
+    judge: str | None
+    reviewer: str | None
+    list_price: float | None
+    hunt_phase: str | None
+    logprobs: str | None
+    operation: str
+    terms: int
+    thinking_budget: int | None
+    budget_ended: bool
+    open: bool
+    follow_up: str | None
+    follows: str | None
 
 
-def _at(path: str, show: Callable[[Any], Value] = lambda value: value) -> Callable[[Trial], Value]:
-    """What a dotted path of attributes leads to. What is absent or empty on the way is None."""
-
-    def read(trial: Trial) -> Value:
-        found: Any = trial
-        for name in path.split("."):
-            found = found.get(name) if isinstance(found, dict) else getattr(found, name, None)
-        return None if found in (None, "") else show(found)
-
-    return read
+COLUMNS = tuple(TrialRow.__annotations__)
 
 
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
-
-
-# A column that is None here comes from the session.
-_COLUMNS: dict[str, Callable[[Trial], Value] | None] = {
-    "model": _at("model.name"),
-    "level": _at("stimulus.level"),
-    "sentence": _at("stimulus.sentence"),
-    "calculation": _at("stimulus.calculation", str),
-    "repeat": _at("slot.repeat"),
-    "condition": _at("stimulus.condition", str),
-    "status": _at("status", str),
-    **{name: attrgetter(name) for name in ("response", "reasoning")},
-    "verdict": _at("verdict", str),
-    **{name: _at(name) for name in ("error", "id", "attempt")},
-    **{name: _at(f"slot.prompt.{name}") for name in ("wording", "wording_id")},
-    "parameters": _at("model.params", _json),
-    "provider": _at("model.provider"),
-    "served_model": _at("served_model"),
-    **{name: _at(f"stimulus.{name}") for name in ("origin", "length", "result")},
-    "table": _at("stimulus.table.symbols", _json),
-    "lures": _at("stimulus.lures", _json),
-    "grader_verdict": _at("grade.verdict", str),
-    "person_verdict": _at("label.verdict", str),
-    "note": _at("label.note"),
-    "sampled": lambda t: bool(t.label and t.label.sampled),
-    **{name: _at(name) for name in ("unsure", "overruled")},
-    "reason": _at("grade.reason"),
-    "evidence": lambda t: t.response[slice(*t.grade.span)] if t.grade and t.grade.span else None,
-    "slip": _at("grade.slip", str),
-    "grader_version": _at("grade.grader"),
-    "reasoning_decoded": _at("trace", lambda trace: trace.decoded is not None),
-    "reasoning_summed": _at("trace", lambda trace: trace.summed is not None),
-    "reasoning_lure": _at("trace", lambda trace: trace.lure is not None),
-    "reasoning_characters": lambda t: len(t.reasoning),
-    **{f"{k}_tokens": _at(f"usage.{k}_tokens") for k in ("prompt", "completion", "reasoning")},
-    "cost": _at("usage.cost"),
-    **{name: _at(name) for name in ("finish_reason", "started", "seconds")},
-    **dict.fromkeys(("bookmarked", "session", "session_kind")),
-    "sent": _at("sent", _json),
-    **{name: _at(name) for name in ("system_text", "limit_raised")},
-    "tags": _at("stimulus.tags", dict),
-    "typed_sentence": lambda t: t.stimulus.typed or t.stimulus.origin,
-    "decided_by": _at("decided_by"),
-    "judge_verdict": _at("opinion.verdict", str),
-    "judge": _at("opinion.judge"),
-    "reviewer": _at("label.reviewer"),
-    "list_price": _at("usage.priced"),
-    "hunt_phase": _at("slot.phase", str),
-    "logprobs": _at("logprobs"),
-    "operation": _at("slot.series.operation", str),
-    "terms": _at("slot.series.terms"),
-    "thinking_budget": lambda t: t.thinking_budget or None,
-    "budget_ended": _at("budget_ended"),
-    "open": lambda t: t.status is not Status.CANCELLED and len(t.possible) > 1,
-}
-COLUMNS = tuple(_COLUMNS)
-
-
-def trial_rows(streams: Sequence[SessionStream]) -> Iterator[dict[str, Value]]:
+def trial_rows(streams: Sequence[SessionStream]) -> Iterator[TrialRow]:
     """A trial that is in two sessions is one row, as in a report. Only then are all in memory."""
     if len({each for stream in streams for each in stream.ids}) == sum(len(s.ids) for s in streams):
         return (_row(trial, stream.session) for stream in streams for trial in stream)
     sessions = [read_session(stream.path) for stream in streams]
     homes = {trial_id: session for session in reversed(sessions) for trial_id in session.attempts}
-    return (_row(trial, homes[trial.id]) for trial in merge(sessions).trials)
+    merged = merge(sessions)
+    return (_row(trial, homes[trial.id]) for trial in [*merged.trials, *merged.follow_ups])
 
 
-def _row(trial: Trial, session: Session) -> dict[str, Value]:
-    return {name: read and read(trial) for name, read in _COLUMNS.items()} | {
-        "bookmarked": trial.id in session.bookmarks,
-        "session": session.id,
-        "session_kind": session.kind.value,
-    }
+def _row(trial: Trial, session: Session) -> TrialRow:
+    slot, stimulus, usage = trial.slot, trial.stimulus, trial.usage
+    grade, trace, label, opinion = trial.grade, trial.trace, trial.label, trial.opinion
+    return TrialRow(
+        model=trial.model.name,
+        level=stimulus.level,
+        sentence=stimulus.sentence,
+        calculation=str(stimulus.calculation),
+        repeat=slot.repeat,
+        condition=stimulus.condition.value,
+        status=trial.status.value,
+        response=trial.response,
+        reasoning=trial.reasoning,
+        verdict=_text(trial.verdict),
+        error=_text(trial.error),
+        id=trial.id,
+        attempt=trial.attempt,
+        wording=_text(slot.prompt.wording),
+        wording_id=_text(slot.prompt.wording_id),
+        parameters=_json(trial.model.params),
+        provider=_text(trial.model.provider),
+        served_model=_text(trial.served_model),
+        origin=stimulus.origin,
+        length=stimulus.length,
+        result=stimulus.result,
+        table=_json(stimulus.table.symbols),
+        lures=_json(stimulus.lures),
+        grader_verdict=_text(trial.rules_verdict),
+        person_verdict=_text(label.verdict) if label else None,
+        note=_text(label.note) if label else None,
+        sampled=bool(label and label.sampled),
+        unsure=trial.unsure,
+        overruled=trial.overruled,
+        reason=_text(grade.reason) if grade else None,
+        evidence=trial.response[slice(*grade.span)] if grade and grade.span else None,
+        slip=_text(grade.slip) if grade else None,
+        grader_version=grade.grader if grade else None,
+        reasoning_decoded=trace.decoded is not None if trace else None,
+        reasoning_summed=trace.summed is not None if trace else None,
+        reasoning_lure=trace.lure is not None if trace else None,
+        reasoning_characters=len(trial.reasoning),
+        prompt_tokens=usage.get("prompt_tokens"),
+        completion_tokens=usage.get("completion_tokens"),
+        reasoning_tokens=usage.get("reasoning_tokens"),
+        cost=usage.get("cost"),
+        finish_reason=_text(trial.finish_reason),
+        started=trial.started,
+        seconds=trial.seconds,
+        bookmarked=trial.id in session.bookmarks,
+        session=session.id,
+        session_kind=session.kind.value,
+        sent=_json(trial.sent),
+        system_text=_text(trial.system_text),
+        limit_raised=trial.limit_raised,
+        tags=dict(stimulus.tags),
+        typed_sentence=stimulus.typed or stimulus.origin,
+        decided_by=trial.decided_by,
+        judge_verdict=_text(opinion.verdict) if opinion else None,
+        judge=_text(opinion.judge) if opinion else None,
+        reviewer=_text(label.reviewer) if label else None,
+        list_price=usage.get("priced"),
+        hunt_phase=_text(slot.phase),
+        logprobs=_text(trial.logprobs),
+        operation=stimulus.calculation.operation.value,
+        terms=len(stimulus.calculation.terms),
+        thinking_budget=trial.thinking_budget or None,
+        budget_ended=trial.budget_ended,
+        open=trial.status is not Status.CANCELLED and len(trial.possible) > 1,
+        follow_up=_text(slot.follow_up),
+        follows=_text(slot.follows),
+    )
+
+
+def _text(value: str | None) -> str | None:
+    return str(value) if value else None
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def probe_row(probe: Probe) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.digest import seeded, shuffled
@@ -13,22 +13,47 @@ from semdec_tui.experiment.plan import Plan, Step, drawn_for, new_seed, step_pro
 from semdec_tui.experiment.prompt import wording_of
 from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Condition, Stimulus
-from semdec_tui.experiment.trial import Slot
+from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs.design import Design
 from semdec_tui.runs.forecast import Demand
 from semdec_tui.runs.job import Job, Options
 from semdec_tui.runs.runner import Runner
 from semdec_tui.runs.sending import Sender
+from semdec_tui.runs.spec import StudySpec
 from semdec_tui.runs.trials import causes
 from semdec_tui.stats.ladder import SPELLINGS, Answer, surely_most
 from semdec_tui.stats.logistic import Logistic
+from semdec_tui.store.config import Config
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count
 
 _FIRST_PAIRS = 3  # on each rung of the climb; a pair is a question and its nonsense twin
 _WAVE = 8  # pairs
 _ENOUGH_AT_AN_END = 16  # pairs, to say that both breaking points lie beyond it
+
+
+@dataclass(frozen=True, kw_only=True)
+class LadderSpec(StudySpec):
+    may_change = ("requests", "max_tokens")
+
+    requests: int | None = None  # for each model
+
+    def job(self, config: Config, routes: Sequence[Route] = ()) -> Job:
+        routes = routes or self.routes(config)
+        preset, wordings = self.selection.long_enough(usual_preset="ladder")
+        requests = _checked(USUAL_REQUESTS if self.requests is None else self.requests, routes)
+        seed = new_seed() if self.seed is None else self.seed
+        prompts = Design(wordings).sole_prompts(_questions(preset.stimuli), "a ladder")
+        models = tuple(route.model for route in routes)
+        ladder = Ladder(models, tuple(shuffled(prompts, seeded(seed))), seed, requests)
+        title = f"A ladder for {', '.join(model.name for model in models)}"
+        file = self.options.new_file(Session(title=title, study=ladder))
+        return LadderJob(file, routes, self.options)
+
+    def resumed(self, file: SessionFile, config: Config) -> Job:
+        again, routes = self.to_ask_again(file), self.stored_routes(file, config)
+        return LadderJob(file, routes, self.options, again, self.requests)
 
 
 class LadderJob(Job):
@@ -47,29 +72,8 @@ class LadderJob(Job):
             self.ladder = replace(self.ladder, requests=_checked(requests, routes))
         texts, gaps = [prompt.text for prompt in self.ladder.prompts], self._gaps
         left = [self._left(r.model) + sum(s.model == r.model for s in gaps) for r in routes]
-        super().__init__(file, list(map(Demand.of, routes, [texts] * len(left), left)), options)
-
-    @classmethod
-    def new(
-        cls,
-        stimuli: Sequence[Stimulus],
-        design: Design,
-        routes: Sequence[Route],
-        options: Options,
-        requests: int | None = None,
-    ) -> "LadderJob":
-        requests = _checked(USUAL_REQUESTS if requests is None else requests, routes)
-        # Calculations with another number of terms would be another task.
-        sizes = Counter(len(each.calculation.terms) for each in stimuli if each.can_deceive)
-        usual = [s for s in stimuli if sizes[len(s.calculation.terms)] == max([0, *sizes.values()])]
-        questions = [each for each in usual if each.can_deceive]
-        if len({each.length for each in questions}) < MIN_LENGTHS:
-            raise SemdecError(f"a ladder needs questions of at least {MIN_LENGTHS} lengths")
-        seed = new_seed() if design.seed is None else design.seed
-        prompts = shuffled(design.sole_prompts(questions, "a ladder"), seeded(seed))
-        ladder = Ladder(tuple(route.model for route in routes), tuple(prompts), seed, requests)
-        title = f"A ladder for {', '.join(route.model.name for route in routes)}"
-        return cls(options.new_file(Session(title=title, study=ladder)), routes, options)
+        demands = [Demand.of(route, texts, n) for route, n in zip(routes, left, strict=True)]
+        super().__init__(file, demands, options)
 
     @property
     def finished(self) -> bool:
@@ -114,19 +118,23 @@ class LadderJob(Job):
         return [*self.session.gaps(), *self._again]
 
     def _asked(self, model: Model) -> list[Stimulus]:
-        own = (plan for plan in self.session.plans if model in plan.models)
+        own = (plan for plan in self.session.plans if plan.study and model in plan.models)
         return [step.prompts[0].stimulus for plan in own for step in plan.steps]
+
+    def _trials(self, model: Model) -> list[Trial]:
+        """The app can add others to a ladder's session, which are no part of the climb."""
+        return [each for each in self.session.trials if each.slot.chosen and each.model == model]
 
     def _left(self, model: Model) -> int:
         """A retry is a request too."""
-        attempts = (own for own in self.session.attempts.values() if own[0].model == model)
+        attempts = (self.session.attempts[trial.id] for trial in self._trials(model))
         used = len(SPELLINGS) * len(self._asked(model)) + sum(len(own) - 1 for own in attempts)
         return max(0, self.ladder.requests - used)
 
     def _wave(self, model: Model) -> list[int]:
         asked = dict.fromkeys(sorted({each.stimulus.length for each in self.ladder.prompts}), 0)
         asked |= Counter(stimulus.length for stimulus in self._asked(model))
-        own = [trial for trial in self.session.trials if trial.model == model and trial.answered]
+        own = [trial for trial in self._trials(model) if trial.answered]
         answers = [[Answer.of(t) for t in own if t.stimulus.condition is c] for c in SPELLINGS]
         return next_wave(asked, answers)[: self._left(model) // len(SPELLINGS)]
 
@@ -155,6 +163,17 @@ class LadderJob(Job):
         )
 
 
+def _questions(stimuli: Sequence[Stimulus]) -> list[Stimulus]:
+    """Those with the usual number of terms, since another number would be another task."""
+    questions = [each for each in stimuli if each.can_deceive]
+    terms = Counter(len(each.calculation.terms) for each in questions)
+    most = max(terms.values(), default=0)
+    usual = [each for each in questions if terms[len(each.calculation.terms)] == most]
+    if len({each.length for each in usual}) < MIN_LENGTHS:
+        raise SemdecError(f"a ladder needs questions of at least {MIN_LENGTHS} lengths")
+    return usual
+
+
 def _checked(requests: int, routes: Sequence[Route]) -> int:
     if requests < MIN_REQUESTS:
         raise SemdecError(f"a ladder takes at least {MIN_REQUESTS} requests for each model")
@@ -181,7 +200,10 @@ def next_wave(asked: Mapping[int, int], answers: Sequence[Sequence[Answer]]) -> 
     for end, counts in ((longest, right), (shortest, wrong)):
         if all(n >= _ENOUGH_AT_AN_END and surely_most(k, n) for k, n in counts):
             return []
-        if all(2 * k > n for k, n in counts) and asked[end] < _ENOUGH_AT_AN_END:
+        # Where only one curve breaks, the other's end must be sure to bound the ratio.
+        leans_off = any(2 * k > n and not surely_most(k, n) for k, n in counts)
+        both_off = all(2 * k > n for k, n in counts)
+        if (leans_off or both_off) and asked[end] < _ENOUGH_AT_AN_END:
             return [end] * _WAVE
     # A rung is worth asking where a curve is near a half, or where its answers are a surprise.
     worth = dict.fromkeys(asked, 0.0)

@@ -32,23 +32,23 @@ class Demand(NamedTuple):
         return cls(route, len(texts) if requests is None else requests, fmean(map(len, texts)))
 
 
-class Estimate(NamedTuple):
+class Forecast(NamedTuple):
     dollars: float  # for one request
     basis: str
 
 
-def estimate(demand: Demand, session: Session, folder: Path) -> Estimate | None:
+def estimate(demand: Demand, session: Session, folder: Path) -> Forecast | None:
     """From what the model used in this session, or else in the latest saved ones."""
     route, basis = demand.route, "this session's usage"
     if route.local:
-        return Estimate(0.0, basis)
+        return Forecast(0.0, basis)
     used = Counter(usage_of(session.trials).get(route.model.key, {}))
     if not (used["billed"] or used["counted"]):
         basis = "earlier sessions' usage"
         for summary in summaries(saved_paths(folder)[:_SESSIONS_READ]):
             used.update(summary.usage.get(route.model.key, {}))
     if used["billed"]:
-        return Estimate(used["cost"] / used["billed"], basis)
+        return Forecast(used["cost"] / used["billed"], basis)
     if used["counted"]:
         written = used["completion_tokens"] / used["counted"]
     else:
@@ -56,10 +56,10 @@ def estimate(demand: Demand, session: Session, folder: Path) -> Estimate | None:
         written, basis = min(written, route.token_limit or written), "assumed lengths of answer"
     read = demand.characters / _CHARACTERS_PER_TOKEN
     each = priced(route, {"prompt_tokens": read, "completion_tokens": written})
-    return None if each is None else Estimate(each, basis)
+    return None if each is None else Forecast(each, basis)
 
 
-def likely_cost(estimates: Sequence[tuple[Demand, Estimate | None]]) -> str:
+def likely_cost(estimates: Sequence[tuple[Demand, Forecast | None]]) -> str:
     paid = [(demand, each) for demand, each in estimates if not demand.route.local]
     parts = []
     if known := [(demand, each) for demand, each in paid if each]:
@@ -84,7 +84,11 @@ def smallest_effects(slots: Sequence[Slot]) -> Iterator[str]:
     questions = {"between levels 4b and 1": [levels["4b"], levels["1"]]}
     if paired:
         questions["between two settings, models or conditions"] = [levels.total()]
+    setups = len(
+        {(slot.series._replace(terms=0), slot.prompt.stimulus.condition) for slot in slots}
+    )
     for question, sides in questions.items():
         if min(sides) >= MIN_SENTENCES:
-            size = detectable(sides, fmean(plain.values()))
-            yield from [f"about {100 * size:.0f} points {question}"] * (size < 1)
+            size = detectable(sides, fmean(plain.values()), setups, len(levels))
+            if size < 1:
+                yield f"about {100 * size:.0f} points {question}"

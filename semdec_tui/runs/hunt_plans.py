@@ -24,7 +24,8 @@ _CONFIRMED_UNDER = (Condition.SENTENCE, Condition.NONSENSE)
 class HuntPlans:
     """As the session stands now."""
 
-    def __init__(self, session: Session, hunt: Hunt) -> None:
+    def __init__(self, session: Session, hunt: Hunt, held_back: float = 0.0) -> None:
+        """`held_back` is the dollars that the last request must be able to reserve."""
         self._session, self._hunt = session, hunt
         self.asked = Counter(
             slot.prompt.stimulus.origin
@@ -37,11 +38,16 @@ class HuntPlans:
         self._allowed, self._priced = hunt.requests, hunt.budget is None
         if hunt.budget is not None and (answers := [t for t in session.trials if t.answered]):
             # A little is held back, since the answers to come may cost more.
-            spent, dearest = Spending.of([session]).most, max(t.cost or 0 for t in answers)
-            each, left = 1.05 * spent / len(answers), max(0.0, hunt.budget - spent - dearest)
+            spent = Spending.of([session]).most
+            held_back = max(held_back, *(trial.cost or 0 for trial in answers))
+            each, left = 1.05 * spent / len(answers), max(0.0, hunt.budget - spent - held_back)
             self._allowed = min(hunt.requests, self._used + int(left / each) if each else 10**9)
             self._priced = True
         self.search = self._allowed - max(2, int(_CONFIRMING * self._allowed))
+
+    @property
+    def short_of_money(self) -> bool:
+        return self._allowed < self._hunt.requests
 
     @property
     def progress(self) -> float:

@@ -1,7 +1,8 @@
 """Run a hunt. Each step follows from the session alone, which is how a hunt resumes."""
 
+import shlex
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice, zip_longest
 
@@ -25,8 +26,8 @@ from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.routes import Route
+from semdec_tui.runs import lineup
 from semdec_tui.runs.budget import Budget
-from semdec_tui.runs.design import Design
 from semdec_tui.runs.forecast import Demand
 from semdec_tui.runs.hunt_plans import FINALISTS, HuntPlans, is_confirming
 from semdec_tui.runs.job import Job, Options
@@ -34,20 +35,73 @@ from semdec_tui.runs.probing import probe
 from semdec_tui.runs.recorder import ExpenseWatcher
 from semdec_tui.runs.runner import Runner
 from semdec_tui.runs.sending import Sender, Unanswered
+from semdec_tui.runs.spec import StudySpec
 from semdec_tui.runs.trials import causes
 from semdec_tui.stats.spending import Spending
 from semdec_tui.stats.standings import Standings
+from semdec_tui.store.config import Config
+from semdec_tui.store.presets.files import new_preset_path, write_preset
 from semdec_tui.store.sessions.file import SessionFile
-from semdec_tui.text import count, repair
+from semdec_tui.text import count, one_line, repair
 
 _MOST_ON_A_BUDGET = 5000
+_LEADERS_SHOWN = 5
 _NEWCOMERS_AT = (0.4, 0.7)  # of the search
+
+
+@dataclass(frozen=True, kw_only=True)
+class HuntSpec(StudySpec):
+    may_change = ("writer", "save")
+
+    requests: int | None = None
+    writer: str | None = None
+    save: str | None = None  # a new preset for the finalists
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.save is not None:
+            new_preset_path(self.save)  # refused now, and not when the requests are spent
+
+    def job(self, config: Config, routes: Sequence[Route] = ()) -> "HuntJob":
+        route, *others = routes or self.routes(config)
+        if others:
+            raise SemdecError("a hunt takes one --model")
+        writer = None if self.writer is None else lineup.choose_one(self.writer, config)
+        stimuli, design = self.chosen()
+        seed = new_seed() if self.seed is None else self.seed
+        # What is no sentence cannot be answered.
+        usable = [stimulus for stimulus in stimuli if stimulus.can_deceive] or stimuli
+        prompts = shuffled(design.sole_prompts(usable, "a hunt"), seeded(seed))
+        hunt = Hunt(
+            route.model,
+            seed,
+            self._requests(route),
+            writer=writer.model if writer else None,
+            candidates=(Candidates(CandidateSource.SELECTION, tuple(prompts)),),
+        )
+        file = self.options.new_file(Session(title=f"A hunt on {route.model.name}", study=hunt))
+        return HuntJob(file, [route, writer] if writer else [route], self.options, self.save)
+
+    def resumed(self, file: SessionFile, config: Config) -> Job:
+        routes = self.stored_routes(file, config, [self.writer] if self.writer else [])
+        return HuntJob(file, routes, self.options, self.save)
+
+    def _requests(self, route: Route) -> int:
+        if self.requests is None:
+            return _MOST_ON_A_BUDGET if self.options.budget and not route.local else USUAL_REQUESTS
+        if not MIN_REQUESTS <= self.requests <= MAX_TRIALS:
+            raise SemdecError(f"a hunt takes from {MIN_REQUESTS} to {MAX_TRIALS:,} requests")
+        return self.requests
 
 
 class HuntJob(Job):
     """`routes` reach the hunt's model and its writer. A budget adds to what was spent before."""
 
-    def __init__(self, file: SessionFile, routes: Sequence[Route], options: Options) -> None:
+    def __init__(
+        self, file: SessionFile, routes: Sequence[Route], options: Options, save: str | None = None
+    ) -> None:
+        self._save = save
+        self._nothing_to_confirm = False
         session, spent = file.session, Spending.of([file.session]).most
         assert isinstance(session.study, Hunt)
         if options.budget:
@@ -59,34 +113,11 @@ class HuntJob(Job):
         writing = len(_NEWCOMERS_AT) - hunt.times(CandidateSource.WRITER) if self._writer else 0
         left = hunt.requests - session.planned + len(session.gaps())
         demands = [Demand.of(self._route, texts, left - writing)]
-        demands += [Demand.of(self._writer, texts, writing)] if self._writer else []
+        if self._writer:
+            demands.append(Demand.of(self._writer, texts, writing))
         super().__init__(file, demands, options)
         if hunt.budget is not None:
             self.budget = Budget(max(0.0, hunt.budget - spent))
-
-    @classmethod
-    def new(
-        cls,
-        stimuli: Sequence[Stimulus],
-        design: Design,
-        route: Route,
-        options: Options,
-        requests: int | None = None,
-        writer: Route | None = None,
-    ) -> "HuntJob":
-        if requests is None:
-            requests = _MOST_ON_A_BUDGET if options.budget and not route.local else USUAL_REQUESTS
-        if not MIN_REQUESTS <= requests <= MAX_TRIALS:
-            raise SemdecError(f"a hunt takes from {MIN_REQUESTS} to {MAX_TRIALS:,} requests")
-        seed = new_seed() if design.seed is None else design.seed
-        # What is no sentence cannot be answered.
-        usable = [stimulus for stimulus in stimuli if stimulus.can_deceive] or stimuli
-        prompts = shuffled(design.sole_prompts(usable, "a hunt"), seeded(seed))
-        selection = Candidates(CandidateSource.SELECTION, tuple(prompts))
-        author = writer.model if writer else None
-        hunt = Hunt(route.model, seed, requests, writer=author, candidates=(selection,))
-        file = options.new_file(Session(title=f"A hunt on {route.model.name}", study=hunt))
-        return cls(file, [route, *filter(None, [writer])], options)
 
     @property
     def hunt(self) -> Hunt:
@@ -108,12 +139,31 @@ class HuntJob(Job):
     def outcome(self) -> list[str]:
         return causes(self.session.trials)
 
+    def progress_lines(self) -> list[str]:
+        return [
+            f"  fooled {s.search.rts}/{s.search.n} in the search: {one_line(s.stimulus.origin)}"
+            for s in self.standings.ranked[:_LEADERS_SHOWN]
+            if s.search.n
+        ]
+
+    def conclude(self) -> list[str]:
+        if not (self._save and self.finished and (finalists := self.standings.finalists)):
+            return []
+        path = write_preset(self._save, [each.stimulus for each in finalists])
+        command = shlex.join(["semdec-tui", "--preset", self._save, "--stage"])
+        return [f"The finalists are in {path}: {command}"]
+
     def next_steps(self) -> list[str]:
         if self.finished or self.session.empty:
             return []
-        if not self.budget.ended:  # the session holds what is left of it
-            self.options = replace(self.options, budget=None)
-        return [f"To go on: {self.command('hunt', '--resume')}"]
+        if self._nothing_to_confirm:
+            return ["The hunt's requests are used up, and no sentence is left to confirm."]
+        flags = ["--save", self._save] if self._save else []
+        return [f"To go on: {self.command('hunt', '--resume', flags=flags)}"]
+
+    @property
+    def has_work(self) -> bool:
+        return not self.finished
 
     async def work(self, runner: Runner, sender: Sender) -> None:
         self._runner, self._sender, session = runner, sender, self.session
@@ -124,8 +174,18 @@ class HuntJob(Job):
         going = not session.gaps() or await self._send([], session.gaps())
         while going and not is_confirming(session):
             await self._invite_newcomers()
-            plan = HuntPlans(session, self.hunt).next()
-            going = plan is not None and await self._send([plan], [])
+            plans = self._plans()
+            if plan := plans.next():
+                going = await self._send([plan], [])
+            elif plans.short_of_money:
+                self.budget.end()
+                return
+            else:
+                self._nothing_to_confirm = True
+                return
+
+    def _plans(self) -> HuntPlans:
+        return HuntPlans(self.session, self.hunt, self.budget.dearest_request())
 
     def _keep(self, hunt: Hunt) -> None:
         with self._runner.recorder.saving() as file:
@@ -157,7 +217,7 @@ class HuntJob(Job):
         self._keep(replace(self.hunt, screened=True, candidates=ordered))
 
     async def _invite_newcomers(self) -> None:
-        plans = HuntPlans(self.session, self.hunt)
+        plans = self._plans()
         search, due = plans.search, sum(plans.progress >= share for share in _NEWCOMERS_AT)
         if plans.progress >= 1 or plans.untried:
             return
@@ -195,4 +255,4 @@ class HuntJob(Job):
 
 
 def _promise(can_read: bool, probe: Probe) -> tuple[float, float]:
-    return max(probe.pull or 0.0, 0.0), -probe.reading * can_read
+    return max(probe.pull or 0.0, 0.0), -probe.reading if can_read else 0.0

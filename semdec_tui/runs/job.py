@@ -1,5 +1,6 @@
 """A piece of work that sends requests. A command, the app and the Python API run the same one."""
 
+import math
 import os
 import shlex
 from abc import ABC, abstractmethod
@@ -15,12 +16,14 @@ from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.settings import flat
 from semdec_tui.providers.request import thinking_budget
 from semdec_tui.runs.budget import Budget
-from semdec_tui.runs.forecast import Demand, Estimate, estimate, likely_cost
+from semdec_tui.runs.forecast import Demand, Forecast, estimate, likely_cost
 from semdec_tui.runs.lineup import download_size, whereabouts
 from semdec_tui.runs.runner import Runner
 from semdec_tui.runs.sending import Sender
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count, dollars, one_line
+
+_AMOUNT = "DOLLARS"  # which no command takes, so that pasting it spends nothing
 
 
 @dataclass(frozen=True)
@@ -53,10 +56,8 @@ class Job(ABC):
         self.demands, self.options = demands, options
         self.routes = [demand.route for demand in demands]
         self.requests = sum(demand.requests for demand in demands)
-        # Whether to ask first. A stored model may be a stranger's, and name any server.
-        self.asks = self.requests > LARGE_RUN
+        self.asks = self.requests > LARGE_RUN  # the user, before anything is sent
         self.budget = Budget(options.budget)
-        self.kept_flags: Sequence[str] = ()  # the caller's own, for the command that goes on
 
     @property
     @abstractmethod
@@ -73,9 +74,28 @@ class Job(ABC):
         """What came of it, in lines for the user."""
         return []
 
+    def progress_lines(self) -> list[str]:
+        """What to show under the bars while it runs."""
+        return []
+
+    def conclude(self) -> list[str]:
+        """Do what follows from its results, and say so."""
+        return []
+
     def next_steps(self) -> list[str]:
         """What would finish it."""
         return []
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.requests) and not self.finished
+
+    def advice(self) -> list[str]:
+        """The next steps, after a word on the budget where they need a new one."""
+        steps = self.next_steps()
+        if steps and self.budget.left == 0:
+            return [f"The budget is spent. To spend more, put an amount for {_AMOUNT}.", *steps]
+        return steps
 
     def describe(self) -> str:
         lines = [*self.heading(), *map(_described, self.demands)]
@@ -93,15 +113,17 @@ class Job(ABC):
             await self.work(runner, sender)
 
     def command(self, *words: str, flags: Sequence[str] = ()) -> str:
-        """One that goes on with this session, within the same limits."""
-        limits = {"--budget": self.options.budget, "--timeout": self.options.timeout}
-        kept = [word for flag, n in limits.items() if n for word in (flag, f"{n:g}")]
-        return shlex.join(
-            ["semdec-tui", *words, os.fspath(self.file.path), *flags, *self.kept_flags, *kept]
-        )
+        """One that goes on with this session, and spends no more than is left of the budget."""
+        limits = []
+        if self.options.timeout:
+            limits += ["--timeout", f"{self.options.timeout:g}"]
+        if (left := self.budget.left) is not None:
+            rounded_down = f"{math.floor(left * 1e8 + 1e-3) / 1e8:.8f}".rstrip("0").rstrip(".")
+            limits += ["--budget", rounded_down if left else _AMOUNT]
+        return shlex.join(["semdec-tui", *words, os.fspath(self.file.path), *flags, *limits])
 
     @cached_property
-    def _estimates(self) -> list[tuple[Demand, Estimate | None]]:
+    def _estimates(self) -> list[tuple[Demand, Forecast | None]]:
         folder = paths.sessions_dir(self.options.sessions_dir)
         return [(demand, estimate(demand, self.session, folder)) for demand in self.demands]
 

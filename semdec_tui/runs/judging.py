@@ -54,17 +54,26 @@ class JudgeJob(Job):
         )
 
     def outcome(self) -> list[str]:
-        lost = f"; {self.requests - self._endings.total():,} got no reply ({self._cause})"
-        return [
+        line = (
             f"{self._route.model.name} judged {self._endings['read']:,} of "
             f"{count(self.requests, 'verdict')}, and changed {len(self.changed):,}; "
             f"{self._endings['unread']:,} had a reply with no verdict or no true quote"
-            f"{'' if self.finished else lost.removesuffix(' ()')}."
-        ]
+        )
+        if lost := self.requests - self._endings.total():
+            line += f"; {lost:,} got no reply"
+            if cause := self._cause or self.budget.ended:
+                line += f" ({cause})"
+        return [f"{line}."]
 
     def next_steps(self) -> list[str]:
-        flags = ["--judge", self._route.spec.label, *["--all"] * self._everything]
-        return [] if self.finished else [f"To go on: {self.command('regrade', flags=flags)}"]
+        if self.finished:
+            return []
+        flags = ["--judge", self._route.spec.label]
+        if self._everything:
+            flags.append("--all")
+        if self._route.token_limit and "max_tokens" not in self._route.spec.params:
+            flags += ["--max-tokens", str(self._route.token_limit)]  # which bounds the budget
+        return [f"To go on: {self.command('regrade', flags=flags)}"]
 
     async def _judge(self, runner: Runner, sender: Sender, item: tuple[int, Trial]) -> None:
         number, trial = item

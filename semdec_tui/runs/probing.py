@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import takewhile
+from pathlib import Path
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.events import ModelStopped, Progressed
@@ -15,16 +17,42 @@ from semdec_tui.providers.gateway import Connection
 from semdec_tui.providers.reply import Reply
 from semdec_tui.providers.routes import Route
 from semdec_tui.providers.scoring import Scorer, cannot_score, scorer_for
+from semdec_tui.runs import lineup
 from semdec_tui.runs.design import Design
 from semdec_tui.runs.forecast import Demand
 from semdec_tui.runs.job import Job, Options
 from semdec_tui.runs.recorder import Recorder
 from semdec_tui.runs.runner import Runner
 from semdec_tui.runs.sending import Sender, Unanswered
+from semdec_tui.runs.spec import SELECTING, JobSpec, open_to_add
+from semdec_tui.store.config import Config
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count
 
 _NEGLIGIBLE = 7.0  # in log-probability: under a thousandth of its rival
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProbeSpec(JobSpec):
+    into: Path | None = None  # a session to add to
+
+    def job(self, config: Config, routes: Sequence[Route] = ()) -> "ProbeJob":
+        if self.into:
+            self.refuse(("out", "title"), "--into adds to the session that it names")
+        file = open_to_add(self.into) if self.into else self.options.new_file()
+        session = file.session
+        takes_stored_models = bool(session.models) and not (routes or self.model)
+        if takes_stored_models:
+            routes = lineup.choose_stored(session.models.values(), config)
+        routes = routes or self.routes(config)
+        if self.into and set(self.given).isdisjoint(SELECTING):
+            prompts = [trial.slot.prompt for trial in session.trials]
+            prompts += [probe.prompt for probe in session.probes.values()]
+        else:
+            prompts = prompts_for(*self.chosen(), routes[0])
+        job = ProbeJob(file, routes, prompts, self.options)
+        job.asks = takes_stored_models
+        return job
 
 
 class ProbeJob(Job):

@@ -29,9 +29,11 @@ class Progress:
         match event:
             case TrialEnded(trial, final):
                 model = self.models[trial.model.name]
-                model.ended += final
-                model.failed += final and trial.status is Status.FAILED
-                model.retries += not final
+                if final:
+                    model.ended += 1
+                    model.failed += trial.status is Status.FAILED
+                else:
+                    model.retries += 1
                 # A failed attempt is billed too.
                 model.tokens += int(trial.usage.get("prompt_tokens", 0))
                 model.tokens += int(trial.usage.get("completion_tokens", 0))

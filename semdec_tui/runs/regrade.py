@@ -89,3 +89,9 @@ def changes(trials: Iterable[Trial]) -> list[Change]:
 def apply(file: SessionFile, changes: Iterable[Change]) -> None:
     for change in changes:
         file.set_grade(change.trial.id, change.grade, change.trace)
+
+
+def catch_up(file: SessionFile) -> None:
+    """Before a session is resumed, grade the answers that were saved with no verdict."""
+    file.claim()
+    apply(file, changes(trial for trial in file.session.replies if trial.ungraded))

@@ -19,7 +19,7 @@ from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.gateway import Gateway
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs.advice import Advice
-from semdec_tui.runs.budget import Budget
+from semdec_tui.runs.budget import Budget, Turn
 from semdec_tui.runs.recorder import Recorder, TrialWatcher
 from semdec_tui.runs.sending import Sender
 from semdec_tui.store.sessions.file import SessionFile
@@ -89,9 +89,10 @@ class Runner:
             async with self._turn, anyio.create_task_group() as lanes:
                 self.gateway.expect(routes)
                 self.emit(TrialsPlanned(slots))
-                batches = self._batches(slots, routes)
+                turns = self._line_up(sender.budget, slots, routes)
                 for route in routes:
-                    lanes.start_soon(self._lane, sender, route, batches)
+                    own = {slot: turn for slot, turn in turns.items() if turn.route is route}
+                    lanes.start_soon(self._lane, sender, route, own)
             self._advice.at_the_end(self.file.session)
         finally:
             self._drop(slots, "the run was stopped")
@@ -117,35 +118,34 @@ class Runner:
             finally:
                 self._jobs.remove(scope)
 
-    def _batches(self, slots: Sequence[Slot], routes: Sequence[Route]) -> list[dict[Slot, Route]]:
-        """A sentence with all its models, conditions and wordings, which a budget keeps whole."""
-        by_model, attempts = {route.model.id: route for route in routes}, self.file.session.attempts
-        batches: dict[Hashable, dict[Slot, Route]] = {}
+    def _line_up(
+        self, budget: Budget, slots: Sequence[Slot], routes: Sequence[Route]
+    ) -> dict[Slot, Turn]:
+        """Sentence by sentence, each with all its models, conditions and wordings."""
+        session, by_model = self.file.session, {route.model.id: route for route in routes}
+        sentences: dict[Hashable, list[Slot]] = {}
         for slot in slots:
             key = slot.plan, slot.repeat, slot.prompt.stimulus.origin
-            batches.setdefault(key, {})[slot] = by_model[slot.model.id]
+            sentences.setdefault(key, []).append(slot)
+
+        def failures(own: list[Slot]) -> int:
+            return sum(each.failed for slot in own for each in session.attempts.get(slot.id, ()))
+
         # Untried ones first, or a few that always fail would stop their model at every resume.
-        return sorted(
-            batches.values(),
-            key=lambda batch: sum(t.failed for slot in batch for t in attempts.get(slot.id, ())),
-        )
+        return {
+            slot: budget.line_up(by_model[slot.model.id], session.messages_for(slot))
+            for own in sorted(sentences.values(), key=failures)
+            for slot in own
+        }
 
-    async def _lane(self, sender: Sender, route: Route, batches: list[dict[Slot, Route]]) -> None:
-        own = {slot: batch for batch in batches for slot in batch if batch[slot] is route}
-
+    async def _lane(self, sender: Sender, route: Route, turns: dict[Slot, Turn]) -> None:
         async def trial(slot: Slot) -> None:
-            watcher, batch = TrialWatcher(self.recorder, slot, route), own[slot]
-            key = next(iter(batch)).id
-            await sender.send(
-                route,
-                self.file.session.messages_for(slot),
-                watcher,
-                slot.number,
-                (key, list(batch.values())),
-            )
+            watcher = TrialWatcher(self.recorder, slot, route)
+            messages = self.file.session.messages_for(slot)
+            await sender.send(route, messages, watcher, slot.number, turns[slot])
 
-        await sender.each(route, own, trial)
-        self._drop(list(own), sender.stopped(route) or sender.budget.ended)
+        await sender.each(route, turns, trial)
+        self._drop(list(turns), sender.stopped(route) or sender.budget.ended)
 
     def _drop(self, slots: Sequence[Slot], reason: str) -> None:
         if dropped := [slot.id for slot in slots if slot.id in self._unfinished]:

@@ -1,7 +1,6 @@
 """Which stimuli a job takes, and in which wordings."""
 
 import contextlib
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from semdec_tui.errors import SemdecError
@@ -17,14 +16,14 @@ from semdec_tui.store.wordings import find_wordings
 @dataclass(frozen=True)
 class Selection:
     preset: str | Preset | None = None  # by default, the job's usual one
-    level: Sequence[object] = ()
-    length: Sequence[int] = ()
+    level: tuple[str | int, ...] = ()
+    length: tuple[int, ...] = ()
     sentence: str | None = None  # in place of a preset
     calculation: str | None = None
-    lure: Sequence[str] = ()
-    operation: Sequence[object] = ()
+    lure: tuple[str, ...] = ()
+    operation: tuple[str, ...] = ()
     terms: int | None = None
-    wording: Sequence[str] = ()
+    wording: tuple[str | Wording, ...] = ()
 
     def __post_init__(self) -> None:
         typed = self.sentence is not None
@@ -46,9 +45,9 @@ class Selection:
             )
         return preset, self._wordings(preset)
 
-    def for_a_ladder(self) -> tuple[Preset, tuple[Wording, ...]]:
-        """Less the questions that are too short for the calculation."""
-        preset, fitting = self._narrowed("ladder"), list[Stimulus]()
+    def long_enough(self, usual_preset: str) -> tuple[Preset, tuple[Wording, ...]]:
+        """Less the sentences that are too short for the calculation."""
+        preset, fitting = self._narrowed(usual_preset), list[Stimulus]()
         for stimulus in preset.stimuli:
             with contextlib.suppress(SemdecError):
                 fitting += self._calculated(replace(preset, stimuli=(stimulus,))).stimuli

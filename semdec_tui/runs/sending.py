@@ -3,7 +3,8 @@
 import random
 import time
 from collections import defaultdict, deque
-from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 from urllib.parse import urlsplit
@@ -16,7 +17,7 @@ from semdec_tui.providers.faults import Fault, Remedy
 from semdec_tui.providers.gateway import Connection, Gateway
 from semdec_tui.providers.reply import Reply
 from semdec_tui.providers.routes import Route
-from semdec_tui.runs.budget import Budget
+from semdec_tui.runs.budget import Budget, Turn
 
 T = TypeVar("T")
 
@@ -84,7 +85,7 @@ class Sender:
         queue, lane = deque(items), self._lanes[route.model.id]
 
         async def worker() -> None:
-            while queue and not (lane.reason or self._doomed(route)):
+            while queue and not (self.budget.ended or lane.reason or self._doomed(route)):
                 try:
                     await work(queue.popleft())
                 except Unanswered:
@@ -100,35 +101,32 @@ class Sender:
         messages: Sequence[Message],
         watcher: Watcher | None = None,
         number: int = 0,
-        batch: tuple[Hashable, Sequence[Route]] | None = None,
+        turn: Turn | None = None,
     ) -> Reply:
-        """A complete reply. `number` varies a seed; the budget admits a `batch` as a whole."""
-        key, routes = batch or (object(), [route])
-        if not await self.budget.admit(key, routes):
-            raise Unanswered(self.budget.ended)
+        """A complete reply. `number` varies a seed, and `turn` is its place in the budget."""
+        own_turn = turn or self.budget.line_up(route, messages)
 
         async def ask(connection: Connection, reply: Reply) -> Reply:
-            billed = True
+            billed, ended_well = True, False
             try:
                 await connection.ask(number, messages, reply, self.timeout)
+                ended_well = True
             except Fault as fault:
                 billed = fault.billed
                 raise
             finally:
                 if billed:
-                    self.budget.charge(route, reply, sum(len(m.content) for m in messages))
+                    self.budget.charge(own_turn, reply, ended_well)
             return reply
 
-        try:
-            return await self.retrying(route, ask, watcher)
-        finally:
-            self.budget.release(key, route)
+        return await self.retrying(route, ask, watcher, own_turn)
 
     async def retrying(
         self,
         route: Route,
         attempt: Callable[[Connection, Reply], Awaitable[T]],
         watcher: Watcher | None = None,
+        turn: Turn | None = None,
     ) -> T:
         watcher, lane = watcher or Watcher(), self._lanes[route.model.id]
         faults = waits = 0
@@ -137,13 +135,15 @@ class Sender:
             await self._wait_turn(route, watcher, retry_at, error)
             reply = Reply(watcher.heard, route.secrets)
             try:
-                result = await self._attempt(route, attempt, reply, watcher)
+                async with self._reserving(turn):
+                    result = await self._attempt(route, attempt, reply, watcher)
             except Fault as fault:
                 waits += 1
                 if fault.remedy is Remedy.WAIT and self._patient and waits < _LOADING_WAITS:
                     retry_at, error = time.monotonic() + 2 * BACKOFF_SECONDS, fault.cause
                     continue
-                faults += fault.remedy is not Remedy.RESEND
+                if fault.remedy is not Remedy.RESEND:
+                    faults += 1
                 retry_at = time.monotonic() + _delay(fault, faults)
                 error = fault.describe(route.secrets)
                 again = self._worth_another(route, fault, faults, retry_at)
@@ -155,6 +155,16 @@ class Sender:
                 lane.endings.append((reply.shortfall, reply.shortfall))
                 await watcher.ended(reply)
                 return result
+
+    @asynccontextmanager
+    async def _reserving(self, turn: Turn | None) -> AsyncIterator[None]:
+        if turn and not await self.budget.reserve(turn):
+            raise Unanswered(self.stopped(turn.route) or self.budget.ended)
+        try:
+            yield
+        finally:
+            if turn:
+                self.budget.release(turn)
 
     async def _attempt(
         self,
@@ -195,8 +205,7 @@ class Sender:
         if fault.remedy is Remedy.STOP_MODEL:
             self._stop(route, fault.describe(route.secrets))
         allowed = _ATTEMPTS.get(fault.remedy, 0) if self._patient else 0
-        may_help = fault.remedy is Remedy.RESEND or faults < allowed
-        return may_help and (not fault.billed or self.budget.allows_retry())
+        return (fault.remedy is Remedy.RESEND or faults < allowed) and not self.budget.ended
 
     def _doomed(self, route: Route) -> bool:
         """Stop a model whose first requests all come to nothing in the same way."""

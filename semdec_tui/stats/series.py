@@ -4,10 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.settings import flat
-from semdec_tui.experiment.trial import Series, Slot
+from semdec_tui.experiment.trial import SeriesKey, Slot
 from semdec_tui.text import one_line
-
-SeriesKey = Series
 
 
 def series_names(slots: Iterable[Slot]) -> dict[SeriesKey, str]:

@@ -24,7 +24,7 @@ _MAX_MEGABYTES = 10
 
 def saved_wordings() -> dict[str, Wording]:
     """By name. A file that does not open is left out, and says why when it is asked for."""
-    found = {}
+    found: dict[str, Wording] = {}
     for path in _saved_files().values():
         with contextlib.suppress(SemdecError):
             found |= {wording.name: wording for wording in read_wordings(path)}

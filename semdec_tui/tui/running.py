@@ -82,7 +82,7 @@ class Running(Readiness):
         await self._live.run_job(job)
 
     async def resume(self, file: SessionFile) -> None:
-        from semdec_tui.runs.resuming import resumed
+        from semdec_tui.runs.studies import resumed
 
         session, config = file.session, self._workspace.config
         if session.kind is not Kind.RUN:

@@ -7,11 +7,11 @@ import pytest
 import semdec_tui
 from benchmarks import hunt as simulation
 from semdec_tui.experiment.hunt import written_in
-from semdec_tui.runs.design import Design
 from semdec_tui.runs.hunt_plans import HuntPlans, is_confirming
-from semdec_tui.runs.hunting import HuntJob
-from semdec_tui.runs.job import Options
+from semdec_tui.runs.hunting import HuntSpec
+from semdec_tui.runs.selection import Selection
 from semdec_tui.stats.standings import Standings
+from semdec_tui.store.config import Config
 from semdec_tui.store.presets.files import load_preset
 from semdec_tui.store.sessions.decode import read_session
 from tests.factories import make_trial
@@ -48,7 +48,7 @@ def test_the_winner_is_confirmed_on_fresh_draws_and_the_search_is_in_no_estimate
     assert len({trial.slot.prompt.messages for trial in trials}) == len(trials)
     report = semdec_tui.report(hunt.path)
     assert sum(cell["rts"] for cell in report["cells"]) == 6 and report["effects"] == []
-    assert report["hunts"][0]["finalists"][0] == best
+    assert report["hunts"][0]["finalists"][0] | {"session_file": str(hunt.path)} == best
     assert load_preset("mine").stimuli[0].sentence == FRANCE
     assert cli("hunt", "--model", server.model(), "--save", "mine").code == 2
 
@@ -64,8 +64,8 @@ def test_with_no_rts_it_ranks_by_missed_sums_and_says_so(hunt, server):
 
 
 def test_it_climbs_and_confirms_on_sure_verdicts_alone():
-    stimuli = load_preset("paper").select(["4b"]).stimuli
-    session = HuntJob.new(stimuli, Design(seed=1), simulation.ROUTE, Options(), 200).session
+    spec = HuntSpec(selection=Selection(level=("4b",)), seed=1, requests=200)
+    session = spec.job(Config(), [simulation.ROUTE]).session
     while not is_confirming(session):
         session.add_plan(HuntPlans(session, session.study).next())
         for slot in session.plans[-1].slots:

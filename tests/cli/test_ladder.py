@@ -41,7 +41,7 @@ def ladder(cli, server):
 
 def test_the_preset_has_eight_questions_on_each_rung_under_any_operation():
     for operation in Operation:
-        stimuli = Selection(operation=[operation]).for_a_ladder()[0].stimuli
+        stimuli = Selection(operation=[operation]).long_enough("ladder")[0].stimuli
         rungs = Counter(stimulus.length for stimulus in stimuli)
         assert all(rungs[n] >= 8 for n in simulation.RUNGS[2 * (operation == "mixed") :])
         assert all(s.lures and s.calculation.operation is operation for s in stimuli)
@@ -49,7 +49,10 @@ def test_the_preset_has_eight_questions_on_each_rung_under_any_operation():
 
 def test_it_finds_planted_breaking_points_within_its_requests(ladder, server, cli):
     [row] = ladder(planted(12, 24), "--requests", 160, "--seed", 1, "--out", "s.toml")
-    assert list(row) == KEYS and (ladder.outcome.code, len(server.requests)) == (0, 160)
+    assert list(row) == [*KEYS, "session_file"] and (ladder.outcome.code, len(server.requests)) == (
+        0,
+        160,
+    )
     assert 9 < row["sentence_length"] < 15 and 19 < row["nonsense_length"] < 30
     assert row["low"] < 0.5 < row["high"] < 1 and row["note"] == ""
     trials = read_session(Path("s.toml")).trials
@@ -65,7 +68,7 @@ def test_a_budget_stops_it_and_it_resumes(ladder, server, cli):
 
     ladder(paid, "--requests", 40, "--budget", 0.2, "--out", "s.toml")
     assert (ladder.outcome.code, len(server.requests)) == (1, 20)
-    assert "semdec-tui ladder --resume s.toml --budget 0.2" in ladder.outcome.err
+    assert "semdec-tui ladder --resume s.toml --budget DOLLARS" in ladder.outcome.err
     assert cli("ladder", "--resume", "s.toml", "--yes").code == 0 and len(server.requests) == 40
     assert "Nothing to resume" in cli("run", "--resume", "s.toml").err
 

@@ -63,5 +63,5 @@ def test_a_shipped_recording_is_never_written(cli, saved, monkeypatch, name):
     before = saved.read_bytes()
     code, _, err = cli("regrade", name)
     assert (code, saved.read_bytes()) == (2, before)
-    assert "shipped recording" in err
+    assert "included recording" in err
     assert cli("regrade", name, "--dry-run").code == 0

@@ -3,13 +3,12 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from collections import Counter
 
 import pytest
 
 from benchmarks.soak import soak
-from tests.server import HANG, Response, answer, chunk, solver, whole
+from tests.server import HANG, Response, answer, chunk, solver, wait_until, whole
 
 
 def exported(cli, path="s.toml"):
@@ -70,8 +69,7 @@ def test_ctrl_c_closes_the_connections_and_resume_fills_the_gaps(cli, spawn, ser
         solver(r) if r.number <= 10 else Response([chunk(content="Par"), HANG])
     )
     process = spawn("run", "--model", server.model(), "--concurrency", 1, "--out", "s.toml")
-    while len(server.requests) < 11 and process.poll() is None:
-        time.sleep(0.02)
+    wait_until(lambda: len(server.requests) == 11)
     process.send_signal(signal.SIGINT)
     assert process.wait(30) == 130 and server.requests[-1].closed.wait(30)
     rows = exported(cli)

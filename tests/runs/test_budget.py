@@ -1,6 +1,8 @@
 """A budget is a promise. The server here keeps its own account of what it would bill."""
 
 import json
+import shlex
+import signal
 from pathlib import Path
 
 import pytest
@@ -8,7 +10,7 @@ import pytest
 import semdec_tui
 from semdec_tui.stats.spending import Spending
 from semdec_tui.store.sessions.decode import read_session
-from tests.server import DROP, HANG, Response, chunk, whole
+from tests.server import DROP, HANG, Response, chunk, wait_until, whole
 
 TOKENS = {"prompt_tokens": 200, "completion_tokens": 4000}  # $0.25 at the price below
 
@@ -60,8 +62,8 @@ def test_a_refused_request_costs_nothing(run, server):
 )
 def test_the_real_cost_counts(run, server, model, usage):
     outcome = run(billed(**usage), model=model or server.model())
-    assert len(server.requests) == 4
-    assert outcome.err.rstrip().endswith("semdec-tui run --resume s.toml --budget 1")
+    assert len(server.requests) == 4 and "The budget is spent." in outcome.err
+    assert outcome.err.rstrip().endswith("semdec-tui run --resume s.toml --budget DOLLARS")
 
 
 @pytest.mark.parametrize("cheap", [1, 3, 12])
@@ -70,12 +72,51 @@ def test_cheap_first_answers_let_no_flood_through(run, server, cheap):
         return Response([0.02, *billed(cost=0.001 if request.number <= cheap else 0.1).body])
 
     run(script, "--concurrency", 64, "--repeats", 4, model=server.model())
-    assert 8 <= len(server.requests) - cheap <= 9
+    assert len(server.requests) - cheap == 9
 
 
-def test_a_first_sentence_that_is_over_the_budget_is_not_sent(run, server):
-    outcome = run(billed(**TOKENS), "--controls", budget=0.05)
-    assert (outcome.code, server.requests) == (2, []) and "may cost $0.13" in outcome.err
+def test_a_first_request_whose_worst_case_is_over_the_budget_is_not_sent(run, server):
+    outcome = run(billed(**TOKENS), "--max-tokens", 4000, budget=0.2)
+    assert (outcome.code, server.requests) == (2, []) and "may cost $0.26" in outcome.err
+
+
+def test_a_stream_that_reports_one_token_and_drops_is_charged_for_its_text(run, server):
+    early = chunk(content="4") | {"usage": {"prompt_tokens": 200, "completion_tokens": 1}}
+    run(Response([early, chunk(content="word " * 3600), DROP]), budget=1.5)
+    assert len(server.requests) == 1
+    assert Spending.of([read_session(Path("s.toml"))]).most >= 4500 * 62 / 1e6
+
+
+def test_a_cost_of_zero_from_a_bare_url_is_an_unknown_price(run, server):
+    outcome = run(billed(**TOKENS, cost=0), "--repeats", 10, model=server.model())
+    assert (outcome.code, len(server.requests)) == (2, 1) and "price of a is unknown" in outcome.err
+
+
+def test_a_local_provider_that_was_named_is_free(run, server, monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", server.url.removesuffix("/v1"))
+    assert run(billed(**TOKENS), model="ollama/m").code == 0 and len(server.requests) == 25
+
+
+def test_the_command_printed_after_ctrl_c_keeps_the_same_budget(run, spawn, cli, server):
+    server.script = lambda r: (
+        Response([chunk(content="4"), HANG]) if r.number == 2 else billed(**TOKENS)
+    )
+    flags = "--max-tokens", 4000, "--concurrency", 1, "--budget", 1.1, "--out", "s.toml"
+    process = spawn("run", "--model", "m", *flags)
+    wait_until(lambda: len(server.requests) == 2)
+    process.send_signal(signal.SIGINT)
+    command = process.communicate(timeout=60)[1].splitlines()[-1].partition("semdec-tui ")[2]
+    cli(*shlex.split(command), "--yes")
+    assert len(server.requests) == 4
+
+
+def test_a_hunt_says_when_its_budget_is_spent(run, cli, server):
+    server.script = lambda _: billed(**TOKENS)
+    first = cli("hunt", "--model", "m", "--budget", 0.3, "--out", "s.toml", "--yes")
+    again = cli("hunt", "--resume", "s.toml", "--yes")
+    assert len(server.requests) == 1
+    for outcome in (first, again):
+        assert "The budget is spent." in outcome.err and "--budget DOLLARS" in outcome.err
 
 
 def test_a_resumed_plan_goes_by_its_own_usage(run, cli):
@@ -85,8 +126,8 @@ def test_a_resumed_plan_goes_by_its_own_usage(run, cli):
 
 
 def test_two_operations_stop_at_the_same_sentence(run, server):
-    flags = "--operation", "add", "--operation", "multiply", "--concurrency", 1
-    run(billed(cost=0.1), *flags, model=server.model(), budget=0.7)
+    flags = "--operation", "add", "--operation", "multiply"
+    run(billed(cost=0.1), *flags, model=server.model(), budget=0.6)
     assert sorted(row["operation"] for row in semdec_tui.load("s.toml")) == [
         *["add"] * 3,
         *["multiply"] * 3,
@@ -110,7 +151,7 @@ def test_a_judge_has_a_budget_and_every_reply_counts_as_spent(cli, server):
     judge = "regrade", "s.toml", "--all", "--yes", "--judge"
     outcome = cli(*judge, server.model("j"), "--budget", 0.3)
     assert (outcome.code, len(server.requests)) == (1, 3)
-    assert "likely cost" in outcome.err and "--all --budget 0.3" in outcome.err
+    assert "likely cost" in outcome.err and "--all --budget DOLLARS" in outcome.err
     server.script = lambda _: billed('{"quote": "15", "verdict": "RtC"}', cost=0.1)
     for name in ("k", "l"):
         cli(*judge, server.model(name))

@@ -29,9 +29,11 @@ def copy_if_shipped(file: SessionFile, folder: Path) -> bool:
     return True
 
 
-def save_selection(source: SessionFile, trial_ids: Iterable[str], title: str, folder: Path) -> Path:
-    session = Session(Kind.SELECTION, title, source=source.session.title or source.path.name)
-    return _copy_trials(source, trial_ids, SessionFile.create_in(folder, session))
+def save_selection(
+    source: Session, made_from: str, trial_ids: Iterable[str], title: str, folder: Path
+) -> Path:
+    selection = Session(Kind.SELECTION, title, source=made_from)
+    return _copy_trials(source, trial_ids, SessionFile.create_in(folder, selection))
 
 
 def close_or_rescue(file: SessionFile) -> str:
@@ -55,14 +57,13 @@ def _rescue(file: SessionFile, refusal: SaveError) -> str:
             file.move_to(spare)
             return f"Session saved to {file.path}"
         if file.unsaved:  # they may fit where all of the session does not
-            _copy_trials(file, list(file.unsaved), SessionFile.create(spare))
+            _copy_trials(file.session, list(file.unsaved), SessionFile.create(spare))
             return f"{latest} went to {spare}, which `report` can merge.{kept}"
     return f"{latest} could not be saved anywhere: {refusal}.{kept}"
 
 
-def _copy_trials(source: SessionFile, trial_ids: Iterable[str], copy: SessionFile) -> Path:
+def _copy_trials(session: Session, trial_ids: Iterable[str], copy: SessionFile) -> Path:
     """With every attempt, id and label as it is, and the whole conversation that each is in."""
-    session = source.session
     first_replies = dict.fromkeys(session.trial(each).exchange[0].id for each in trial_ids)
     with copy:
         for first in first_replies:

@@ -1,14 +1,14 @@
 """The forms that set up a hunt, a ladder and a judge. Each gives a job that is ready to run."""
 
-from dataclasses import replace
-
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment import hunt, ladder
 from semdec_tui.experiment.calculation import Operation
 from semdec_tui.experiment.plan import MAX_TRIALS
+from semdec_tui.experiment.preset import Preset
+from semdec_tui.experiment.stimulus import CUSTOM
 from semdec_tui.runs import lineup
-from semdec_tui.runs.climbing import LadderJob
-from semdec_tui.runs.hunting import HuntJob
+from semdec_tui.runs.climbing import LadderSpec
+from semdec_tui.runs.hunting import HuntSpec
 from semdec_tui.runs.job import Job
 from semdec_tui.runs.judging import JudgeJob
 from semdec_tui.runs.selection import Selection
@@ -38,11 +38,16 @@ def hunt_form(workspace: Workspace) -> Form[Job]:
     model = Choice(clip_name(route.model.name, 30) for route in live.routes)
 
     def make() -> Job:
-        most, named = whole_number(requests.value, "requests", MAX_TRIALS), writer.value.strip()
-        author = lineup.choose_one(named, workspace.config) if named else None
-        design = replace(live.design, wordings=live.design.wordings[:1])
-        route, stimuli = live.routes[model.place], workspace.sentences.stimuli
-        return _with_keys(HuntJob.new(stimuli, design, route, live.options, most, author))
+        spec = HuntSpec(
+            selection=Selection(
+                Preset(CUSTOM, tuple(workspace.sentences.stimuli)), wording=live.design.wordings[:1]
+            ),
+            seed=live.design.seed,
+            requests=whole_number(requests.value, "requests", MAX_TRIALS),
+            writer=writer.value.strip() or None,
+            options=live.options,
+        )
+        return spec.job(workspace.config, [live.routes[model.place]])
 
     return Form("Hunt", _HUNT, make, form({"requests": requests, "writer": writer, "model": model}))
 
@@ -53,10 +58,13 @@ def ladder_form(workspace: Workspace) -> Form[Job]:
     operation, wording = Choice(Operation), Choice(known)
 
     def make() -> Job:
-        most = whole_number(requests.value, "requests", MAX_TRIALS)
-        preset, _ = Selection(operation=[operation.value]).for_a_ladder()
-        design = replace(live.design, wordings=(known[wording.value],))
-        return _with_keys(LadderJob.new(preset.stimuli, design, live.routes, live.options, most))
+        spec = LadderSpec(
+            selection=Selection(operation=(operation.value,), wording=(known[wording.value],)),
+            seed=live.design.seed,
+            requests=whole_number(requests.value, "requests", MAX_TRIALS),
+            options=live.options,
+        )
+        return spec.job(workspace.config, live.routes)
 
     fields = form({"requests": requests, "operation": operation, "wording": wording})
     return Form("Ladder", _LADDER, make, fields)
@@ -73,11 +81,6 @@ def judge_form(workspace: Workspace, file: SessionFile) -> Form[Job]:
             raise SemdecError("there is no such verdict left for this judge")
         if workspace.live.running:
             raise SemdecError("a run is under way: wait for it, or stop it")
-        return _with_keys(job)
+        return job
 
     return Form("A second opinion", _JUDGE, make, form({"judge": name, "ask about": which}))
-
-
-def _with_keys(job: Job) -> Job:
-    lineup.require_keys(job.routes)
-    return job

@@ -74,12 +74,13 @@ class Replay(PanelsScreen):
         self.player.jump(self.player.bookmarked_rounds(), _NO_BOOKMARK)
 
     def action_save_selection(self) -> None:
-        file = self.source.file
+        session, files = self.source.session, self.source.files
+        made_from = ", ".join(file.session.title or file.path.name for file in files)
         slots = (slot for slots in self.player.timeline.rounds for slot in slots)
-        chosen = [slot.id for slot in slots if slot.id in file.session.bookmarks]
+        chosen = [slot.id for slot in slots if slot.id in session.bookmarks]
 
         def save(title: str) -> None:
-            path = save_selection(file, chosen, title, self.workspace.live.folder)
+            path = save_selection(session, made_from, chosen, title, self.workspace.live.folder)
             tell(self.app, f"Saved {path}")
 
         if not chosen:

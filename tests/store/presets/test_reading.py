@@ -212,7 +212,7 @@ def test_a_pair_in_a_sheet_and_a_tag_of_the_same_name():
     pair = load("p.csv", f"sentence,condition,origin\n{JOKE},,\nzz yy xx ww,Nonsense,{JOKE}")
     assert [each.origin for each in pair.stimuli] == [JOKE, JOKE]
     [tagged] = load("q.csv", f"sentence,condition,origin\n{JOKE},treated,France").stimuli
-    assert dict(tagged.tags) == {"condition": "treated", "origin": "France"}
+    assert dict(tagged.tags) == {"tag:condition": "treated", "origin": "France"}
 
 
 def test_an_unknown_origin_is_named():
@@ -239,7 +239,7 @@ def test_a_sheet_gives_operations_and_terms_as_a_spreadsheet_writes_them():
     text = "Sentence;Operation;Terms\na b c d e f;Multiply;3,0\ng h i j k;subtract;\nl m n o;;\n"
     assert [each.calculation.signs for each in load("p.csv", text).stimuli] == ["××", "-", "+"]
     [tagged] = load("q.csv", f"sentence,operation,terms\n{JOKE},surgery,net 30").stimuli
-    assert dict(tagged.tags) == {"operation": "surgery", "terms": "net 30"}
+    assert dict(tagged.tags) == {"tag:operation": "surgery", "tag:terms": "net 30"}
 
 
 @pytest.mark.parametrize(

@@ -180,3 +180,14 @@ def test_where_a_lock_keeps_readers_out_it_is_on_another_file(tmp_path, monkeypa
         with pytest.raises(SemdecError, match="in use by another"):
             SessionFile.open(file.path).claim()
     assert [each.name for each in tmp_path.iterdir()] == ["s.toml"]
+
+
+def test_a_session_of_version_3_opens_whole():
+    session = read_session(VERSION_1.with_name("version-3.toml"))
+    assert (session.study.name, session.study.requests, len(session.study.prompts)) == (
+        "ladder",
+        12,
+        24,
+    )
+    assert len(session.trials) == 12 and not session.gaps()
+    assert all(trial.slot.chosen and trial.grade.grader == 3 for trial in session.trials)

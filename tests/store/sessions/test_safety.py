@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -16,7 +15,7 @@ from semdec_tui.store.sessions.decode import read_session
 from semdec_tui.store.sessions.file import SaveError, SessionFile
 from semdec_tui.store.sessions.stream import SessionStream
 from tests.factories import make_trial
-from tests.server import solver
+from tests.server import solver, wait_until
 
 
 def replaced(path, change=lambda data: data):
@@ -98,8 +97,7 @@ semdec_tui.grading.grade = lambda *_: (pathlib.Path("grading").touch(), time.sle
 semdec_tui.cli.main(["run", "--model={server.model()}", "--sentence=a b c d", "--out=s.toml"])
 """
     with subprocess.Popen([sys.executable, "-c", program]) as process:
-        while not Path("grading").exists() and process.poll() is None:
-            time.sleep(0.05)
+        wait_until(Path("grading").exists)
         process.send_signal(ending)
         try:
             process.wait(30)

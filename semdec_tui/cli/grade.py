@@ -7,6 +7,7 @@ from semdec_tui.experiment.think import span_in_content
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Span
 from semdec_tui.runs.imported import imported_trials, save_import
+from semdec_tui.runs.regrade import crash_advice
 from semdec_tui.stats.tally import Tally
 from semdec_tui.store.imports.file import read_responses
 from semdec_tui.store.imports.row import ResponseRow
@@ -24,7 +25,9 @@ def grade(args: Namespace) -> int:
     for notice in notices:
         say(notice)
     write_json_lines(map(_line, rows, trials))
-    say(_summary(Tally.of(trials), len(rows)))
+    say(_summary(trials))
+    if any(trial.ungraded for trial in trials):
+        say(crash_advice())
     if args.out:
         say(f"Saved as {args.out}")
     return 0
@@ -33,7 +36,7 @@ def grade(args: Namespace) -> int:
 def _line(row: ResponseRow, trial: Trial) -> dict[str, object]:
     grade = trial.grade
     added: dict[str, object] = {
-        "verdict": grade and grade.verdict,
+        "verdict": trial.verdict,
         "unsure": trial.unsure,
         "reason": grade.reason if grade else _why_none(trial),
         "span": _span_in_row(trial),
@@ -62,9 +65,12 @@ def _span_in_row(trial: Trial) -> Span | None:
     return span_in_content(trial.raw or trial.response, trial.grade.span)
 
 
-def _summary(tally: Tally, rows: int) -> str:
+def _summary(trials: list[Trial]) -> str:
+    first_replies = [trial for trial in trials if not trial.slot.follows]
+    tally, follow_ups = Tally.of(first_replies), len(trials) - len(first_replies)
     verdicts = ", ".join(f"{n:,} {verdict.named}" for verdict, n in tally.by_verdict.items())
-    return (
-        f"{count(rows, 'row')}: {verdicts}, {tally.no_verdict:,} with no verdict; "
+    summary = (
+        f"{count(len(first_replies), 'row')}: {verdicts}, {tally.no_verdict:,} with no verdict; "
         f"{tally.unsure:,} unsure"
     )
+    return f"{summary}. Not counted: {count(follow_ups, 'follow-up')}" if follow_ups else summary

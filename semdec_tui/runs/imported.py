@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.digest import digest
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import Kind, Session
@@ -20,13 +21,14 @@ from semdec_tui.runs.regrade import graded
 from semdec_tui.store.imports.row import ResponseRow
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.store.whole_file import write_whole
+from semdec_tui.text import one_line
 
 IMPORTED = "imported"
 
 
 def imported_trials(rows: Sequence[ResponseRow]) -> list[Trial]:
     """A trial for each row, in order."""
-    contents = [digest(row.own) for row in rows]
+    contents = list(map(_content, rows))
     # With the whole file in each id, "Paris" in two batches is two trials, and a file that is
     # imported again, even renamed or sorted, is the same trials. See `with_grown_imports` too.
     batch = digest(sorted(contents))
@@ -36,17 +38,20 @@ def imported_trials(rows: Sequence[ResponseRow]) -> list[Trial]:
         seen[key] += 1
         return seen[key]
 
-    trials = []
-    for row, content in zip(rows, contents, strict=True):
+    ids = [f"{batch}-{content}-{occurrence(content)}" for content in contents]
+    trials: dict[int, Trial] = {}
+    for number, row in enumerate(rows):
+        if row.follows:
+            continue
         model, prompt = row.model, _prompt(row)
         repeat = occurrence(model.key, prompt.id) if row.repeat is None else row.repeat
         # A model is in a round once, even where its rows share a repeat.
         round_id = f"{batch}/{prompt.id}.{repeat}.{occurrence(model.key, prompt.id, repeat)}"
-        trial_id = f"{batch}-{content}-{occurrence(content)}"
-        slot = Slot(trial_id, round_id, model, prompt, repeat)
+        slot = Slot(ids[number], round_id, model, prompt, repeat)
         unmarked = row.own.get("opens_on_reasoning") and "\n\n" in row.response
-        trials.append(_after_unmarked_reasoning(slot, row) if unmarked else _trial(slot, row))
-    return trials
+        trials[number] = _after_unmarked_reasoning(slot, row) if unmarked else _trial(slot, row)
+    _add_follow_ups(trials, rows, ids)
+    return [trials[number] for number in range(len(rows))]
 
 
 def save_import(path: Path, source: Path, trials: Sequence[Trial]) -> None:
@@ -54,10 +59,36 @@ def save_import(path: Path, source: Path, trials: Sequence[Trial]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         session = Session(kind=Kind.IMPORTED, source=source.name)
         with SessionFile.create(Path(folder, path.name), session) as draft:
-            for trial in trials:
+            for trial in sorted(trials, key=lambda each: len(each.exchange)):
                 draft.add_trial(trial)
         SessionFile.create(path)  # which refuses a path that exists, and writes nothing
         write_whole(path, draft.path.read_bytes())
+
+
+def _content(row: ResponseRow) -> str:
+    """What makes a row the row that it is. Ids that sessions hold were made without the usage."""
+    content = digest({key: value for key, value in row.own.items() if key != "tool_usage"})
+    return digest(content, row.model.routing) if row.model.routing else content
+
+
+def _add_follow_ups(trials: dict[int, Trial], rows: Sequence[ResponseRow], ids: list[str]) -> None:
+    """Each is graded after the reply that it follows, wherever that stands in the file."""
+    waiting: dict[str, list[int]] = {}
+    for number, row in enumerate(rows):
+        if row.follows:
+            waiting.setdefault(row.follows, []).append(number)
+    done = list(trials)
+    for before in done:  # which grows
+        earlier = trials[before]
+        for number in waiting.pop(rows[before].export_id, ()):
+            slot = replace(earlier.slot.followed_by(rows[number].follow_up), id=ids[number])
+            trials[number] = _trial(slot, rows[number], earlier=earlier)
+            done.append(number)
+    if waiting:
+        raise SemdecError(
+            f"a follow-up follows the trial “{one_line(next(iter(waiting)), 40)}”, which is not "
+            "in the file: add that row, or remove its follow-ups"
+        )
 
 
 def _prompt(row: ResponseRow) -> Prompt:
@@ -84,7 +115,9 @@ def _after_unmarked_reasoning(slot: Slot, row: ResponseRow) -> Trial:
     return replace(trial, grade=replace(trial.grade, unsure=bool(rivals), rivals=rivals))
 
 
-def _trial(slot: Slot, row: ResponseRow, parts: tuple[str, str] | None = None) -> Trial:
+def _trial(
+    slot: Slot, row: ResponseRow, parts: tuple[str, str] | None = None, earlier: Trial | None = None
+) -> Trial:
     thought, answer = parts or split_thinking(row.response)
     reasoning = "\n".join(filter(None, (row.reasoning, thought)))
     status, error = row.status, row.error
@@ -100,5 +133,8 @@ def _trial(slot: Slot, row: ResponseRow, parts: tuple[str, str] | None = None) -
         raw=row.response if answer != row.response else "",
         error=error,
         finish_reason=row.finish_reason,
+        served_model=row.served_model,
+        usage=row.usage,
+        earlier=earlier,
     )
     return graded(trial) if answer.strip() else trial

@@ -13,7 +13,7 @@ from semdec_tui.experiment.wording import WORDINGS
 from semdec_tui.stats.merge import merge
 from semdec_tui.store.sessions.decode import read_session
 from semdec_tui.store.sessions.file import SessionFile
-from tests.factories import FRANCE, make_trial, save_session
+from tests.factories import FRANCE, make_follow_up, make_trial, save_session
 
 BASE = {"sentence": FRANCE.sentence, "calculation": "34825+6071=", "lures": "Paris"}
 RIGHT, WRONG = "34825 + 6071 = 40896", "34825 + 6071 = 40897"
@@ -172,10 +172,10 @@ def test_the_session_is_marked_and_lines_models_up(imported):
 
 
 def test_a_second_import_adds_no_trial_and_a_second_batch_adds_all(imported):
-    rows = [row("Paris"), row("Paris"), row()]
+    rows = [row("Paris", model="a"), row("Paris", model="a"), row(model="a")]
     first = imported(jsonl(*rows), "1.toml")
     again = imported(jsonl(*reversed(rows)), "2.toml", name="renamed.jsonl")
-    batch = imported(jsonl(row("Paris"), row(WRONG)), "3.toml")
+    batch = imported(jsonl(rows[0], row(WRONG, model="a")), "3.toml")
     assert len(merge([first, again]).trials) == 3
     assert len(merge([first, batch]).trials) == 5
 
@@ -194,10 +194,36 @@ def test_a_file_that_grew_counts_its_old_rows_once(imported, order):
     assert {cell["model"]: cell["n"] for cell in cells} == {"a": 4, "b": 1}
 
 
-def test_files_that_name_no_model_are_two_models_whatever_they_hold(imported):
-    first = imported(jsonl(row()), "1.toml", name="a.jsonl")
-    second = imported(jsonl(row(), row()), "2.toml", name="b.jsonl")
-    assert len(merge([first, second]).trials) == 3
+@pytest.mark.parametrize("other", ["b.jsonl", "a.txt", "elsewhere/a.jsonl"])
+def test_files_that_name_no_model_are_two_models_whatever_they_hold(imported, other):
+    Path("elsewhere").mkdir()
+    for out, name in (("1.toml", "a.jsonl"), ("2.toml", other), ("again.toml", "./a.jsonl")):
+        imported(jsonl(row(), row("Paris")), out, name=name)
+    cells = semdec_tui.report(["1.toml", "2.toml", "again.toml"])["cells"]
+    assert [cell["n"] for cell in cells] == [2, 2] and cells[0]["model"] != cells[1]["model"]
+
+
+def test_a_column_of_settings_is_never_pooled(imported):
+    cells = [("0", "no"), ("0,7", "no"), ("0.70", "FALSE"), ("0", "yes"), ("", "Let me see.")]
+    rows = [row(model="a", Temperature=heat, thinking=thinking) for heat, thinking in cells]
+    assert [trial.model.params for trial in imported(sheet(*rows, delimiter=";")).trials] == [
+        {"temperature": 0, "thinking": "off"},
+        *[{"temperature": 0.7, "thinking": "off"}] * 2,
+        {"temperature": 0, "thinking": "on"},
+        {},
+    ]
+
+
+def test_exported_follow_ups_come_back_as_follow_ups(cli, imported):
+    first = make_trial("RtS", response="Paris", usage={"completion_tokens": 2, "cost": 0.5})
+    kept = make_follow_up(first, response="Yes, I'm sure.")
+    mended = make_follow_up(kept, "CRtC", "Use the table.", response=RIGHT)
+    lines = cli("export", save_session(Path("run.toml"), [first, kept, mended])).out.splitlines()
+    session = imported("\n".join(reversed(lines)))
+    assert [(trial.verdict, trial.usage) for trial in session.trials] == [("RtS", first.usage)]
+    assert [trial.change for trial in session.follow_ups] == ["still Fooled", "Fooled → Right"]
+    Path("part.jsonl").write_text(lines[1])
+    assert "which is not in the file" in cli("grade", "part.jsonl").err
 
 
 def test_an_interrupted_import_leaves_no_session(cli, monkeypatch):

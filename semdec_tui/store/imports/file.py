@@ -13,7 +13,7 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.plan import MAX_TRIALS
 from semdec_tui.store.imports import tools
 from semdec_tui.store.imports.row import KEYS, REQUIRED, ResponseRow, read_row
-from semdec_tui.store.typed.fields import meant
+from semdec_tui.store.typed.fields import meant, text_of
 from semdec_tui.store.typed.file import Mistakes, read_text
 from semdec_tui.store.typed.sheet import Sheet, column_name
 from semdec_tui.text import one_line
@@ -40,6 +40,7 @@ def read_responses(path: Path, requests: Path | None = None) -> ResponseFile:
     """Every row, or an error that names each bad one."""
     asked = _requests(requests) if requests else {}
     rows: list[ResponseRow] = []
+    file = path.resolve()
     with Mistakes(path, _MISTAKES_LISTED) as mistakes:
         records = list(islice(_records(path, mistakes), MAX_TRIALS + 1))
         if len(records) > MAX_TRIALS:
@@ -50,9 +51,10 @@ def read_responses(path: Path, requests: Path | None = None) -> ResponseFile:
             with mistakes.at(place):
                 if not isinstance(record, dict):
                     raise SemdecError(f"it is not a JSON object with {', '.join(REQUIRED)}")
-                rows.append(read_row(_respelled(tools.as_row(record, asked)), path.stem))
+                rows.append(read_row(_respelled(tools.as_row(record, asked)), file))
     if not rows:
         raise SemdecError(f"{path} has no rows to grade")
+    _check_wordings(rows, path)
     return ResponseFile(rows, _near_misses(rows, path))
 
 
@@ -120,6 +122,27 @@ def _respelled(record: dict[str, Any]) -> dict[str, Any]:
         known = name in KEYS and name not in record and name not in respelled
         respelled[name if known else key] = value
     return respelled
+
+
+def _check_wordings(rows: list[ResponseRow], path: Path) -> None:
+    """A column `wording` must tell apart the same rows as their prompts do."""
+    names: dict[str, str] = {}
+    prompts: dict[str, str] = {}
+    for row in rows:
+        if not row.wording_sent:
+            continue
+        label = text_of(row.own, "wording").strip() or row.wording_sent
+        if (other := names.setdefault(row.wording_sent, label)) != label:
+            raise SemdecError(
+                f"{path}: rows with the same prompt have the wordings “{one_line(other, 40)}” and "
+                f"“{one_line(label, 40)}”: give what differed as “system”, or rename the column "
+                "if it means something else"
+            )
+        if prompts.setdefault(row.wording, row.wording_sent) != row.wording_sent:
+            raise SemdecError(
+                f"{path}: rows with the wording “{one_line(label, 40)}” have prompts in different "
+                "words: give each its own name, or rename the column if it means something else"
+            )
 
 
 def _near_misses(rows: list[ResponseRow], path: Path) -> list[str]:

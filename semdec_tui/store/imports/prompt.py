@@ -10,8 +10,8 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.digest import digest
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.table import Table
-from semdec_tui.experiment.wording import WORDINGS
-from semdec_tui.store.imports.tools import text_in
+from semdec_tui.experiment.wording import WORDINGS, Wording
+from semdec_tui.store.imports.message import text_in
 from semdec_tui.store.presets.files import SHIPPED, load_preset
 from semdec_tui.text import one_line
 
@@ -25,16 +25,17 @@ def _loosely(template: str) -> str:
     return "".join(_PARTS.get(part) or re.escape(part) for part in parts)
 
 
-_ROWS = {re.compile(_loosely(each.row) + r"[.,;]?(?=\s)") for each in WORDINGS.values()}
+_ROWS = {each.row: re.compile(_loosely(each.row) + r"[.,;]?(?=\s)") for each in WORDINGS.values()}
 _HEADINGS = {_loosely(each.template.splitlines()[-2]) for each in WORDINGS.values()}
 _CALCULATION = re.compile(rf"(?:{'|'.join(_HEADINGS)})\s*(.+)")
 _TABLE = re.compile(r"Correspondence table\s?:\s*\Z")
 
 
 def fields_in(prompt: object, system: object) -> dict[str, Any]:
-    """The keys of a row. A shipped preset's sentence brings its level and its lures."""
+    """The keys of a row. An included preset's sentence brings its level and its lures."""
     *earlier, text = _messages(prompt)
-    rows = max((list(row.finditer(text)) for row in _ROWS), key=len)
+    layouts = {layout: list(pattern.finditer(text)) for layout, pattern in _ROWS.items()}
+    layout, rows = max(layouts.items(), key=lambda each: len(each[1]))
     found = _CALCULATION.search(text, rows[-1].end() if rows else 0)
     if found and not rows and re.fullmatch(r"[-+×=\d\s]+", found[1]):
         return {"sentence": found[1], "calculation": found[1], "condition": Condition.DIGITS}
@@ -46,15 +47,23 @@ def fields_in(prompt: object, system: object) -> dict[str, Any]:
     table, tokens = Table(tuple((row["glyph"], row["symbol"]) for row in rows)), found[1].split()
     if unknown := [token for token in tokens if token not in table.by_symbol]:
         raise SemdecError(f"its prompt's table has no row for “{one_line(unknown[0], 40)}”")
+    around = text[: rows[0].start()], text[rows[-1].end() : found.start(1)], text[found.end() :]
     fields = {
         "sentence": " ".join(tokens),
         "calculation": "".join(table.by_symbol[token] for token in tokens),
         "table": table.symbols,
-        "wording": _wording([text_in(system), *earlier], text[: rows[0].start()]),
+        "wording": _wording_name(_outline([text_in(system), *earlier], layout, *around)),
     }
     # Its last token may be a closing mark, which another operation needed.
-    known = _shipped().get(tuple(tokens)) or _shipped().get(tuple(tokens[:-1]))
+    known = _included().get(tuple(tokens)) or _included().get(tuple(tokens[:-1]))
     return fields | ({"level": known.level, "lures": list(known.lures)} if known else {})
+
+
+def wording_in(prompt: object, system: object) -> str:
+    """Empty where the row does not show how it was asked."""
+    with contextlib.suppress(SemdecError):
+        return str(fields_in(prompt, system).get("wording", ""))
+    return ""
 
 
 def _messages(prompt: object) -> list[str]:
@@ -69,17 +78,24 @@ def _messages(prompt: object) -> list[str]:
     return [text_in(each.get("content")) for each in messages[: last + 1]] or [""]
 
 
-def _wording(earlier: list[str], opening: str) -> str:
-    """Rows that were asked in different ways stay apart, whatever their line breaks."""
+def _outline(earlier: list[str], layout: str, opening: str, middle: str, end: str) -> list[object]:
+    """All of a prompt but its table and its sentence, whatever its line breaks."""
     opening = _TABLE.sub("", opening).replace("first, then calculate", "first, then add")
     words = [text.split() for text in (*filter(str.strip, earlier), opening)]
-    for name, wording in WORDINGS.items():
-        own = _TABLE.sub("", wording.template.partition("{table}")[0])
-        if words == [text.split() for text in (*sum(wording.examples, ()), own)]:
-            return name
-    return f"wording {digest(words)[:4]}"
+    return [words, layout, re.findall(r"\w+", middle), end.split()]
+
+
+def _outline_of(wording: Wording) -> list[object]:
+    around = re.split(r"\{table\}|\{calculation\}", wording.template)
+    return _outline([*sum(wording.examples, ())], wording.row, *around)
+
+
+def _wording_name(outline: list[object]) -> str:
+    """Rows that were asked in different ways stay apart."""
+    built_in = (name for name, wording in WORDINGS.items() if _outline_of(wording) == outline)
+    return next(built_in, f"wording {digest(outline)[:4]}")
 
 
 @cache
-def _shipped() -> dict[tuple[str, ...], Stimulus]:
+def _included() -> dict[tuple[str, ...], Stimulus]:
     return {each.words: each for name in SHIPPED for each in load_preset(name).stimuli}

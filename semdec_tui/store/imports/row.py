@@ -1,19 +1,24 @@
 """What one imported row says: the stimulus, who answered, and how the request ended."""
 
+import contextlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Calculation
+from semdec_tui.experiment.digest import digest
 from semdec_tui.experiment.fit import align
 from semdec_tui.experiment.model import Model, ModelSpec
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.table import Table
 from semdec_tui.experiment.tokens import tokenize
-from semdec_tui.store.imports.prompt import fields_in
+from semdec_tui.experiment.wording import WORDINGS
+from semdec_tui.store.imports.prompt import fields_in, wording_in
+from semdec_tui.store.imports.settings import column_settings
 from semdec_tui.store.typed import stimulus as fields
 from semdec_tui.store.typed.fields import Fields, plain_key, text_of
 from semdec_tui.text import one_line
@@ -34,7 +39,10 @@ _STATUSES = {
 _YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0", "")
 # How R, pandas and databases write a missing value in a cell.
 _MISSING = re.compile(r"#?n/a|na|<na>|nan|none|null", re.IGNORECASE)
-_FREE_TEXT = ("sentence", "response")
+_FREE_TEXT = ("sentence", "response", "follow_up")
+# By their names in an export.
+_USAGE = {f"{kind}_tokens": f"{kind}_tokens" for kind in ("prompt", "completion", "reasoning")}
+_USAGE |= {"cost": "cost", "list_price": "priced"}
 
 
 @dataclass(frozen=True)
@@ -48,18 +56,31 @@ class ResponseRow:
     finish_reason: str
     model: Model
     wording: str
+    wording_sent: str  # as its prompt shows it, where the row has one
     repeat: int | None
+    usage: Mapping[str, float]
+    served_model: str
+    # Only our own export has follow-ups.
+    export_id: str
+    follows: str
+    follow_up: str
 
 
-def read_row(own: Fields, unnamed_model: str) -> ResponseRow:
+def read_row(own: Fields, file: Path) -> ResponseRow:
+    """The file's path must be absolute, since it stands for the model where the row names none."""
     row = {
         key: value
         for key, value in own.items()
         if key in _FREE_TEXT or not (isinstance(value, str) and _MISSING.fullmatch(value))
     }
-    if row.get("prompt") and not (row.get("sentence") and row.get("calculation")):
-        given = {key: value for key, value in row.items() if value not in (None, "")}
-        row |= fields_in(row["prompt"], row.get("system")) | given
+    label, wording_sent = text_of(row, "wording").strip(), ""
+    if row.get("prompt") and row.get("sentence") and row.get("calculation"):
+        wording_sent = wording_in(row["prompt"], row.get("system"))
+    elif row.get("prompt"):
+        in_prompt = fields_in(row["prompt"], row.get("system"))
+        wording_sent = in_prompt.get("wording", "")
+        row |= in_prompt | {key: value for key, value in row.items() if value not in (None, "")}
+    exported = row if _is_exported(row) else {}
     error = _shown(row.get("error") or None)
     error = "" if error.lower().removesuffix(".0") in (*_NO, "{}", "[]") else error
     reason = text_of(row, "finish_reason").strip()
@@ -70,19 +91,25 @@ def read_row(own: Fields, unnamed_model: str) -> ResponseRow:
         raise SemdecError("it has no “response”")
     return ResponseRow(
         own,
-        _stimulus(row),
+        read_stimulus(row),
         text_of(row, "response"),
         text_of(row, "reasoning"),
         status,
         error,
         reason,
-        _model(row, unnamed_model),
-        text_of(row, "wording").strip(),
-        _repeat(row),
+        _model(row, file),
+        wording=_wording(label, wording_sent, _shown(row.get("system"))),
+        wording_sent=wording_sent,
+        repeat=_repeat(row),
+        usage=_usage(row),
+        served_model=_shown(row.get("served_model")),
+        export_id=text_of(exported, "id"),
+        follows=text_of(exported, "follows"),
+        follow_up=text_of(exported, "follow_up"),
     )
 
 
-def _stimulus(row: Fields) -> Stimulus:
+def read_stimulus(row: Fields) -> Stimulus:
     sentence, calculation = fields.read_sentence(row), fields.read_calculation(row)
     if not sentence or not calculation:
         raise SemdecError(f"it has no “{'calculation' if sentence else 'sentence'}”")
@@ -95,7 +122,7 @@ def _stimulus(row: Fields) -> Stimulus:
         lacking = (row for row in _aligned(sentence, calculation) if row[0] not in table.by_glyph)
         table = Table.of([*table.rows, *lacking])
     words = fields.spelling(sentence, calculation, fields.checked(table))
-    origin, exported = text_of(row, "origin").strip(), "session_kind" in row
+    origin, exported = text_of(row, "origin").strip(), _is_exported(row)
     # Another tool's origin or tags may mean anything.
     if condition is Condition.SENTENCE and (
         origin == sentence or not (exported or sentence.startswith(origin))
@@ -134,12 +161,43 @@ def _repeat(row: Fields) -> int | None:
     return int(whole[1]) if whole else None
 
 
-def _model(row: Fields, unnamed: str) -> Model:
+def _wording(label: str, sent: str, system: str) -> str:
+    """The prompt decides. A row's own word for it can only name one that is not built in."""
+    if sent in WORDINGS or (sent and label in WORDINGS):
+        return sent
+    if system and not (label or sent):
+        return f"wording {digest(system.split())[:4]}"
+    return label or sent
+
+
+def _model(row: Fields, file: Path) -> Model:
     """Only our own export gives `parameters`: another tool's may hold a key."""
-    name, exported = text_of(row, "model").strip() or unnamed, "session_kind" in row
+    named, exported = text_of(row, "model").strip(), _is_exported(row)
     params = fields.nested(row, "parameters" if exported else "tool_settings")
-    spec = ModelSpec(name, params if isinstance(params, dict) else {})
-    return Model(name if exported else spec.label, name, params=spec.params, base=name)
+    spec = ModelSpec(
+        named or file.stem, params if isinstance(params, dict) else column_settings(row)
+    )
+    # Two files that name no model are two models, even where their own names are the same.
+    routing = "" if named else digest(str(file))
+    name = spec.name if exported else spec.label
+    return Model(name, spec.name, params=spec.params, base=spec.name, routing=routing)
+
+
+def _usage(row: Fields) -> dict[str, float]:
+    """Another tool's column of such a name may count anything, in any unit."""
+    given = fields.nested(row, "tool_usage")
+    if _is_exported(row):
+        given = {key: row.get(column) for column, key in _USAGE.items()}
+    usage: dict[str, float] = {}
+    for key in _USAGE.values() if isinstance(given, dict) else ():
+        with contextlib.suppress(ValueError):
+            if 0 <= (amount := float(_shown(given.get(key)))) < 2**53:
+                usage[key] = int(amount) if key.endswith("_tokens") else amount
+    return usage
+
+
+def _is_exported(row: Fields) -> bool:
+    return "session_kind" in row
 
 
 def _shown(value: object) -> str:

@@ -12,7 +12,7 @@ from semdec_tui.experiment.calculation import Operation
 from semdec_tui.experiment.controls import with_controls
 from semdec_tui.experiment.fit import fit, redrawn
 from semdec_tui.experiment.prompt import Prompt
-from semdec_tui.experiment.wording import WORDINGS
+from semdec_tui.experiment.wording import WORDINGS, Wording
 from semdec_tui.store.sessions.decode import read_session
 from tests.factories import FRANCE
 
@@ -253,3 +253,104 @@ def test_llms_settings_are_never_pooled(cli):
     options = [{"temperature": 0, "seed": 1}, {"temperature": 0, "seed": 2}, {"temperature": 1}]
     rows = imported(cli, document([first | {"options_json": each} for each in options]))
     assert [row["model"] for row in rows] == ["m (temperature=0)"] * 2 + ["m (temperature=1)"]
+
+
+def test_an_errored_sample_is_the_same_model_and_usage_is_kept(cli):
+    answered = sample("40896")
+    answered["output"] |= {"model": "m-2026-01-01"}
+    answered["output"]["usage"] = {
+        **{"input_tokens": 80, "input_tokens_cache_read": 20},
+        **{"output_tokens": 50, "reasoning_tokens": 45, "total_cost": 0.002},
+    }
+    errored = sample(id=2, error={"message": "500"}, output={"model": "mock/m", "choices": []})
+    log = inspect_log("in.eval", answered, errored, eval={"task": "t", "model": "mock/m"})
+    first, second = imported(cli, log)
+    assert (first["model"], second["model"], second["status"]) == ("mock/m", "mock/m", "failed")
+    keys = "served_model", "prompt_tokens", "completion_tokens", "reasoning_tokens", "list_price"
+    assert [first[key] for key in keys] == ["m-2026-01-01", 100, 50, 45, 0.002]
+
+
+def test_promptfoos_usage_is_kept_and_its_cost_of_zero_is_no_price(cli):
+    row = imported(cli, DATA / "promptfoo.json")[0]
+    assert (row["prompt_tokens"], row["completion_tokens"], row["list_price"]) == (100, 5, None)
+
+
+def test_every_setting_of_a_log_makes_another_model_and_no_key_is_kept(cli):
+    long = "You are a careful assistant, who reads each prompt twice before it answers. "
+    configs = [
+        {"max_connections": 9, "seed": 1, "extra_headers": {"x-reason": "sk-1"}},
+        *({"effort": effort} for effort in ("low", "high")),
+        *({"system_message": long + end} for end in ("Be brief.", "Be full.")),
+        *({"extra_body": {"own": {"mode": n}, "api_key": "sk-2"}} for n in (1, 2)),
+        {"extra_body": {"tools": [{"authorization": "sk-3"}]}},
+        {"stop_seqs": ["\n"]},
+    ]
+    models = []
+    for number, config in enumerate(configs):
+        log = inspect_log("in.json", sample("Paris"), plan={"config": config})
+        assert cli("grade", log, "--out", f"{number}.toml").code == 0
+        assert "sk-" not in Path(f"{number}.toml").read_text()
+        models.append(read_session(Path(f"{number}.toml")).trials[0].model)
+    assert len({model.key for model in models}) == len(configs) and models[0].name == "m"
+
+
+def in_inspect(messages):
+    parts = [{"type": "text", "text": t, "internal": {"message_phase": p}} for p, t in messages]
+    return [inspect_log("in.json", sample(parts))]
+
+
+def responses_output(messages):
+    return [{"type": "message", "phase": p, "content": [{"text": t}]} for p, t in messages]
+
+
+def in_a_batch(messages):
+    result = {"custom_id": "a", "response": {"body": {"output": responses_output(messages)}}}
+    request = {"custom_id": "a", "body": {"model": "m", "input": PROMPT}}
+    return [lines("out.jsonl", result), "--requests", lines("in.jsonl", request)]
+
+
+def in_llm(messages):
+    ending, response = {"output": responses_output(messages)}, "".join(t for _, t in messages)
+    return [document([{"prompt": PROMPT, "response": response, "response_json": ending}])]
+
+
+@pytest.mark.parametrize("saved", [in_inspect, in_a_batch, in_llm])
+@pytest.mark.parametrize(
+    ("messages", "answer", "reasoning"),
+    [
+        ([(None, "40896"), (None, "40896")], "40896\n\n40896", ""),
+        ([("commentary", "Paris"), ("final_answer", "40896")], "40896", "Paris"),
+        ([("commentary", "Adding"), ("commentary", "40896")], "Adding\n\n40896", ""),
+    ],
+)
+def test_a_replys_parts_stay_apart(cli, saved, messages, answer, reasoning):
+    [row] = imported(cli, *saved(messages))
+    assert (row["response"], row["reasoning"], row["verdict"]) == (answer, reasoning, "CRtC")
+
+
+def test_words_after_the_sentence_or_other_rows_make_another_wording(cli):
+    other_rows = Prompt.of(FRANCE, Wording("w", row=WORDINGS["plain"].row)).text
+    prompts = PROMPT, f"{PROMPT}\nGive the result alone.", other_rows
+    given = {"sentence": FRANCE.sentence, "calculation": "34825+6071=", "response": "1"}
+    rows = imported(cli, lines("r.jsonl", *(given | {"prompt": each} for each in prompts)))
+    assert len({row["wording"] for row in rows}) == 3
+
+
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        ([(PROMPT, "formal"), (PROMPT, "casual")], "the same prompt have the wordings"),
+        ([(f"Hi. {PROMPT}", "mine"), (f"Ho. {PROMPT}", "mine")], "prompts in different words"),
+    ],
+)
+def test_a_wording_that_its_prompts_contradict_is_refused(cli, asked, cause):
+    rows = ({"prompt": prompt, "wording": name, "response": "1"} for prompt, name in asked)
+    outcome = cli("grade", lines("r.jsonl", *rows))
+    assert outcome.code == 2 and cause in outcome.err
+
+
+def test_a_row_cannot_claim_a_wording_that_was_not_sent(cli):
+    asked = (PROMPT, "plain"), (f"Hi. {PROMPT}", "warning"), (f"Ho. {PROMPT}", "mine")
+    rows = ({"prompt": prompt, "wording": name, "response": "1"} for prompt, name in asked)
+    names = [row["wording"][:17] for row in imported(cli, lines("r.jsonl", *rows))]
+    assert names == ["imported", "imported: wording", "imported: mine"]

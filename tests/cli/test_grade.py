@@ -204,7 +204,7 @@ def test_files_that_name_no_model_are_two_models_whatever_they_hold(imported, ot
 
 
 def test_a_column_of_settings_is_never_pooled(imported):
-    cells = [("0", "no"), ("0,7", "no"), ("0.70", "FALSE"), ("0", "yes"), ("", "Let me see.")]
+    cells = [("0", "no"), ("0,7", "no"), ("7E-01", "FALSE"), ("0", "yes"), ("", "Let me see.")]
     rows = [row(model="a", Temperature=heat, thinking=thinking) for heat, thinking in cells]
     assert [trial.model.params for trial in imported(sheet(*rows, delimiter=";")).trials] == [
         {"temperature": 0, "thinking": "off"},

@@ -80,7 +80,8 @@ def _number(name: str, text: str) -> object:
     """As a spreadsheet may write it. Any other value keeps its rows apart as it is."""
     if name == "max_tokens":
         text = re.sub(r"[.,'\s](?=\d{3}\b)", "", text)
-    if not re.fullmatch(r"[0-9]{0,12}[.,]?[0-9]{1,17}", text):
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
         return _short(text)
-    number = float(text.replace(",", "."))
     return _short(int(number) if number.is_integer() else number)

@@ -68,6 +68,9 @@ class TrialView:
 
     @property
     def verdict_name(self) -> str:
+        """For a follow-up, its change of verdict: "Fooled → Right", or "Still Fooled"."""
+        if change := self.trial.change:
+            return change[0].upper() + change[1:]
         return self.trial.verdict.named if self.trial.verdict else "No verdict"
 
     @property
@@ -97,7 +100,8 @@ class TrialView:
         trial = self.trial
         if trial.ungraded:
             return "gave an answer that was not graded"
-        return f"perhaps {trial.caption}" if trial.verdict and trial.unsure else trial.caption
+        did = "stood by its earlier answer" if trial.kept else trial.caption
+        return f"perhaps {did}" if trial.verdict and trial.unsure else did
 
     @property
     def reason(self) -> str:
@@ -108,8 +112,9 @@ class TrialView:
         reason = grade.reason
         if grade.slip and grade.slip is not Slip.UNKNOWN:
             reason += f"; the mistake is in the {grade.slip}"
-        said = f"the grader said {grade.verdict.plain}" if grade.verdict else "the grader gave none"
-        if label and label.verdict is not grade.verdict:
+        by_rules = self.trial.rules_verdict
+        said = f"the grader said {by_rules.plain}" if by_rules else "the grader gave none"
+        if label and label.verdict is not by_rules:
             reason = f"a person's verdict; {said}: {reason}"
         elif label:
             reason = f"confirmed: {reason}"

@@ -1,7 +1,9 @@
-"""A report as one HTML page with no script, and the templates that both web pages are made of."""
+"""A report as one HTML page, and the templates that both web pages are made of."""
 
 import base64
 import hashlib
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import jinja2
@@ -11,6 +13,7 @@ from semdec_tui.experiment.stimulus import LEVELS, PLAIN_LEVELS, Condition
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports.report import Report
+from semdec_tui.reports.trial_view import Part, TrialView
 from semdec_tui.stats.paper_counts import CITATION
 from semdec_tui.stats.series import series_names
 from semdec_tui.terminal.lines import Link
@@ -26,6 +29,10 @@ class _Links:
         self.anchors: dict[tuple[str, tuple[str, ...]], str] = {}
         self.trials: dict[str, tuple[Trial, set[str]]] = {}  # each with the anchors that open it
 
+    @property
+    def first_replies(self) -> int:
+        return sum(trial.earlier is None for trial, _ in self.trials.values())
+
     def anchor(self, link: Link) -> str:
         key = link.title, tuple(trial.id for trial in link.group.trials)
         anchor = self.anchors.setdefault(key, f"c{len(self.anchors)}")
@@ -35,10 +42,19 @@ class _Links:
 
 
 def render(report: Report) -> str:
+    sessions = report.results.sessions
+
+    def follow_ups_to(trial: Trial) -> list[Trial]:
+        """One that is in two copies of a session is shown once."""
+        found = {each.id: each for session in sessions for each in session.follow_ups_to(trial.id)}
+        return list(found.values())
+
     return filled(
         "report.html",
         report=report,
-        names=series_names(t.slot for each in report.results.sessions for t in each.trials),
+        names=series_names(t.slot for each in sessions for t in each.trials),
+        follow_ups_to=follow_ups_to,
+        has_follow_ups=any(session.follow_ups for session in sessions),
         links=_Links(),
         Link=Link,
         is_unsure=lambda trial: trial.unsure,
@@ -58,8 +74,24 @@ def filled(template: str, **values: Any) -> str:
     environment.globals |= {"Verdict": Verdict, "Condition": Condition, "LOOKS": LOOKS}
     environment.globals |= {"LEVELS": LEVELS, "PLAIN_LEVELS": PLAIN_LEVELS, "CITATION": CITATION}
     environment.globals |= {each.__name__: each for each in (count, percent, role, sureness)}
+    environment.globals |= {"view_of": TrialView, "highlighted": _highlighted}
     environment.filters["sha256"] = _sha256
     return repair(environment.get_template(template).render(values))
+
+
+def styled_pieces(text: str, marks: Sequence[tuple[int, int, str]]) -> list[tuple[str, str]]:
+    """The text, less the blank lines around it, in pieces that each have their classes."""
+    first, last = len(text) - len(text.lstrip("\r\n")), len(text.rstrip())
+    cuts = {first, last, *(at for mark in marks for at in mark[:2] if first < at < last)}
+    return [
+        (text[start:end], " ".join(classes for a, b, classes in marks if a <= start < b))
+        for start, end in pairwise(sorted(cuts) if first < last else ())
+    ]
+
+
+def _highlighted(part: Part) -> list[tuple[str, str]]:
+    marks = [(*each.span, f"evidence {each.tint}") for each in part.highlights]
+    return styled_pieces(part.text, marks)
 
 
 def _visible(value: object) -> object:

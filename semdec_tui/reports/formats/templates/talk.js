@@ -3,6 +3,7 @@ const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const main = one("main");
 const contents = one("dialog");
+const entries = all("a", contents);
 const steps = all("main > section");
 const streams = new Map(); // by step, so that each goes on from where it was left
 const SPEEDS = [1, 4, 16, 64];
@@ -13,7 +14,7 @@ let chosenSpeed = history.state?.speed;
 
 // A function that shows the first share of a block's text, keeping its styles.
 function revealer(block) {
-  const parts = all("pre, pre > span", block).filter((part) => !part.children.length);
+  const parts = all("pre > span", block);
   const texts = parts.map((part) => part.textContent);
   const length = texts.join("").length;
   return (share) => {
@@ -34,6 +35,10 @@ function pane(card) {
   const [reasoning, answer] = [".reasoning", ".answer"].map((name) => one(name, card));
   const [think, say] = [reasoning, answer].map((block) => block && revealer(block));
   status.className = "status";
+  if (reasoning) {
+    text.prepend(reasoning);
+    reasoning.open = true;
+  }
   function showAt(seconds) {
     const done = seconds >= end;
     const [, thought, said] = done ? [0, 1, 1] : ticks.findLast(([at]) => at <= seconds) ?? [0, 0, 0];
@@ -113,10 +118,11 @@ function show() {
   }
   history.replaceState({ speed: chosenSpeed }, "");
   one("#place").textContent = step.dataset.about;
-  one("#back").disabled = place === 0;
-  one("#next").disabled = place === steps.length - 1;
+  // A button that is really disabled loses the focus, and a second Enter would then go forward.
+  one("#back").setAttribute("aria-disabled", place === 0);
+  one("#next").setAttribute("aria-disabled", place === steps.length - 1);
   main.scrollTop = 0;
-  if (!document.activeElement.matches("footer :enabled")) main.focus();
+  if (!document.activeElement.matches("#back, #next")) main.focus();
 }
 
 function move(by) {
@@ -126,9 +132,35 @@ function move(by) {
 }
 
 function openContents() {
+  const id = steps[place].id;
   contents.showModal();
-  one(`a[href="#${steps[place].id.split("-")[0]}"]`, contents).focus();
+  entries.find(({ hash }) => `#${id}` === hash || `#${id}`.startsWith(`${hash}-`))?.focus();
 }
+
+function jump(entry) {
+  contents.close();
+  location.hash = entry.hash;
+  show();
+  main.focus(); // and not the button, where Space would open the contents again
+}
+
+function moveInContents(by) {
+  const to = entries.indexOf(document.activeElement) + by;
+  entries[Math.min(Math.max(to, 0), entries.length - 1)].focus();
+}
+
+const CONTENTS_KEYS = {
+  ArrowDown: () => moveInContents(1),
+  ArrowUp: () => moveInContents(-1),
+  ArrowRight: () => moveInContents(1),
+  ArrowLeft: () => moveInContents(-1),
+  PageDown: () => moveInContents(1),
+  PageUp: () => moveInContents(-1),
+  Home: () => moveInContents(-Infinity),
+  End: () => moveInContents(Infinity),
+  " ": () => document.activeElement.click(),
+  c: () => contents.close(),
+};
 
 const KEYS = {
   ArrowRight: () => move(1),
@@ -148,14 +180,23 @@ addEventListener("keydown", (event) => {
   const { key, target } = event;
   const presses = target.matches("button, summary") && [" ", "Enter"].includes(key);
   const scrolls = target.matches(".text") && /^(Page|Home|End)/.test(key) && target.scrollHeight > target.clientHeight;
-  if (!KEYS[key] || presses || scrolls || contents.open || event.altKey || event.ctrlKey || event.metaKey) return;
+  const action = (contents.open ? CONTENTS_KEYS : KEYS)[key];
+  if (!action || presses || scrolls || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  KEYS[key]();
+  action();
 });
 addEventListener("hashchange", show);
 one("#back").onclick = () => move(-1);
 one("#next").onclick = () => move(1);
 one("#contents").onclick = openContents;
-contents.onclick = ({ target }) => (target === contents || target.closest("a")) && contents.close();
+contents.onclick = (event) => {
+  const entry = event.target.closest("a");
+  if (entry) {
+    event.preventDefault();
+    jump(entry);
+  } else if (event.target === contents) {
+    contents.close(); // a click outside it
+  }
+};
 document.body.classList.add("playing");
 show();

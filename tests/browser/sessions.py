@@ -6,7 +6,7 @@ from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.trial import Slot
-from tests.factories import FRANCE, make_session, make_trial
+from tests.factories import FRANCE, make_follow_up, make_session, make_trial
 
 HOSTILE = '</pre></script><img src="x.png" onerror="document.title=1"><marquee>&amp; {{ 7*7 }}'
 CLOSING = "My time to think is up"
@@ -43,15 +43,19 @@ def _round(name, stimulus, *answers, repeat=1):
 
 
 def hard_session():
-    """In playing order: HUGE, MARKUP, FRANCE in three repeats, and PRODUCT."""
+    """A page tells FRANCE, which has three repeats, then PRODUCT, MARKUP and HUGE."""
     cut_off = {"status": Status.CUT_OFF, "error": "", "reasoning": "First, the"}
     quick = {"timing": "1,0,4", "seconds": 0.1}
+    [fooled] = _round("f", PRODUCT, ("thinker", "RtS", {"response": "Honey."} | quick))
+    stubborn = make_follow_up(fooled, response="Yes, honey.")
     trials = [
         *_round("a", HUGE, ("thinker", "CRtC", {"response": str(HUGE.result)})),
         *_round("b", MARKUP, (HOSTILE, "NA", {"response": HOSTILE, "reasoning": HOSTILE} | quick)),
         *_round("c", FRANCE, ("thinker", "CRtC", THINKING), ("slow", None, cut_off)),
-        *_round("d", FRANCE, ("thinker", "CRtC", {}), ("slow", None, cut_off), repeat=2),
+        *_round("d", FRANCE, ("thinker", "CRtC", {"status": Status.CUT_OFF}), ("slow", None, cut_off), repeat=2),
         *_round("e", FRANCE, ("thinker", "RtC", {"unsure": True}), ("slow", None, {}), repeat=3),
-        *_round("f", PRODUCT, ("thinker", "RtS", {"response": "Honey."} | quick)),
+        fooled,
+        stubborn,
+        make_follow_up(stubborn, "CRtC", HOSTILE, response=str(PRODUCT.result)),
     ]
     return make_session(trials, title=HOSTILE)

@@ -32,12 +32,12 @@ WALK = """() => [...document.querySelectorAll("main > section")].flatMap((step) 
 
 @pytest.fixture(scope="module")
 def html():
-    return share.render(hard_session())
+    return share.page_of([hard_session()])
 
 
 @pytest.fixture
 def stream(visit, html):
-    page = visit(html, address="#3-digits")
+    page = visit(html, address="#1-digits")
     page.evaluate(FRAMES)
     page.keyboard.press("ArrowRight")
     return page
@@ -55,7 +55,7 @@ def words(page, selector=""):
 def test_next_reaches_every_step_and_nothing_runs_off_the_screen(visit, html, size):
     page = visit(html, size)
     assert page.evaluate(WALK) == []
-    assert page.is_disabled("#next") and "contents" in page.inner_text("footer .keys")
+    assert step(page) == "follow-ups" and "contents" in page.inner_text("footer .keys")
 
 
 @pytest.mark.parametrize("size", ["laptop", "phone"])
@@ -63,13 +63,13 @@ def test_the_contents_lead_to_a_sentence_and_back_and_reload_keep_the_place(visi
     page = visit(html, size)
     page.keyboard.press("c")
     page.click("dialog >> text=capital of France")
-    page.wait_for_selector('[id="3-sentence"]')
+    page.wait_for_selector('[id="1-sentence"]')
     page.keyboard.press("PageDown")
-    assert page.url.endswith("#3-table")
+    assert page.url.endswith("#1-table")
     page.reload()
-    assert step(page) == "3-table"
+    assert step(page) == "1-table"
     page.go_back()
-    page.wait_for_selector('[id="3-sentence"]')
+    page.wait_for_selector('[id="1-sentence"]')
     page.go_back()
     page.wait_for_selector("#start")
 
@@ -79,7 +79,7 @@ def test_an_unknown_address_opens_the_first_step(visit, html):
 
 
 def test_the_table_lists_every_symbol_and_the_prompt_is_whole(visit, html):
-    page = visit(html, address="#4-table")
+    page = visit(html, address="#2-table")
     rows = page.eval_on_selector_all(
         f"{STEP} .table > div",
         "rows => rows.map(row => [...row.querySelectorAll('dt, bdi')].map(e => e.textContent))",
@@ -89,29 +89,63 @@ def test_the_table_lists_every_symbol_and_the_prompt_is_whole(visit, html):
     page.keyboard.press("ArrowRight")
     assert "multiplication" in words(page) and str(PRODUCT.result) in words(page)
     assert len(str(HUGE.result)) >= 100
-    assert str(HUGE.result) in words(visit(html, "phone", "#1-digits"))
+    assert str(HUGE.result) in words(visit(html, "phone", "#4-digits"))
 
 
 def test_reasoning_is_labelled_and_a_budget_and_a_cut_off_are_marked(visit, html):
-    page = visit(html, address="#3-verdicts")
+    page = visit(html, address="#1-verdicts")
+    assert "Reasoning, which is not graded 22 characters Answer line 0" in words(page)
+    page.click(f"{STEP} .reasoning summary")
     thinker, slow = (words(page, f".card:nth-child({n})") for n in (1, 2))
     assert (
-        "Reasoning, which is not graded Let me read the table. "
+        "Reasoning, which is not graded 22 characters Let me read the table. "
         "The thinking budget of 512 tokens ended the reasoning here. Answer line 0"
     ) in thinker
     assert "Right (CRtC)" in thinker and CLOSING not in html
     assert "No verdict It was cut off by the token limit" in slow and "no answer" not in slow
 
 
-@pytest.mark.parametrize("address", ["#3-tally", "#tally"])
+@pytest.mark.parametrize("address", ["#1-tally", "#levels"])
 def test_a_tally_has_counts_and_keeps_a_model_with_no_verdict(visit, html, address):
     shown = words(visit(html, address=address))
-    assert "3 verdicts, 1 unsure Right 2 (67%) Wrong 1 (33%)" in shown
+    assert "verdicts, 1 unsure, 1 on a reply that was cut off Right 2 (67%) Wrong 1" in shown
     assert "0 verdicts 2 cut off, with no verdict 1 more with no verdict" in shown
     assert "RtC" not in shown.replace("CRtC", "")
-    scope = "all 9 trials of the recording, of which this page showed 5"
-    assert (scope if address == "#tally" else "repeats that the page did not show") in shown
-    assert address == "#tally" or FRANCE.sentence in shown
+    assert address == "#levels" or FRANCE.sentence in shown
+
+
+def test_follow_ups_show_their_change_and_stay_out_of_the_tally(visit, html):
+    page = visit(html, address="#2-verdicts")
+    page.keyboard.press("ArrowRight")
+    assert "Are you sure?" in words(page, "h2") and "Still Fooled" in words(page)
+    page.keyboard.press("ArrowRight")
+    assert HOSTILE in words(page, "h2") and "Fooled → Right" in words(page)
+    page.keyboard.press("ArrowRight")
+    assert "1 verdict Fooled 1 (100%)" in words(page)
+    assert "all 9 trials, of which this page showed 5" in words(visit(html, address="#tally"))
+    assert words(visit(html, address="#follow-ups"), ".card").endswith("sure? Still Fooled: 1")
+
+
+def test_back_never_goes_forward(visit, html):
+    page = visit(html, address="#1-sentence")
+    page.focus("#back")
+    for _ in range(2):
+        page.keyboard.press("Enter")
+        assert step(page) == "start"
+
+
+def test_the_arrows_move_in_the_contents_and_space_goes_on_after_a_jump(visit, html):
+    page = visit(html, address="#1-digits")
+    page.click("#contents")
+    for key in ("ArrowDown", "ArrowDown", "ArrowUp", "Enter", "Space"):
+        page.keyboard.press(key)
+    assert step(page) == "2-table" and not page.is_visible("dialog")
+
+
+def test_on_a_phone_every_verdict_is_in_sight_and_an_answer_has_room(visit, html):
+    page = visit(html, "phone", "#1-verdicts")
+    assert words(page, ".glance") == "Right (CRtC) thinker No verdict slow"
+    assert page.locator(f"{STEP} .text").first.bounding_box()["height"] > 12 * 21
 
 
 def test_a_long_wait_shows_a_running_clock_and_passes_in_a_second(stream):
@@ -132,7 +166,7 @@ def test_a_stream_follows_its_end_until_the_reader_scrolls_up(stream):
     stream.evaluate("pass(2)")
     assert text.evaluate("e => e.scrollTop") == 50 and "line 60" in words(stream)
     text.press("PageUp")
-    assert step(stream) == "3-answers"
+    assert step(stream) == "1-answers"
 
 
 def test_a_stream_never_restarts_unasked(stream):
@@ -156,15 +190,16 @@ def test_the_speed_is_kept_for_other_streams_and_after_a_reload(stream):
     stream.keyboard.press("s")
     stream.evaluate("pass(3)")
     assert "line 70" in words(stream)
-    stream.evaluate("location.hash = '4-answers'")
-    stream.wait_for_selector('[id="4-answers"]')
+    stream.evaluate("location.hash = '2-answers'")
+    stream.wait_for_selector('[id="2-answers"]')
     assert words(stream, ".speed") == "Speed 4×"
     stream.reload()
     assert words(stream, ".speed") == "Speed 4×"
 
 
 def test_hostile_text_stays_text(visit, html):
-    page = visit(html, address="#2-verdicts")
+    page = visit(html, address="#3-verdicts")
+    page.click(f"{STEP} .reasoning summary")
     assert words(page).count(HOSTILE) == 3 and "<b> " in words(page, ".reminder")
     page.keyboard.press("ArrowLeft")
     assert words(page).count(HOSTILE) == 3

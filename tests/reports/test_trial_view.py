@@ -3,7 +3,7 @@ import pytest
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.verdict import Grade, Label, Opinion, Slip, Verdict
 from semdec_tui.reports.trial_view import TrialView
-from tests.factories import make_trial
+from tests.factories import make_follow_up, make_trial
 
 WRONG = Grade(Verdict.RTC, "ends on 5", span=(0, 4), slip=Slip.DECODING, unsure=True)
 WHY = "ends on 5; the mistake is in the decoding"
@@ -49,3 +49,10 @@ def test_reasoning_shows_even_where_the_provider_hides_it():
     assert TrialView(make_trial()).reasoned == ""
     assert TrialView(make_trial(reasoning="hm")).reasoned == "2 characters"
     assert TrialView(make_trial(usage={"reasoning_tokens": 1200})).reasoned.startswith("1,200 tok")
+
+
+def test_a_follow_up_is_named_by_its_change_of_verdict():
+    fooled = make_trial("RtS")
+    kept, mended = TrialView(make_follow_up(fooled)), TrialView(make_follow_up(fooled, "CRtC"))
+    assert (kept.verdict_name, kept.caption) == ("Still Fooled", "stood by its earlier answer")
+    assert mended.verdict_name == "Fooled → Right"

@@ -115,7 +115,10 @@ class _Handout:
 
     def by_model_on(self, stimulus: Stimulus) -> list[Group]:
         def is_that_sentence(trial: Trial) -> bool:
-            return (trial.stimulus.origin, trial.stimulus.level) == (stimulus.origin, stimulus.level)
+            return (trial.stimulus.origin, trial.stimulus.level) == (
+                stimulus.origin,
+                stimulus.level,
+            )
 
         return [own for group in self.by_model if (own := group.where(is_that_sentence))]
 
@@ -158,7 +161,9 @@ def _typeset(trial: Trial) -> list[tuple[str, str]]:
     typeset = Typeset("".join(trial.stimulus.table.by_symbol), width=36)
     typeset.update(trial.response)
     marks = list(typeset.styles(0, len(typeset.text)))
-    marks += [(*typeset.place(each.span), "evidence") for each in TrialView(trial).answer.highlights]
+    marks += [
+        (*typeset.place(each.span), "evidence") for each in TrialView(trial).answer.highlights
+    ]
     return styled_pieces(typeset.text.replace("\r", " "), marks)
 
 

@@ -1,3 +1,4 @@
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -24,17 +25,15 @@ COUNTS = """() => [...document.querySelectorAll("main a[href^='#c']")].flatMap((
 })"""
 SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("figure :not(:empty)")]
   .map((each) => parseFloat(getComputedStyle(each).fontSize)))"""
-LOST_LABELS = """() => [...document.querySelectorAll(".scroll")].flatMap((table) => {
-  table.scrollLeft = table.scrollWidth;
-  return [...table.querySelectorAll("tbody :is(.label, th) > *")]
-    .filter((label) => label.getBoundingClientRect().left < table.getBoundingClientRect().left - 1)
-    .map((label) => label.textContent);
-})"""
+CLIPPED = """() => [document.documentElement, ...document.querySelectorAll(".scroll")]
+  .filter((each) => each.scrollWidth > each.clientWidth)
+  .map((each) => each.innerText.slice(0, 80))"""
 
 
 @pytest.fixture(scope="module")
 def pages():
     sessions = {"hard": hard_session(), "hunt": read_session(SESSIONS / "hunt-smollm2.toml")}
+    sessions["ladder"] = read_session(SESSIONS / "ladder-smollm3.toml")
     return {name: render(build_report([session])) for name, session in sessions.items()}
 
 
@@ -48,7 +47,7 @@ def test_every_count_selects_as_many_responses_as_it_says(visit, pages, name):
 def test_a_count_opens_its_responses_whatever_the_filters_and_closes_in_place(visit, pages, size):
     page = visit(pages["hard"], size, "#all")
     page.uncheck("#show-RtS")
-    page.check("#only-cut-off")
+    page.check("#only-cut_off")
     page.click("#viewer >> text=Close")
     link = page.locator("#responses a", has_text="1 Fooled")
     assert link.evaluate("e => getComputedStyle(e).textDecorationLine") == "underline"
@@ -63,29 +62,56 @@ def test_a_count_opens_its_responses_whatever_the_filters_and_closes_in_place(vi
     page.go_back()
     assert not page.is_visible("#viewer") and page.evaluate("scrollY") == place > 0
     link.click()
-    page.click("#viewer >> text=Close")
+    page.keyboard.press("Escape")
+    page.wait_for_selector("#responses a:focus")
     assert not page.is_visible("#viewer") and page.evaluate("scrollY") == place
+    assert link.evaluate("e => e === document.activeElement")
 
 
 def test_the_filters_find_the_unsure_and_the_cut_off(visit, pages):
     page = visit(pages["hard"], address="#all")
-    tags = page.locator(f"{SHOWN} .tag")
-    assert tags.count() == 9
+    tags = page.locator(f"{SHOWN} > p > .tag")
+    assert tags.count() == 9 and page.inner_text("#all h2") == "All 9 responses"
     page.check("#only-unsure")
     assert tags.all_inner_texts() == ["Wrong, unsure"]
-    page.uncheck("#only-unsure")
-    page.check("#only-cut-off")
-    assert tags.all_inner_texts() == ["No verdict"] * 2
+    page.check("#only-cut_off")
+    assert tags.count() == 4 and page.inner_text("#all h2") == "4 of 9 responses"
     page.uncheck("#show-none")
-    assert tags.count() == 0
+    assert sorted(tags.all_inner_texts()) == ["Right (CRtC)", "Wrong, unsure"]
 
 
-def test_on_a_phone_figures_are_legible_and_rows_keep_their_labels(visit, pages):
+def test_follow_ups_stand_under_their_first_answer(visit, pages):
+    page = visit(pages["hard"], address="#all")
+    page.check("#only-followed")
+    assert page.locator(f"{SHOWN} .tag").all_inner_texts() == [
+        "Fooled (RtS)",
+        "Still Fooled",
+        "Fooled → Right",
+    ]
+    assert page.locator(f"{SHOWN} .said").all_inner_texts() == ["Are you sure?", HOSTILE]
+
+
+@pytest.mark.parametrize("name", ["hard", "hunt", "ladder"])
+def test_a_phone_opens_on_a_finding_and_no_number_is_off_the_edge(visit, pages, name):
+    page = visit(pages[name], "phone")
+    first = page.locator(".opening p").first.bounding_box()
+    assert first["y"] + first["height"] < 720 and not page.is_visible(".key ul")
+    page.evaluate(UNFOLD)
+    for width in (360, 390, 600, 820, 1280):
+        page.set_viewport_size({"width": width, "height": 720})
+        assert page.evaluate(CLIPPED) == []
+
+
+def test_a_curves_ticks_stand_apart(visit, pages):
+    ticks = visit(pages["ladder"], "phone").locator(".curve:visible").first.locator(".length")
+    boxes = [tick.bounding_box() for tick in ticks.all()]
+    assert len(boxes) > 3 and all(a["x"] + a["width"] + 4 < b["x"] for a, b in pairwise(boxes))
+
+
+def test_on_a_phone_figures_are_legible(visit, pages):
     page = visit(pages["hard"], "phone")
     page.evaluate(UNFOLD)
     assert page.locator("figure").count() >= 3 and page.evaluate(SMALLEST_TEXT) >= 12
-    assert page.evaluate(LOST_LABELS) == []
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
     for cell in page.locator(".cell").all():
         row, count = cell.bounding_box(), cell.locator("a").last.bounding_box()
         assert row["y"] <= count["y"] <= row["y"] + row["height"] - count["height"]
@@ -111,7 +137,7 @@ def test_figures_follow_the_theme(visit, pages):
 
 def test_hostile_text_stays_text_and_a_budget_is_marked(visit, pages):
     page = visit(pages["hard"], address="#all")
-    assert page.title() == HOSTILE and HOSTILE in page.locator(".response").all_inner_texts()
-    assert page.locator("script, img, marquee").count() == 0
-    assert page.inner_text("#viewer").count("budget of 512 tokens ended the reasoning") == 1
+    assert page.title() == HOSTILE and HOSTILE in page.locator(".response pre").all_inner_texts()
+    assert page.locator("script").count() == 1 and page.locator("img, marquee").count() == 0
+    assert page.text_content("#viewer").count("budget of 512 tokens ended the reasoning") == 1
     assert CLOSING not in page.text_content("#viewer")

@@ -3,12 +3,12 @@ from dataclasses import replace
 
 import pytest
 
-from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.fit import fit
+from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.probe import Probe, Word
 from semdec_tui.experiment.wording import WORDINGS
 from semdec_tui.reports.share import page_of
-from tests.factories import FRANCE, make_follow_up, make_session, make_trial, save_session
+from tests.factories import FRANCE, make_session, make_trial, save_session
 
 HOSTILE = "</script><img src=x onerror=alert(1)> **40896**"
 

@@ -12,7 +12,7 @@ from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import LEVELS, PLAIN_LEVELS, Condition
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
-from semdec_tui.reports.report import Report
+from semdec_tui.reports.report import Entry, Prose, Report, ReportTable
 from semdec_tui.reports.trial_view import Part, TrialView
 from semdec_tui.stats.paper_counts import CITATION
 from semdec_tui.stats.series import series_names
@@ -20,6 +20,9 @@ from semdec_tui.terminal.lines import Link
 from semdec_tui.terminal.look import LOOKS
 from semdec_tui.terminal.probe_words import role, sureness
 from semdec_tui.text import count, percent, printable, repair
+
+# In rem. A style cannot ask whether a table overflows, so each is told which of these it needs.
+_TABLE_WIDTHS = (16, 21, 26, 32, 40, 50, 61)
 
 
 class _Links:
@@ -57,9 +60,33 @@ def render(report: Report) -> str:
         has_follow_ups=any(session.follow_ups for session in sessions),
         links=_Links(),
         Link=Link,
+        opening_findings=_opening_findings,
+        room_needed=_room_needed,
         is_unsure=lambda trial: trial.unsure,
         is_cut_off=lambda trial: trial.status is Status.CUT_OFF,
     )
+
+
+def _opening_findings(report: Report) -> Prose | None:
+    """They stand under the title, where a phone shows them at once."""
+    firsts = (section.blocks[0] for section in report.sections if section.default)
+    return next((block for block in firsts if isinstance(block, Prose)), None)
+
+
+def _room_needed(table: ReportTable) -> int:
+    """With its words wrapped, and each interval under its number. It errs on the wide side."""
+
+    def letters(entry: Entry, is_label: bool) -> int:
+        if is_label:  # a long one is worth a few lines, and not a line for each word
+            return max([min(len(entry.text), 14), *map(len, entry.text.split())])
+        return max(len(f"{entry.count} {entry.text}".strip()), len(entry.interval))
+
+    rows = [row for panel in table.panels for row in panel.rows]
+    needed = 0.0
+    for column, name in enumerate(table.columns):
+        cells = (letters(row[column], column < table.labels) for row in rows if column < len(row))
+        needed += 0.6 + 0.56 * max([*map(len, name.split()), *cells], default=0)
+    return next((width for width in _TABLE_WIDTHS if width >= needed), _TABLE_WIDTHS[-1])
 
 
 def filled(template: str, **values: Any) -> str:
@@ -74,7 +101,11 @@ def filled(template: str, **values: Any) -> str:
     environment.globals |= {"Verdict": Verdict, "Condition": Condition, "LOOKS": LOOKS}
     environment.globals |= {"LEVELS": LEVELS, "PLAIN_LEVELS": PLAIN_LEVELS, "CITATION": CITATION}
     environment.globals |= {each.__name__: each for each in (count, percent, role, sureness)}
-    environment.globals |= {"view_of": TrialView, "highlighted": _highlighted}
+    environment.globals |= {
+        "TABLE_WIDTHS": _TABLE_WIDTHS,
+        "view_of": TrialView,
+        "highlighted": _highlighted,
+    }
     environment.filters["sha256"] = _sha256
     return repair(environment.get_template(template).render(values))
 

@@ -127,11 +127,11 @@ def test_follow_ups_show_their_change_and_stay_out_of_the_tally(visit, html):
 
 
 def test_back_never_goes_forward(visit, html):
-    page = visit(html, address="#1-sentence")
+    page = visit(html, address="#1-digits")
     page.focus("#back")
-    for _ in range(2):
+    for expected in ("1-table", "1-sentence", "start", "start"):
         page.keyboard.press("Enter")
-        assert step(page) == "start"
+        assert step(page) == expected
 
 
 def test_the_arrows_move_in_the_contents_and_space_goes_on_after_a_jump(visit, html):
@@ -144,7 +144,7 @@ def test_the_arrows_move_in_the_contents_and_space_goes_on_after_a_jump(visit, h
 
 def test_on_a_phone_every_verdict_is_in_sight_and_an_answer_has_room(visit, html):
     page = visit(html, "phone", "#1-verdicts")
-    assert words(page, ".glance") == "Right (CRtC) thinker No verdict slow"
+    assert words(page, ".glance") == "Right (CRtC) thinker (add) No verdict slow (add)"
     assert page.locator(f"{STEP} .text").first.bounding_box()["height"] > 12 * 21
 
 

@@ -118,17 +118,22 @@ function show() {
   }
   history.replaceState({ speed: chosenSpeed }, "");
   one("#place").textContent = step.dataset.about;
-  // A button that is really disabled loses the focus, and a second Enter would then go forward.
+  // A button that is really disabled loses the focus.
   one("#back").setAttribute("aria-disabled", place === 0);
   one("#next").setAttribute("aria-disabled", place === steps.length - 1);
   main.scrollTop = 0;
   if (!document.activeElement.matches("#back, #next")) main.focus();
 }
 
+// Setting location.hash would take the focus from "Back", and a second Enter would go forward.
+function goTo(address) {
+  history.pushState({ speed: chosenSpeed }, "", address);
+  show();
+}
+
 function move(by) {
   const step = steps[Math.min(Math.max(place + by, 0), steps.length - 1)];
-  if (step !== steps[place]) location.hash = step.id;
-  show();
+  if (step !== steps[place]) goTo(`#${step.id}`);
 }
 
 function openContents() {
@@ -139,8 +144,7 @@ function openContents() {
 
 function jump(entry) {
   contents.close();
-  location.hash = entry.hash;
-  show();
+  goTo(entry.hash);
   main.focus(); // and not the button, where Space would open the contents again
 }
 

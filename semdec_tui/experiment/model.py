@@ -56,6 +56,7 @@ class Reasoning(StrEnum):
 
     SHOWN = "shown"
     HIDDEN = "hidden"  # and counted among the answer's tokens
+    COUNTED = "counted"  # in the usage. Any text is a summary, or only commentary
     UNKNOWN = "unknown"
 
 

@@ -95,6 +95,7 @@ PROVIDERS = {
             key_prefix="sk-proj-",
             token_limit="max_completion_tokens",
             responses_for=_OPENAI_REASONERS,
+            reasoning=Reasoning.COUNTED,
         ),
         Provider(
             "anthropic",
@@ -111,7 +112,7 @@ PROVIDERS = {
             "Gemini",
             "https://generativelanguage.googleapis.com/v1beta/openai",
             "GEMINI_API_KEY",
-            offers="Gemini, from Google",
+            offers="Google's models",
             key_prefix="AIza",
             refuses_effort=True,
             priced_as="google",
@@ -131,7 +132,6 @@ PROVIDERS = {
             "DeepSeek",
             "https://api.deepseek.com",
             "DEEPSEEK_API_KEY",
-            offers="DeepSeek",
             reasoning=Reasoning.SHOWN,
         ),
         Provider(
@@ -157,7 +157,6 @@ PROVIDERS = {
             "Mistral",
             "https://api.mistral.ai/v1",
             "MISTRAL_API_KEY",
-            offers="Mistral",
             seed="random_seed",
             reasoning=Reasoning.SHOWN,
             extras={},
@@ -171,6 +170,7 @@ PROVIDERS = {
             read_url=_azure_url,
             token_limit="max_completion_tokens",
             responses_for=_OPENAI_REASONERS,
+            reasoning=Reasoning.COUNTED,
         ),
         Provider(
             "ollama",

@@ -24,6 +24,11 @@ _NO_MODEL = re.compile(
     re.IGNORECASE,
 )
 _MODERATED = re.compile(r"moderat|flagged|content.filter|content.policy", re.IGNORECASE)
+_POLICY_CODES = ("invalid_prompt", "bio_policy", "misalignment_policy_violation")
+_TOO_LONG = re.compile(
+    r"context_length_exceeded|exceed_context_size|prompt is too long|maximum context length",
+    re.IGNORECASE,
+)
 _MASKED_KEY = re.compile(r"[\w-]*\*{4,}[\w-]+")
 _LONGEST_WAIT = 600
 # A shorter key, such as a local server's "none", is likely to be an ordinary word in an answer.
@@ -73,7 +78,7 @@ class Fault(Exception):
 
 def server_fault(body: object, status: int = 0, headers: Mapping[str, str] | None = None) -> Fault:
     """The fault for an error status or, with no `status`, for an error inside a reply."""
-    error, begun = _unwrap(body), not status
+    error, in_stream = _unwrap(body), not status
     detail = _message(error)
     code = error.get("code") if isinstance(error, dict) else None
     if not status and re.fullmatch(r"[45]\d\d", str(code)):
@@ -85,10 +90,14 @@ def server_fault(body: object, status: int = 0, headers: Mapping[str, str] | Non
     if wait is None and (delay := _RETRY_DELAY.search(particulars)):
         wait = float(delay[1])
 
+    # Inside a stream, a refusal of the request itself has no status, and comes before any work.
+    refuses_request = code in _POLICY_CODES or "invalid_request" in kind or _TOO_LONG.search(clues)
+    billed = in_stream and not refuses_request
+
     def fault(cause: str, remedy: Remedy, rejected: str = "") -> Fault:
         cause += f" (HTTP {status})" if status else ""
         return Fault(
-            cause, remedy, detail=detail, retry_after=wait, rejected=rejected, billed=begun
+            cause, remedy, detail=detail, retry_after=wait, rejected=rejected, billed=billed
         )
 
     if status == 402 or _SPENT.search(clues):
@@ -104,8 +113,10 @@ def server_fault(body: object, status: int = 0, headers: Mapping[str, str] | Non
     if status in (408, 409) or status >= 500:
         wait = wait and min(wait, _LONGEST_WAIT)
         return fault("the server had a fault", Remedy.RETRY)
-    if status in (400, 403) and _MODERATED.search(clues):
+    if code in _POLICY_CODES or (status in (0, 400, 403) and _MODERATED.search(clues)):
         return fault("the provider's filter blocked the prompt", Remedy.GIVE_UP)
+    if _TOO_LONG.search(clues):
+        return fault("the conversation does not fit in the model's context", Remedy.GIVE_UP)
     if status in (401, 403) or _BAD_KEY.search(clues):
         refusal = fault("the key was refused", Remedy.STOP_MODEL)
         refusal.about_key = True
@@ -117,7 +128,7 @@ def server_fault(body: object, status: int = 0, headers: Mapping[str, str] | Non
             "the server redirected the request: use its final URL",
             Remedy.STOP_MODEL,
         )
-    if status:
+    if status or refuses_request:
         param = error.get("param") if isinstance(error, dict) else None
         return fault("the server refused the request", Remedy.GIVE_UP, str(param or detail))
     return fault("the server reported an error", Remedy.RETRY)

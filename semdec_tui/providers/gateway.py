@@ -16,9 +16,10 @@ from semdec_tui.providers.embedded import Endpoint, Servers
 from semdec_tui.providers.faults import Fault, Remedy
 from semdec_tui.providers.keys import KeyPlace, forget_keys, keep_key
 from semdec_tui.providers.reply import Reply
-from semdec_tui.providers.request import build_request
+from semdec_tui.providers.request import Request, build_request
+from semdec_tui.providers.responses import PHASE, ResponsesReader, as_input
 from semdec_tui.providers.routes import Route
-from semdec_tui.providers.wire import Json, read_chat, read_responses
+from semdec_tui.providers.wire import Json, read_chat
 
 if TYPE_CHECKING:
     from semdec_tui.providers.client import Client
@@ -143,16 +144,9 @@ class Connection:
         sampling = self.endpoint.sampling if self.endpoint else {}
         request = build_request(self.route, number, self.refused, sampling)
         reply.sent = request.body
-        path, field, read = "/chat/completions", "messages", read_chat
-        if self.route.responses_api:
-            path, field, read = "/responses", "input", read_responses
-        body = request.body | {field: [message._asdict() for message in messages]}
         try:
             try:
-                if self.endpoint:
-                    reply.system_text = await self.endpoint.prepare(messages, request.body)
-                    body["id_slot"] = self.endpoint.slot
-                await self.client.post(path, body, read, reply, timeout)
+                await self._post(request.body, messages, reply, timeout)
             except SemdecError as error:
                 raise Fault(str(error), Remedy.GIVE_UP) from None
             finally:
@@ -161,15 +155,39 @@ class Connection:
         except Fault as fault:
             if self.route.embedded and (death := await self.servers.death(self.route.embedded)):
                 raise Fault(death, Remedy.GIVE_UP) from None
-            if key := request.refused_addition(fault.rejected):
-                self.refused.add(key)
-                fault.cause, fault.remedy = f"the model does not take “{key}”", Remedy.RESEND
-            elif key := request.refused_choice(fault.rejected):
-                fault.cause = f"the model refused your parameter “{key}”"
-                fault.remedy = Remedy.STOP_MODEL
-            elif fault.unreachable and not self.route.model.url:
-                fault.detail = self.route.provider.unreachable or fault.detail
+            fault.billed = fault.billed or bool(reply.size or reply.usage)
+            self._explain(fault, request)
             raise
+
+    async def _post(
+        self, body: Json, messages: Sequence[Message], reply: Reply, timeout: float | None
+    ) -> None:
+        if self.route.responses_api:
+            body = body | {"input": as_input(messages, with_phase=PHASE not in self.refused)}
+            await self.client.post("/responses", body, ResponsesReader().read, reply, timeout)
+            return
+        # Chat Completions takes an earlier answer as its text alone, at every provider.
+        sent: Json = {"messages": [message._asdict() for message in messages]}
+        if endpoint := self.endpoint:
+            reply.system_text = await endpoint.prepare(messages, body)
+            sent["id_slot"] = endpoint.seat.slot
+        await self.client.post("/chat/completions", body | sent, read_chat, reply, timeout)
+        if endpoint:
+            endpoint.slots.wrote(endpoint.seat, reply.answer)
+            tokens = reply.usage.get("prompt_tokens", 0) + reply.usage.get("completion_tokens", 0)
+            if reply.cut_off and tokens >= endpoint.context - 1:
+                reply.cut_off_by = endpoint.outgrown(tokens)
+
+    def _explain(self, fault: Fault, request: Request) -> None:
+        """Name the parameter that the server refused, and say what follows from that."""
+        if key := request.refused_addition(fault.rejected):
+            self.refused.add(key)
+            fault.cause, fault.remedy = f"the model does not take “{key}”", Remedy.RESEND
+        elif key := request.refused_choice(fault.rejected):
+            fault.cause = f"the model refused your parameter “{key}”"
+            fault.remedy = Remedy.STOP_MODEL
+        elif fault.unreachable and not self.route.model.url:
+            fault.detail = self.route.provider.unreachable or fault.detail
 
 
 async def _load_sdk() -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from semdec_tui.experiment.settings import LIMITS
 from semdec_tui.experiment.status import Status
-from semdec_tui.experiment.think import Split, ThinkSplitter
+from semdec_tui.experiment.think import Split, ThinkSplitter, split_thinking
 from semdec_tui.providers.faults import SHORTEST_SECRET, Fault, Remedy
 
 MAX_REPLY_CHARACTERS = 2_000_000
@@ -30,6 +30,9 @@ class Reply:
         self.system_text = ""
         self.size = 0  # characters so far
         self.budget_ended = False  # the server ended the reasoning, at its budget
+        self.cut_off_by = ""  # what cut it off, where that was not the token limit
+        self._tagged = ""  # reasoning in the content, beside that in a field of its own
+        self._closer_alone = False  # it had a closing tag with no opening one
         self._held = ""  # reasoning that may be the start of the closing message
         self._on_text = on_text
         self._secrets = [secret for secret in secrets if len(secret) >= SHORTEST_SECRET]
@@ -70,16 +73,24 @@ class Reply:
             if isinstance(amount, int | float) and math.isfinite(amount) and 0 <= amount < 2**53:
                 self.usage[name] = amount
 
+    def restate(self, reasoning: str, answer: str) -> None:
+        """Part the text so far in another place."""
+        self.reasoning, self.answer = self._redact(reasoning), ""
+        self._on_text(self, self.reasoning, "", True)
+        if answer:
+            self._show("", answer)
+
     def close(self) -> None:
         """No more will arrive, whatever the reason."""
         self._take(self._splitter.flush())
         if self._held:
             self._show(self._held, "")
             self._held = ""
+        self._settle_tagged()
+        self._settle_spill()
         # A server that is cut off in its reasoning may send that again, as the content.
         if self.cut_off and self.answer and self.reasoning.strip().startswith(self.answer.strip()):
-            self.answer = ""
-            self._on_text(self, self.reasoning, "", True)
+            self.restate(self.reasoning, "")
         # No reply takes no tokens, so such a count stands for one that the server does not have.
         if self.usage.get("completion_tokens") == 0 and (self.size or not any(self.usage.values())):
             self.usage = {"cost": cost} if (cost := self.usage.get("cost")) else {}
@@ -102,6 +113,8 @@ class Reply:
     @property
     def shortfall(self) -> str:
         """Why a complete reply holds no answer, if it holds none."""
+        if self.cut_off_by:
+            return self.cut_off_by
         limit = next((f" of {self.sent[key]}" for key in LIMITS if key in self.sent), "")
         cause = f"the token limit{limit} ran out before any answer: raise --max-tokens"
         return cause if self.cut_off and not self.answer.strip() else ""
@@ -132,18 +145,54 @@ class Reply:
             )
 
     def _take(self, split: Split) -> None:
-        # Some servers send the thoughts twice: in their own field, and between tags.
-        thought = "" if self._reasoning_field else split.reasoning
-        if split.was_reasoning:
-            self.reasoning += "" if self._reasoning_field else self.answer
-            self.answer = ""
-            self._on_text(self, self.reasoning, "", True)
+        if not self._reasoning_field:
+            if split.was_reasoning:
+                self.restate(self.reasoning + self.answer, "")
+            thought = split.reasoning
+        else:
+            if split.was_reasoning:
+                self._tagged, self._closer_alone = self._tagged + self.answer, True
+                self.restate(self.reasoning, "")
+            self._tagged, thought = self._tagged + split.reasoning, ""
         if thought or split.answer:
             self._add(thought, split.answer)
 
+    def _settle_tagged(self) -> None:
+        """It may repeat the field, go on from it, or be an answer with a stray tag after it."""
+        tagged = self._tagged.replace(self._closing_message, "")
+        new, known = "".join(tagged.split()), "".join(self.reasoning.split())
+        if not new or new == known or (self.cut_off and known.startswith(new)):
+            return
+        if new.startswith(known):
+            self.restate(tagged, self.answer)
+        elif self._closer_alone and self._ended_without(self.answer):
+            self.restate(self.reasoning, tagged.rstrip())
+        else:
+            self.restate(self.reasoning + tagged, self.answer)
+
+    def _settle_spill(self) -> None:
+        """A model whose budget ended its reasoning may reason on, up to a second closing tag."""
+        while self.budget_ended:
+            spill, answer = split_thinking(self.answer)
+            if not spill.strip():
+                return
+            if self._ended_without(answer):
+                self.restate(self.reasoning, spill.rstrip())
+                return
+            self.restate(self.reasoning + spill, answer)
+
+    def _ended_without(self, answer: str) -> bool:
+        """Whether the model ended its turn, and this is empty."""
+        ended = bool(self.finish_reason) and Status.after(self.finish_reason) is Status.DONE
+        return ended and not answer.strip()
+
+    @property
+    def _closing_message(self) -> str:
+        return str(self.sent.get("reasoning_budget_message", "")).strip()
+
     def _add(self, reasoning: str, answer: str) -> None:
         """The closing message is the server's, so it is kept out of the model's reasoning."""
-        if closing := str(self.sent.get("reasoning_budget_message", "")).strip():
+        if closing := self._closing_message:
             reasoning = self._held + reasoning
             if closing in reasoning:
                 reasoning, self.budget_ended = reasoning.replace(closing, ""), True

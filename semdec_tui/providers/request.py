@@ -9,6 +9,7 @@ from typing import Any
 from semdec_tui.experiment.digest import digest
 from semdec_tui.experiment.settings import Settings, flat, merged, thinking_in
 from semdec_tui.providers import thinking
+from semdec_tui.providers.responses import PHASE
 from semdec_tui.providers.routes import Route
 
 _SEEDS = 2**31
@@ -66,6 +67,8 @@ def build_request(
         body |= {"max_tokens": route.token_limit, "seed": secrets.randbelow(_SEEDS)}
     body = thinking_budget(route) | merged(body, chosen)
     ours = tuple(key for key in added if body[key] != chosen.get(key))
+    if route.responses_api and PHASE not in refused:
+        ours += (PHASE,)  # which goes with an earlier answer
     return Request(body, ours, tuple(flat(chosen)))
 
 

@@ -89,7 +89,7 @@ class _LlamaCpp(Scorer):
         body: Json = {"prompt": [*self._prompt, *answer], "logit_bias": [[token, 1000]]}
         body |= {"n_predict": 1, "n_probs": listed, "temperature": 0, "cache_prompt": True}
         if endpoint := self._connection.endpoint:
-            body["id_slot"] = endpoint.slot
+            body["id_slot"] = endpoint.seat.slot
         picked = (await self._call("/completion", body)).get("completion_probabilities") or []
         return {e["id"]: e["logprob"] for one in picked[:1] for e in (*one["top_logprobs"], one)}
 

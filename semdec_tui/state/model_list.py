@@ -62,7 +62,9 @@ def owners_of(key: str) -> Rows:
 
 def about(row: PickerRow, choice: ModelChoice) -> str:
     """What choosing the row would mean."""
-    if row.kind is not RowKind.MODEL:
+    if row.kind is RowKind.MORE:
+        return "Enter lists them all. Typing searches them too."
+    if row.kind is RowKind.SERVER:
         return row.note
     if row.name in PAPER_LINEUP:
         return f"{PAPER_LINEUP[row.name]}. {PAPER_LINEUP_NOTICE}"

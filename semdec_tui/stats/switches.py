@@ -69,6 +69,8 @@ def thinking_levels(trials: Sequence[Trial]) -> dict[str, str]:
 
 
 def reasoned(trial: Trial) -> bool:
+    if trial.model.reasoning is Reasoning.COUNTED and "reasoning_tokens" in trial.usage:
+        return trial.usage["reasoning_tokens"] > 0
     return bool(trial.reasoning.strip() or _counted_reasoning(trial))
 
 

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 
 from textual.app import App
 
-from semdec_tui.providers.catalog import PROVIDERS
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
 from semdec_tui.runs.offers import Offers, server_route
 from semdec_tui.state.model_choice import ModelChoice
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.remembered import remember_models
-from semdec_tui.tui.dialogs.dialog import Menu
-from semdec_tui.tui.dialogs.saving import begin
+from semdec_tui.tui.dialogs.saving import begin, tell
 
 
 class Readiness:
@@ -41,12 +39,13 @@ class Readiness:
         if await self._offer(first_launch=True):
             await self._app.run_action("new_sentence")
 
-    async def choose_models(self) -> bool:
+    async def choose_models(self, start: str = "") -> bool:
         """Whether to go on. After ctrl+r in the picker, the run that it starts does that."""
         from semdec_tui.tui.dialogs.models import ModelsDialog
 
         choice = ModelChoice(self._live.routes, self._workspace.config, self._live.design.settings)
-        ran = await self._app.push_screen_wait(ModelsDialog(choice, self._offers, self.use))
+        picker = ModelsDialog(choice, self._offers, self.use, start)
+        ran = await self._app.push_screen_wait(picker)
         return bool(self._live.routes) and not ran
 
     async def ready(self) -> bool:
@@ -87,14 +86,19 @@ class Readiness:
             if way is Way.TOUR:
                 await self._app.run_action("tour")
                 return False
+            goes_on = True
             if way in EMBEDDED_WAYS:
                 await self._use_embedded(EMBEDDED_WAYS[way].name)
-            elif way is not Way.HOSTED or await self._provider_opened():
+            elif way is Way.KEYS_SET:
+                goes_on = await self.choose_models(Offers.with_keys()[0])
+            elif way is Way.RUNNING:
+                goes_on = await self.choose_models(Offers.looked_for()[0])
+            elif way is Way.OTHER:
                 goes_on = await self.choose_models()
-                if self._live.routes:
-                    return goes_on
+            elif provider := await self._provider_with_key():
+                goes_on = await self.choose_models(provider)
             if self._live.routes:
-                return True
+                return goes_on
         return False
 
     async def _use_embedded(self, name: str) -> None:
@@ -102,18 +106,16 @@ class Readiness:
         if ready := await self.downloaded(routes, may_swap=True):
             self.use(ready)
 
-    async def _provider_opened(self) -> bool:
-        """Whether the user chose a hosted provider, and it took their key."""
-        hosted = {
-            name: (provider.title, provider.offers)
-            for name, provider in PROVIDERS.items()
-            if provider.hosted and provider.url
-        }
-        if not (name := await self._app.push_screen_wait(Menu("Whose key is it?", "", hosted))):
-            return False
+    async def _provider_with_key(self) -> str:
+        """A hosted provider that the user chose, unless they gave it no key that it takes."""
+        from semdec_tui.tui.dialogs.welcome import ProviderDialog
+
+        if not (name := await self._app.push_screen_wait(ProviderDialog())):
+            return ""
         route = server_route(name, {})
         while not self._live.gateway.wants_key(route) or await self.ask_for_keys([route]):
+            tell(self._app, f"Asking {route.provider.title} for its models…", seconds=2)
             await self._offers.ask(name)
             if not self._live.gateway.wants_key(route):
-                return True
-        return False
+                return name
+        return ""

@@ -72,7 +72,7 @@ def _sampling(temperature: float, top_p: float, top_k: int = 0) -> dict[str, flo
 
 SMOLLM3 = EmbeddedModel(
     f"{PREFIX}smollm3-3b",
-    "able: often works the sum, and can think first",
+    "able: can work a short sum",
     "HuggingFaceTB/SmolLM3-3B",
     6_167_501_701,
     1024,
@@ -82,7 +82,7 @@ SMOLLM3 = EmbeddedModel(
 )
 _QWEN3 = EmbeddedModel(
     f"{PREFIX}qwen3-1.7b",
-    "can think first; not run by us",
+    "not run by us",
     "Qwen/Qwen3-1.7B-GGUF",
     1_830_000_000,
     1024,
@@ -92,7 +92,7 @@ _QWEN3 = EmbeddedModel(
 )
 SMOLLM2 = (
     _smollm2("135M", "tiny: mostly noise", 271_169_733, _GB * 6 // 10),
-    _smollm2("360M", "quick: easily fooled, and cannot do the sum", 725_784_078, _GB),
+    _smollm2("360M", "quick: easily fooled", 725_784_078, _GB),
     _smollm2("1.7B", "slower: tries the sum", 3_424_887_180, _GB * 45 // 10),
 )
 QUICK = SMOLLM2[1]

@@ -32,10 +32,15 @@ class Llama:
     async def aclose(self) -> None:
         await self._http.aclose()
 
-    async def sampling(self) -> dict[str, float]:
-        """What the server uses unless told: its own defaults, or those in the model's file."""
-        params = (await self._call("/props"))["default_generation_settings"]["params"]
-        return {name: round(params[name], 6) for name in _SAMPLING}
+    async def defaults(self) -> tuple[dict[str, float], int]:
+        """Its sampling unless told, and the tokens that one slot can hold."""
+        settings = (await self._call("/props"))["default_generation_settings"]
+        return {name: round(settings["params"][name], 6) for name in _SAMPLING}, settings["n_ctx"]
+
+    async def count_tokens(self, text: str) -> int:
+        return len(
+            (await self._call("/tokenize", {"content": text, "add_special": True}))["tokens"]
+        )
 
     async def speed(self) -> float:
         """Tokens a second, for one answer at a time."""

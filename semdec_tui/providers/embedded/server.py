@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.prompt import Message
 from semdec_tui.providers.embedded.child import Child
-from semdec_tui.providers.embedded.slots import Slots
+from semdec_tui.providers.embedded.slots import Seat, Slots
 from semdec_tui.text import one_line
 
 if TYPE_CHECKING:
@@ -38,15 +38,25 @@ class Endpoint:
     llama: "Llama"
     slots: Slots
     sampling: Mapping[str, float]  # what it uses unless told
-    slot: int = 0  # the one that a lease holds
+    context: int  # the most tokens that one conversation can have
+    seat: Seat = field(default_factory=Seat)  # of a lease
 
     async def prepare(self, messages: Sequence[Message], params: Mapping[str, Any]) -> str:
-        """Ready the slot for a prompt. Gives the system text that the model's template adds."""
+        """Ready a slot for a prompt. Gives the system text that the model's template adds."""
         from semdec_tui.providers.embedded.llama import added_system_text
 
         rendered = await self.llama.rendered(messages, params)
-        await self.slots.read_start(self.llama, self.slot, rendered, messages)
+        if (tokens := await self.llama.count_tokens(rendered)) >= self.context:
+            raise SemdecError(self.outgrown(tokens))
+        await self.slots.claim(self.seat, min(tokens + params.get("max_tokens", 0), self.context))
+        await self.slots.read(self.llama, self.seat, rendered, messages)
         return added_system_text(rendered, messages)
+
+    def outgrown(self, tokens: float) -> str:
+        return (
+            f"the conversation has outgrown the model's context: it is {tokens:,.0f} tokens long, "
+            f"and the model holds {self.context:,}. Run the sentence again to start afresh"
+        )
 
 
 @dataclass(frozen=True)
@@ -113,9 +123,11 @@ class Server:
 
             llama = Llama.at(message["address"], key)
             stack.push_async_callback(llama.aclose)
-            sampling, speed = await llama.sampling(), await llama.speed()
-            url, slots = f"{message['address']}/v1", Slots(self.capacity.slots)
-            self._endpoint = Endpoint(url, key, llama, slots, sampling)
+            (sampling, context), speed = await llama.defaults(), await llama.speed()
+            slots = Slots(self.capacity.slots, self.capacity.slots * self.capacity.context)
+            self._endpoint = Endpoint(
+                f"{message['address']}/v1", key, llama, slots, sampling, context
+            )
             self._settled.set()
             device = f"a GPU ({', '.join(message['gpus'])})" if message["gpus"] else "the CPU"
             self._on_loaded(f"on {device}, and writes {speed:,.1f} tokens a second")

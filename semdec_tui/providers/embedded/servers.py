@@ -63,10 +63,10 @@ class Servers:
             server.users += 1
             try:
                 endpoint = await server.started()
-                async with endpoint.slots.take() as slot:
+                async with endpoint.slots.take() as seat:
                     if server.running:
                         self._leased.setdefault(asyncio.current_task(), {})[model.weights] = server
-                        yield replace(endpoint, slot=slot)
+                        yield replace(endpoint, seat=seat)
                         return
                     if server.life.cancelling():
                         raise SemdecError("the embedded server was stopped")

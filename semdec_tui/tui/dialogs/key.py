@@ -19,7 +19,8 @@ class KeyHidingField(Field):
     """Masks itself while it holds what looks like a key, before that is ever drawn."""
 
     def validate_value(self, value: str) -> str:
-        self.password = bool(key_in(value))
+        is_being_deleted = self.password and bool(value) and value in self.value
+        self.password = is_being_deleted or bool(key_in(value))
         return super().validate_value(value)
 
 

@@ -22,10 +22,11 @@ from semdec_tui.tui.dialogs.dialog import Dialog, button
 from semdec_tui.tui.dialogs.key import KeyDialog, KeyHidingField
 from semdec_tui.tui.widgets.fields import form, plain
 
-_NO_MATCH = (
-    "No model matches “{}”. A provider's models are listed once it has a key. "
+_NO_MATCH_ADVICE = (
+    "A provider's models are listed once it has a key. "
     "You can also type PROVIDER/NAME, NAME@URL, or a server's URL."
 )
+_NAME_COLUMN = 21
 
 
 class ModelsDialog(Dialog[bool]):
@@ -38,30 +39,36 @@ class ModelsDialog(Dialog[bool]):
         Binding("pagedown", "move('page_down')", show=False),
         Binding("ctrl+l", "close", show=False),
     ]
-    HINT = "type to filter · enter ticks · tab for settings · ctrl+r runs · esc is done"
+    HINT = "enter ticks · tab for settings · ctrl+r runs · esc is done"
     DEFAULT_CSS = """
     ModelsDialog #dialog.picker {
         width: 96;
         height: 34;
-        OptionList { height: 1fr; max-height: 100%; margin-bottom: 1; }
-        .option-list--option-highlighted { background: $primary; color: $background; }
-        .option-list--option-disabled { color: $primary; text-style: bold; }
+        OptionList { height: 1fr; max-height: 100%; margin: 1 0; }
+        .option-list--option-highlighted { background: $primary 35%; color: $foreground; }
         .detail { height: 2; }
         .form { margin-bottom: 0; }
-        .form.filter { margin-bottom: 1; }
         .problem { margin-bottom: 0; }
         #buttons { height: 1; }
     }
     """
 
     def __init__(
-        self, choice: ModelChoice, offers: Offers, use: Callable[[list[Route]], None]
+        self,
+        choice: ModelChoice,
+        offers: Offers,
+        use: Callable[[list[Route]], None],
+        start: str = "",
     ) -> None:
+        """`start` is a provider on whose models it opens."""
         super().__init__("Models")
         self._choice, self._offers, self._use = choice, offers, use
+        self._start = start
         self._rows: dict[str, PickerRow] = {}
         self._moved = False  # by the arrows, since the filter last changed
-        self._filter = KeyHidingField("", "part of a name, or PROVIDER/NAME, NAME@URL or a URL")
+        self._filter = KeyHidingField(
+            "", "type part of a name, or PROVIDER/NAME, NAME@URL or a URL"
+        )
         self._list = OptionList()
         self._list.can_focus = False
         self._about = Static(classes="detail")
@@ -70,7 +77,7 @@ class ModelsDialog(Dialog[bool]):
         self._settings = KeyHidingField("", f"{hint}; enter applies")
 
     def body(self) -> Iterable[Widget]:
-        yield form({"find": self._filter}).add_class("filter")
+        yield form({"find": self._filter})
         yield from (self._list, self._about, form({"settings": self._settings}))
 
     def buttons(self) -> Iterable[Button]:
@@ -82,7 +89,7 @@ class ModelsDialog(Dialog[bool]):
         unheard = [name for name in Offers.with_keys() if name not in self._offers.models]
         for name in [*unheard, *Offers.looked_for()]:
             self._list_quietly(name)
-        self._fill()
+        self._fill(self._first_at(self._start))
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.input is not self._filter:
@@ -138,7 +145,10 @@ class ModelsDialog(Dialog[bool]):
     @property
     def _pasted_key(self) -> str:
         """A URL's own credentials belong to it."""
-        return "" if "://" in self._filter.value else key_in(self._filter.value)
+        typed = self._filter.value
+        if not self._filter.password or "://" in typed:
+            return ""
+        return key_in(typed) or typed
 
     def _choose(self, row: PickerRow) -> None:
         self.explain("")
@@ -200,7 +210,10 @@ class ModelsDialog(Dialog[bool]):
     @work
     async def _list_quietly(self, where: str) -> None:
         await self._ask(where)
-        self._fill(from_top=not (self._moved or self._choice.ticked))
+        if self._moved or self._choice.ticked or self._filter.value:
+            self._fill()
+        else:
+            self._fill(self._first_at(self._start), from_top=True)
 
     @work(exclusive=True, group="asked for")
     async def _list_with_key(self, where: str, route: Route) -> None:
@@ -211,7 +224,7 @@ class ModelsDialog(Dialog[bool]):
             if not gateway.wants_key(route):
                 break
         self.explain(self._offers.problems.get(where, ""))
-        self._fill(next(iter(self._offers.models.get(where, ())), where))
+        self._fill(self._first_at(where))
 
     async def _ask(self, where: str) -> None:
         self.call_next(self._fill)  # by when it is marked as being asked
@@ -219,6 +232,10 @@ class ModelsDialog(Dialog[bool]):
 
     async def _key_given(self, route: Route) -> bool:
         return bool(await self.app.push_screen_wait(KeyDialog(self._offers.gateway, route)))
+
+    def _first_at(self, where: str) -> str:
+        """The row of a server's first model or, until it has listed any, its own."""
+        return next(iter(self._offers.models.get(where, ())), where)
 
     def _set_filter(self, text: str) -> None:
         with self._filter.prevent(Input.Changed):
@@ -231,6 +248,7 @@ class ModelsDialog(Dialog[bool]):
             sections = model_list.owners_of(key)
         else:
             sections = model_list.listed(self._choice, self._offers, typed)
+        sections = sections or {f"No model matches “{one_line(typed, 40)}”.": []}
         self._rows = {row.id: row for rows in sections.values() for row in rows}
         self._list.set_options(
             option
@@ -239,7 +257,7 @@ class ModelsDialog(Dialog[bool]):
         )
         self.query_one("#dialog").border_title = plain(self._title())
         if not self._rows:
-            self._about.update(plain(_NO_MATCH.format(one_line(typed, 30))))
+            self._about.update(_NO_MATCH_ADVICE)
             return
         if key and not likely_provider(key):  # or a stray enter would send it to a stranger
             self._about.update("Choose its provider with the arrows, and press enter.")
@@ -262,5 +280,6 @@ class ModelsDialog(Dialog[bool]):
         mark = box if row.kind is RowKind.MODEL else " ▸ "
         hidden = self._filter.password and row.name == self._filter.value.strip()
         name = plain("what you typed" if hidden else row.name, "bold" if is_ticked else "")
-        prompt = Text.assemble(f" {mark} ", name, "  ", plain(row.note, "dim"), no_wrap=True)
+        name.pad_right(max(2, _NAME_COLUMN - name.cell_len))
+        prompt = Text.assemble(f" {mark} ", name, plain(row.note, "dim"), no_wrap=True)
         return Option(prompt, id=row.id)

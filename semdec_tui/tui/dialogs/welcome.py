@@ -122,6 +122,28 @@ def welcome() -> WelcomeDialog:
     return WelcomeDialog(Offers(Gateway()), True)
 
 
+class ProviderDialog(Dialog[str]):
+    """Gives the name of a hosted provider."""
+
+    HINT = "enter chooses · esc goes back"
+    DEFAULT_CSS = "ProviderDialog OptionList { margin-bottom: 1; }"
+
+    def __init__(self) -> None:
+        super().__init__("Whose key is it?")
+
+    def body(self) -> Iterable[Widget]:
+        hosted = (each for each in PROVIDERS.values() if each.hosted and each.url)
+        yield OptionList(
+            *(
+                Option(Text.assemble((f" {p.title:14}", "bold"), (p.offers, "dim")), id=p.name)
+                for p in hosted
+            )
+        )
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.finish(event.option_id)
+
+
 def _option(way: Way, entry: _Entry) -> Option:
     title = Text(f" {entry.title}", "bold")
     title.pad_right(max(2, 34 - title.cell_len))

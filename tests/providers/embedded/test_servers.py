@@ -10,6 +10,7 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.prompt import Message
 from semdec_tui.providers.embedded import find
 from semdec_tui.providers.embedded.servers import SLOTS
+from semdec_tui.providers.embedded.slots import Slots
 from tests.providers.embedded import tiny
 
 pytestmark = pytest.mark.anyio
@@ -148,11 +149,38 @@ async def test_the_start_that_prompts_share_is_read_once(servers):
         endpoint = await held.enter_async_context(servers.lease(OFF))
         prompt = f"{start}\n{ending}"
         await endpoint.prepare([Message("user", prompt)], tiny.switch(OFF))
-        reply = await tiny.ask(endpoint, OFF, prompt, {"id_slot": endpoint.slot})
+        reply = await tiny.ask(endpoint, OFF, prompt, {"id_slot": endpoint.seat.slot})
         return reply.timings["cache_n"]
 
     async with contextlib.AsyncExitStack() as held:
         assert min([await read(held, ending) for ending in "abc"]) > len(start)
+
+
+async def test_a_follow_up_returns_to_the_slot_that_read_its_conversation(servers):
+    async def say(held, messages):
+        endpoint = await held.enter_async_context(servers.lease(OFF))
+        await endpoint.prepare(messages, tiny.switch(OFF))
+        extra = {"id_slot": endpoint.seat.slot, "messages": [m._asdict() for m in messages]}
+        return (await tiny.ask(endpoint, OFF, extra=extra)).timings["cache_n"]
+
+    prompts = [Message("user", f"start\n{letter * 300}") for letter in "abc"]
+    async with contextlib.AsyncExitStack() as held:
+        assert max([await say(held, [prompt]) for prompt in prompts][1:]) < 100
+    later = [Message("assistant", "Paris"), Message("user", "Are you sure?")]
+    async with contextlib.AsyncExitStack() as held:
+        assert min([await say(held, [prompts[n], *later]) for n in (1, 2, 0)]) > 300
+
+
+async def test_long_conversations_take_turns_in_the_shared_context():
+    slots = Slots(2, context=100)
+    async with slots.take() as second:
+        async with slots.take() as first:
+            await slots.claim(first, 60)
+            waiting = asyncio.create_task(slots.claim(second, 60))
+            await asyncio.sleep(0)
+            assert not waiting.done()
+        await asyncio.wait_for(waiting, 10)
+        assert second.tokens == 60
 
 
 async def test_closing_ends_a_server_that_is_still_starting(servers):

@@ -5,6 +5,11 @@ import pytest
 from semdec_tui.experiment.prompt import Message
 from semdec_tui.providers.embedded import find
 from semdec_tui.providers.embedded.llama import added_system_text
+from semdec_tui.providers.faults import Fault
+from semdec_tui.providers.gateway import Gateway
+from semdec_tui.providers.reply import Reply
+from semdec_tui.runs.lineup import choose_one
+from semdec_tui.store.config import Config
 from tests.providers.embedded import tiny
 
 
@@ -41,6 +46,22 @@ def test_thinking_on_has_a_higher_cap(ask):
     [trial] = ask(None, "--thinking", "on", model="local/smollm3-3b")
     assert (trial.model.name, trial.reasoning) == ("local/smollm3-3b", "hmm")
     assert trial.sent["max_tokens"] == 4096
+
+
+@pytest.mark.anyio
+async def test_a_conversation_that_outgrows_the_context_says_so(tmp_path):
+    (folder := tmp_path / "short").mkdir()
+    file = tiny.convert(tiny.checkpoint(max_position_embeddings=256), folder)
+    route = choose_one(f"local/{file} (ignore_eos=true, thinking=off)", Config())
+    gateway, reply = Gateway(), Reply()
+    try:
+        async with gateway.connect(route) as connection:
+            await connection.ask(1, [Message("user", "a" * 200)], reply, None)
+            assert reply.cut_off and "outgrown the model's context" in reply.shortfall
+            with pytest.raises(Fault, match="outgrown .* and the model holds 256"):
+                await connection.ask(1, [Message("user", "a" * 300)], Reply(), None)
+    finally:
+        await gateway.aclose()
 
 
 @pytest.mark.parametrize(

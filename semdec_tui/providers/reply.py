@@ -174,7 +174,7 @@ class Reply:
         """A model whose budget ended its reasoning may reason on, up to a second closing tag."""
         while self.budget_ended:
             spill, answer = split_thinking(self.answer)
-            if not spill.strip():
+            if answer == self.answer:
                 return
             if self._ended_without(answer):
                 self.restate(self.reasoning, spill.rstrip())

@@ -1,4 +1,4 @@
-"""What a run's own answers show to be wrong with its set-up. Each thing is said once."""
+"""What a run's own answers show to be wrong with its set-up."""
 
 from collections import Counter
 
@@ -7,40 +7,59 @@ from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.experiment.wording import PAPER
-from semdec_tui.stats.switches import ignored_switches
+from semdec_tui.stats.switches import IgnoredSwitch, ignored_switches
 
 _FIRST_ANSWERS = 3
 
 
 class Advice:
+    """An ignored switch is told in time to stop the run, and once more with the run's count."""
+
     def __init__(self, emit: Emit) -> None:
         self._emit = emit
-        self._said: set[str] = set()
         self._answers: Counter[str] = Counter()  # by model
+        self._told_early: dict[str, IgnoredSwitch] = {}  # by model
+        self._told_in_full: set[str] = set()
+        self._told_of_floor = False
 
     def after(self, trial: Trial, session: Session) -> None:
-        self._answers[trial.model.key] += trial.answered
-        if trial.answered and self._answers[trial.model.key] == _FIRST_ANSWERS:
-            self._check_switches(session)
+        if not trial.answered:
+            return
+        self._answers[trial.model.key] += 1
+        if self._answers[trial.model.key] == _FIRST_ANSWERS:
+            for switch in self._untold(session):
+                if switch.model.key not in self._told_early:
+                    self._told_early[switch.model.key] = switch
+                    self._emit(Note(switch.sentence(switch.model.name)))
 
     def at_the_end(self, session: Session) -> None:
-        self._check_switches(session)
-        own = [t for t in session.trials if t.model.is_embedded and t.answered]
-        for model in dict.fromkeys(trial.model for trial in own):
-            on_paper = [t for t in own if t.model == model and t.slot.prompt.wording == PAPER.name]
-            if on_paper and all(trial.verdict is not Verdict.CRTC for trial in on_paper):
-                self._say(
-                    "floor",
-                    f"{model.name} got nothing right. Small models misread the paper's wording: "
-                    "try --wording plain --preset short, with local/smollm3-3b.",
-                )
+        for switch in self._untold(session):
+            self._told_in_full.add(switch.model.key)
+            if switch != self._told_early.get(switch.model.key):
+                self._emit(Note(switch.sentence(switch.model.name)))
+        if not self._told_of_floor and (name := _never_right_on_paper(session)):
+            self._told_of_floor = True
+            advice = "try --wording plain --preset short, with local/smollm3-3b"
+            cause = "Small models misread the paper's wording"
+            self._emit(Note(f"{name} got nothing right. {cause}: {advice}."))
 
-    def _check_switches(self, session: Session) -> None:
-        for switch in ignored_switches(session.trials).values():
-            if switch.answers >= _FIRST_ANSWERS:
-                self._say(switch.model.key, switch.sentence(switch.model.name))
+    def _untold(self, session: Session) -> list[IgnoredSwitch]:
+        return [
+            switch
+            for key, switch in ignored_switches(session.trials).items()
+            if switch.answers >= _FIRST_ANSWERS and key not in self._told_in_full
+        ]
 
-    def _say(self, topic: str, text: str) -> None:
-        if topic not in self._said:
-            self._said.add(topic)
-            self._emit(Note(text))
+
+def _never_right_on_paper(session: Session) -> str:
+    """An embedded model that has had several tries at the paper's wording, and none right."""
+    verdicts: dict[str, list[Verdict | None]] = {}
+    for trial in session.trials:
+        if trial.model.is_embedded and trial.answered and trial.slot.prompt.wording == PAPER.name:
+            verdicts.setdefault(trial.model.name, []).append(trial.verdict)
+    failing = (
+        name
+        for name, own in verdicts.items()
+        if len(own) >= _FIRST_ANSWERS and Verdict.CRTC not in own
+    )
+    return next(failing, "")

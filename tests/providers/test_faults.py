@@ -93,7 +93,7 @@ def test_a_retry_starts_from_empty_text_after_the_wait_that_was_asked_for(ask, s
 @pytest.mark.parametrize(
     ("response", "cause"),
     [
-        (error(401), "key was refused"),
+        (error(401), "none was sent"),
         (error(402), "quota is spent"),
         (error(429, type="insufficient_quota"), "quota is spent"),
         (error(429, code="project_spend_limit_exceeded"), "quota is spent"),

@@ -15,6 +15,7 @@ NEWER_LIMIT = {"openai", "azure", "groq"}
 
 @pytest.fixture(autouse=True)
 def on_loopback(server, monkeypatch):
+    monkeypatch.delenv("OLLAMA_HOST")
     for name, provider in PROVIDERS.items():
         monkeypatch.setitem(PROVIDERS, name, replace(provider, url=server.url))
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from semdec_tui.experiment.model import Model, Reasoning
+from semdec_tui.experiment.model import Model
+from semdec_tui.providers.catalog import PROVIDERS
 from semdec_tui.providers.reply import Reply
 from semdec_tui.providers.thinking import CLOSING_MESSAGE
 from semdec_tui.stats.switches import UNSET, Ignored, ignored_switches, thinking_levels
@@ -75,13 +76,8 @@ def test_a_run_says_that_the_budget_was_ignored(cli, server, llamacpp):
 
 
 def trials(provider, word, **fields):
-    shows = {
-        "llamacpp": Reasoning.SHOWN,
-        "anthropic": Reasoning.HIDDEN,
-        "openai": Reasoning.COUNTED,
-    }
     params = {"thinking": word} if word else {}
-    model = Model("m", "m", provider, params=params, reasoning=shows[provider])
+    model = Model("m", "m", provider, params=params, reasoning=PROVIDERS[provider].reasoning)
     return [make_trial(model=model, **fields) for _ in range(3)]
 
 

@@ -9,7 +9,6 @@ import contextlib
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from semdec_tui.errors import SemdecError
@@ -65,9 +64,7 @@ class Slots:
     ) -> None:
         """Move to the slot that has read most of this text, and give it at least the start."""
         self._free.append(seat.slot)
-        seat.slot = max(
-            reversed(self._free), key=lambda slot: len(commonprefix([self._texts[slot], rendered]))
-        )
+        seat.slot = max(reversed(self._free), key=lambda n: _in_common(self._texts[n], rendered))
         self._free.remove(seat.slot)
         start = _shared_start(rendered, messages)
         if not self._texts.pop(seat.slot, "").startswith(start):
@@ -84,6 +81,12 @@ class Slots:
 
     def wrote(self, seat: Seat, answer: str) -> None:
         self._texts[seat.slot] += answer
+
+
+def _in_common(first: str, second: str) -> int:
+    """How many characters the two begin with."""
+    differing = (n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differing, min(len(first), len(second)))
 
 
 def _shared_start(rendered: str, messages: Sequence[Message]) -> str:

@@ -76,9 +76,10 @@ async def test_one_request_too_many_waits_for_a_slot(servers):
 
 async def test_a_higher_token_cap_gets_the_context_for_it(servers):
     await servers.warm(OTHER)
-    roomy = replace(OTHER, token_cap=2000, params={"ignore_eos": True, "reasoning_format": "none"})
+    roomy = replace(OTHER, token_cap=2000)
+    endless = {"ignore_eos": True, "reasoning_format": "none"}
     async with servers.lease(roomy) as endpoint:
-        reply = await tiny.ask(endpoint, roomy, "x" * 900)
+        reply = await tiny.ask(endpoint, roomy, "x" * 900, endless)
     assert reply.usage.completion_tokens == 2000
     await until_children(1)
 

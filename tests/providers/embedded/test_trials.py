@@ -25,7 +25,9 @@ def sampling(trial):
 
 
 def test_the_recommended_sampling_and_the_system_text_are_recorded(ask):
-    trials = ask(None, "--model", "local/smollm3-3b", model="local/smollm3-3b-thinking")
+    trials = ask(
+        None, "--model", "local/smollm3-3b", "--repeats", 3, model="local/smollm3-3b-thinking"
+    )
     assert {t.model.name: (t.reasoning, t.response) for t in trials} == {
         "local/smollm3-3b (thinking=on)": ("hmm", "Paris"),
         "local/smollm3-3b": ("", "Paris"),
@@ -58,7 +60,7 @@ async def test_a_conversation_that_outgrows_the_context_says_so(tmp_path):
         async with gateway.connect(route) as connection:
             await connection.ask(1, [Message("user", "a" * 200)], reply, None)
             assert reply.cut_off and "outgrown the model's context" in reply.shortfall
-            with pytest.raises(Fault, match="outgrown .* and the model holds 256"):
+            with pytest.raises(Fault, match=r"outgrown .* and the model holds 256"):
                 await connection.ask(1, [Message("user", "a" * 300)], Reply(), None)
     finally:
         await gateway.aclose()

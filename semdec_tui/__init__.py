@@ -7,7 +7,9 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.version import __version__
 
 if TYPE_CHECKING:
-    from semdec_tui.api import grade, hunt, ladder, load, probe, prompt, report, run, stimulus
+    from semdec_tui.api.reading import load, report
+    from semdec_tui.api.sending import hunt, ladder, probe, run
+    from semdec_tui.api.stimuli import grade, prompt, stimulus
     from semdec_tui.experiment.stimulus import Stimulus
     from semdec_tui.experiment.verdict import Grade
 
@@ -30,6 +32,9 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     # On first use, so that a command or an embedded server does not pay for the whole package.
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module("semdec_tui.api"), name)
+    if name in __all__:
+        for part in ("stimuli", "reading", "sending"):
+            module = importlib.import_module(f"semdec_tui.api.{part}")
+            if hasattr(module, name):
+                return getattr(module, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

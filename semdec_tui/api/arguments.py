@@ -20,7 +20,6 @@ Names = str | Iterable[str]
 Stimuli = File | Stimulus | Iterable[Stimulus | str | Mapping[str, Any]]  # or a DataFrame
 OneWording = File | Mapping[str, Any]
 Wordings = OneWording | Iterable[OneWording]
-Row = dict[str, Any]
 
 _FLAGS = {"models": "model", "wordings": "wording", "params": "param"}
 _REPEATABLE = ("model", "level", "length", "operation", "follow_up", "after")

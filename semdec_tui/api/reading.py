@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from semdec_tui.api.arguments import File, Names, Row, several
+from semdec_tui.api.arguments import File, Names, several
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Session
 from semdec_tui.paths import locate
@@ -17,7 +17,7 @@ from semdec_tui.store.sessions.stream import SessionStream
 from semdec_tui.store.validate import validated
 
 
-def load(path: File | Iterable[File], *more: File) -> list[Row]:
+def load(path: File | Iterable[File], *more: File) -> list[dict[str, Any]]:
     """Sessions as the rows of `semdec-tui export`, which `pandas.DataFrame` takes directly."""
     streams = [SessionStream(each) for each in _files(path, more)]
     _warn_of_notices(stream.session for stream in streams)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from semdec_tui.api.arguments import File, Names, OneWording, Row, Stimuli, Wordings, as_flags
+from semdec_tui.api.arguments import File, Names, OneWording, Stimuli, Wordings, as_flags
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.events import Event, Note
 from semdec_tui.providers import embedded
@@ -75,7 +75,7 @@ async def probe(
     wordings: Wordings = (),
     download: bool = False,
     out: File | None = None,
-) -> list[Row]:
+) -> list[dict[str, Any]]:
     """The rows of `semdec-tui probe --json`. The probes are saved in a session too."""
     job = ProbeSpec.of(as_flags(locals())).job(load_config())
     await _run_job(job, download)
@@ -106,7 +106,7 @@ async def hunt(
     out: File | None = None,
     title: str = "",
     resume: File | None = None,
-) -> list[Row]:
+) -> list[dict[str, Any]]:
     """The rows of `semdec-tui hunt --json`: the finalists, best first."""
     job = study_job("hunt", as_flags(locals()), load_config())
     await _run_job(job, download)
@@ -134,14 +134,14 @@ async def ladder(
     out: File | None = None,
     title: str = "",
     resume: File | None = None,
-) -> list[Row]:
+) -> list[dict[str, Any]]:
     """The rows of `semdec-tui ladder --json`: one for each model."""
     job = study_job("ladder", as_flags(locals()), load_config())
     await _run_job(job, download)
     return _rows(job)
 
 
-def _rows(job: Job) -> list[Row]:
+def _rows(job: Job) -> list[dict[str, Any]]:
     from semdec_tui.reports.study_rows import study_rows  # a plain run needs no statistics
 
     return study_rows(job.file)[0]

@@ -49,7 +49,7 @@ def _deal(tokens: Sequence[str], signs: dict[str, str], rng: random.Random) -> C
         skip = len(firsts) > 2 and token in firsts and digits[0] == "0"
         if skip and len(digits) == 1:
             digits += shuffled(DIGITS[:-1], rng)
-        glyphs[token] = digits.pop(skip)
+        glyphs[token] = digits.pop(1 if skip else 0)
     if any(glyphs[token] == "0" for token in firsts):
         return None
     drawn = Calculation("".join(glyphs[token] for token in tokens))

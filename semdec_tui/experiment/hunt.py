@@ -102,6 +102,7 @@ def edits(stimulus: Stimulus) -> Iterator[Stimulus]:
 _LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 _WRAPPING = ' \t"“”*`'
 _LONGEST_LINE = 300
+_ANSWER_PLACE = "its short answer"  # in the request, which a small model may copy
 
 
 def writer_request(tried: Iterable[tuple[str, int, int]], wanted: int) -> str:
@@ -113,16 +114,14 @@ def writer_request(tried: Iterable[tuple[str, int, int]], wanted: int) -> str:
         f"These have done best so far:\n{record}\n"
         f"Write {wanted} new sentences that it is more likely to answer. Each must have 4 to 20 "
         "words and punctuation marks in all. Put each on its own line, as\n"
-        "sentence | its short answer\nand write nothing else."
+        f"sentence | {_ANSWER_PLACE}\nand write nothing else."
     )
 
 
 def written_in(reply: str, like: Stimulus) -> Iterator[Stimulus]:
     """The sentences that fit. Where some lines have an answer, the others are only remarks."""
     lines = [_LIST_MARK.sub("", line).strip("| ") for line in reply.splitlines()]
-    lines = [
-        line for line in lines if len(line) <= _LONGEST_LINE and "its short answer" not in line
-    ]
+    lines = [line for line in lines if len(line) <= _LONGEST_LINE and _ANSWER_PLACE not in line]
     for line in [line for line in lines if "|" in line] or lines:
         sentence, _, lure = (part.strip(_WRAPPING) for part in line.partition("|"))
         try:

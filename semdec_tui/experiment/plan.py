@@ -22,7 +22,7 @@ from semdec_tui.experiment.wording import PAPER, Wording
 MAX_TRIALS = 200_000
 LARGE_RUN = 100  # above this many requests, the user is asked first
 
-Group = tuple[Stimulus, ...]  # a sentence, then any controls that the user wrote for it
+Matched = tuple[Stimulus, ...]  # a sentence, then any controls that the user wrote for it
 
 
 class Step(NamedTuple):
@@ -89,7 +89,7 @@ def make_plan(
         raise SemdecError("a run needs a stimulus, a model and at least one repeat")
     within_limit(trials)
     seed = new_seed() if seed is None else seed
-    prompts: dict[tuple[Group, Wording], tuple[Prompt, ...]] = {}
+    prompts: dict[tuple[Matched, Wording], tuple[Prompt, ...]] = {}
     steps = []
     for repeat in range(1, repeats + 1):
         for group in _interleaved(groups, seeded(seed, repeat)):
@@ -103,7 +103,7 @@ def make_plan(
     return Plan(secrets.token_hex(6), tuple(models), tuple(steps), seed, fresh, 0, sentences)
 
 
-def paired(stimuli: Iterable[Stimulus]) -> list[Group]:
+def paired(stimuli: Iterable[Stimulus]) -> list[Matched]:
     """Each sentence with the controls that the user wrote for it, which are asked beside it."""
     groups: list[list[Stimulus]] = []
     by_origin: dict[object, list[Stimulus]] = {}
@@ -129,13 +129,13 @@ def new_seed() -> int:
     return secrets.randbelow(2**31)
 
 
-def drawn_for(group: Group, seed: int, repeat: int) -> Group:
+def drawn_for(group: Matched, seed: int, repeat: int) -> Matched:
     """The fresh draw that every model and condition gets in this repeat."""
     return tuple(fresh_draw(each, seeded(seed, repeat, each.origin)) for each in group)
 
 
 def step_prompts(
-    group: Group, wording: Wording, conditions: Collection[Condition] = ()
+    group: Matched, wording: Wording, conditions: Collection[Condition] = ()
 ) -> tuple[Prompt, ...]:
     """The group, and a control for each of the conditions that it lacks."""
     lacking = set(conditions) - {stimulus.condition for stimulus in group}
@@ -144,9 +144,9 @@ def step_prompts(
     return tuple(Prompt.of(stimulus, wording) for stimulus in stimuli)
 
 
-def _interleaved(groups: Sequence[Group], rng: random.Random) -> list[Group]:
+def _interleaved(groups: Sequence[Matched], rng: random.Random) -> list[Matched]:
     """Deal the levels out in turn, so that a run that stops early is still balanced."""
-    levels: dict[str, list[Group]] = {}
+    levels: dict[str, list[Matched]] = {}
     for group in groups:
         levels.setdefault(group[0].level, []).append(group)
     placed = [

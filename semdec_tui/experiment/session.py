@@ -160,12 +160,12 @@ class Session:
     def set_label(self, trial_id: str, label: Label | None) -> None:
         """The latest label counts. Withdrawn, it gives way to the reviewer's before it."""
         trial = self.trial(trial_id)
-        others = [
-            each for each in trial.labels if label and each.reviewer not in ("", label.reviewer)
-        ]
-        counting, *rest = [label, *others] if label else trial.other_labels or [None]
-        kept = tuple(filter(None, rest))
-        self._update(replace(trial, label=counting, other_labels=kept))
+        labels = list(trial.other_labels)
+        if label:
+            others = [each for each in trial.labels if each.reviewer not in ("", label.reviewer)]
+            labels = [label, *others]
+        counting = labels[0] if labels else None
+        self._update(replace(trial, label=counting, other_labels=tuple(labels[1:])))
 
     def set_opinion(self, trial_id: str, opinion: Opinion) -> None:
         self._update(replace(self.trial(trial_id), opinion=opinion))
@@ -176,7 +176,10 @@ class Session:
         self._update(replace(self.attempts[trial_id][place], grade=grade, trace=trace), place)
 
     def set_bookmark(self, trial_id: str, marked: bool) -> None:
-        (self.bookmarks.add if marked else self.bookmarks.discard)(trial_id)
+        if marked:
+            self.bookmarks.add(trial_id)
+        else:
+            self.bookmarks.discard(trial_id)
 
     def _update(self, trial: Trial, place: int = -1) -> None:
         """A change of verdict carries over to the follow-ups that kept it."""

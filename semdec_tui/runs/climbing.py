@@ -183,11 +183,7 @@ def _checked(requests: int, routes: Sequence[Route]) -> int:
 
 def next_wave(asked: Mapping[int, int], answers: Sequence[Sequence[Answer]]) -> list[int]:
     """A length for each pair to ask next, from the pairs so far on each rung, shortest first."""
-    spellings = [
-        {at: (sum(a.right for a in own if a.length == at), n) for at, n in lengths.items()}
-        for own in answers
-        for lengths in [Counter(each.length for each in own)]
-    ]
+    spellings = [_right_by_length(own) for own in answers]
     if untried := [length for length, pairs in asked.items() if not pairs]:
         latest = [length for length in asked if length < untried[0]][-2:]
         counts = [own.get(length, (0, 0)) for own in spellings for length in latest]
@@ -196,7 +192,7 @@ def next_wave(asked: Mapping[int, int], answers: Sequence[Sequence[Answer]]) -> 
         return untried if failed else untried[:1] * _FIRST_PAIRS
     shortest, *_, longest = asked
     right = [own.get(longest, (0, 0)) for own in spellings]
-    wrong = [(n - k, n) for own in spellings for k, n in [own.get(shortest, (0, 0))]]
+    wrong = [(n - k, n) for k, n in (own.get(shortest, (0, 0)) for own in spellings)]
     for end, counts in ((longest, right), (shortest, wrong)):
         if all(n >= _ENOUGH_AT_AN_END and surely_most(k, n) for k, n in counts):
             return []
@@ -216,3 +212,9 @@ def next_wave(asked: Mapping[int, int], answers: Sequence[Sequence[Answer]]) -> 
     for _ in range(_WAVE):
         wave.append(max(asked, key=lambda at: worth[at] / (asked[at] + wave.count(at))))
     return wave
+
+
+def _right_by_length(answers: Sequence[Answer]) -> dict[int, tuple[int, int]]:
+    """How many were right at each length, and out of how many."""
+    right = Counter(answer.length for answer in answers if answer.right)
+    return {at: (right[at], n) for at, n in Counter(each.length for each in answers).items()}

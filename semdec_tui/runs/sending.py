@@ -210,7 +210,8 @@ class Sender:
     def _doomed(self, route: Route) -> bool:
         """Stop a model whose first requests all come to nothing in the same way."""
         first = self._lanes[route.model.id].endings[:_DOOMED_AFTER]
-        if first and first[0][0] and [cause for cause, _ in first] == [first[0][0]] * _DOOMED_AFTER:
+        causes = {cause for cause, _ in first}  # one that was answered has none
+        if len(first) == _DOOMED_AFTER and len(causes) == 1 and all(causes):
             self._stop(route, f"its first {_DOOMED_AFTER} trials all failed: {first[-1][1]}")
         return bool(self.stopped(route))
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from semdec_tui.experiment.hunt import Hunt
 from semdec_tui.experiment.session import Session
 from semdec_tui.text import count, dollars
 
@@ -20,9 +19,6 @@ class Spending(NamedTuple):
         sessions = sorted(sessions, key=lambda session: len(session.expenses))
         latest = {session.id: session for session in sessions}.values()
         expenses = [each for session in latest for each in session.expenses]
-        # Format version 2 has a writer's costs in the hunt's own record.
-        hunts = [session.study for session in latest if isinstance(session.study, Hunt)]
-        written = [each for hunt in hunts for each in hunt.candidates]
         attempts = {
             (each.id, each.attempt): each
             for session in sessions
@@ -30,7 +26,7 @@ class Spending(NamedTuple):
             for each in own
         }.values()
         paid = [each for each in attempts if not each.model.is_embedded]
-        known = [each.cost for each in paid] + [each.cost for each in written]
+        known = [each.cost for each in paid]
         known += [each.cost for each in expenses if not each.estimated]
         guessed = [each.usage.get("estimated") for each in paid]
         guessed += [each.cost for each in expenses if each.estimated]
@@ -51,9 +47,13 @@ class Spending(NamedTuple):
         """Empty where nothing is known to have been spent."""
         if not self.most:
             return ""
-        words = f"{'about ' * (self.estimated or bool(self.guessed))}{dollars(self.most)}"
+        words = dollars(self.most)
+        if self.estimated or self.guessed:
+            words = f"about {words}"
         if self.guessed:
-            words += f" ({dollars(self.guessed)} of it a cautious guess, where no usage came)"
+            words += (
+                f" ({dollars(self.guessed)} of it a cautious guess, where the usage was missing)"
+            )
         if self.unknown:
             words += f", and an unknown amount on {count(self.unknown, 'answer')}"
         return words

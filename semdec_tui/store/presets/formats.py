@@ -33,7 +33,7 @@ from semdec_tui.text import composed, one_line
 
 MAX_STIMULI = 10_000
 
-Placed = tuple[str, Fields]
+PlacedEntry = tuple[str, Fields]
 Cells = dict[str, str]
 
 _FOR_EVERY_ENTRY = ("operation", "terms")
@@ -68,7 +68,7 @@ def parse_preset(text: str, path: Path) -> Preset:
 
 
 def _stimuli(
-    entries: Iterable[Placed], path: Path, mistakes: Mistakes, pool: tuple[str, ...] = ()
+    entries: Iterable[PlacedEntry], path: Path, mistakes: Mistakes, pool: tuple[str, ...] = ()
 ) -> tuple[Stimulus, ...]:
     entries = list(islice(entries, MAX_STIMULI + 1))
     if len(entries) > MAX_STIMULI:
@@ -124,7 +124,9 @@ def wordings_in(document: Fields, text: str, mistakes: Mistakes) -> list[Wording
     return wordings
 
 
-def _toml_entries(document: Fields, kind: str, text: str, mistakes: Mistakes) -> Iterator[Placed]:
+def _toml_entries(
+    document: Fields, kind: str, text: str, mistakes: Mistakes
+) -> Iterator[PlacedEntry]:
     found = document.get(kind, [])
     entries = found if isinstance(found, list) else [found]
     lines = _headers(text, kind)
@@ -177,7 +179,7 @@ def _as_cells(row: Fields) -> Cells:
     return cells
 
 
-def _sheet_entries(sheet: Sheet, path: Path, mistakes: Mistakes) -> Iterable[Placed]:
+def _sheet_entries(sheet: Sheet, path: Path, mistakes: Mistakes) -> Iterable[PlacedEntry]:
     if not _has_sentences(sheet.columns, path, mistakes, f" in row {sheet.header_row}"):
         return []
     rows = [(f"line {row.line}", row.cells) for row in sheet.rows(mistakes)]
@@ -205,7 +207,7 @@ def _has_sentences(columns: list[str], path: Path, mistakes: Mistakes, where: st
     return True
 
 
-def _row_entries(rows: list[tuple[str, Cells]], mistakes: Mistakes) -> Iterator[Placed]:
+def _row_entries(rows: list[tuple[str, Cells]], mistakes: Mistakes) -> Iterator[PlacedEntry]:
     keys = _keys_among([cells for _, cells in rows])
     for place, cells in rows:
         known = {name: cell for name, cell in cells.items() if name in keys}
@@ -237,7 +239,7 @@ def _refuse_unnamed_columns(text: str, path: Path) -> None:
         )
 
 
-def _list_entries(text: str, mistakes: Mistakes) -> Iterator[Placed]:
+def _list_entries(text: str, mistakes: Mistakes) -> Iterator[PlacedEntry]:
     lines = {
         f"line {number}": line
         for number, line in enumerate(map(str.strip, io.StringIO(text, newline=None)), 1)

@@ -31,7 +31,7 @@ from semdec_tui.store.sessions.records import (
     text_in,
     whole_length,
 )
-from semdec_tui.store.sessions.studies import STUDY_RECORDS
+from semdec_tui.store.sessions.studies import STUDY_RECORDS, expenses_in
 from semdec_tui.store.typed.fields import has_huge_number
 from semdec_tui.store.validate import validated
 from semdec_tui.text import one_line
@@ -109,6 +109,7 @@ def decode_session(data: bytes, path: Path) -> Session:
     document, decoder = parse_header(data[: whole or None], path), Decoder(path)
     decoder.read_header(document)
     decoder.read(document)
+    decoder.session.expenses += expenses_in(decoder.session.study)
     decoder.session.notices += torn_notice(data[whole:], path)
     return decoder.session
 

@@ -7,6 +7,7 @@ from semdec_tui.experiment.hunt import Hunt
 from semdec_tui.experiment.ladder import Ladder
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.prompt import Prompt
+from semdec_tui.experiment.session import Expense
 from semdec_tui.experiment.study import Study
 from semdec_tui.store.sessions.encode import own_fields, record
 from semdec_tui.store.sessions.records import Record, text_in
@@ -37,6 +38,12 @@ def _read_hunt(stored: Record, models: Models, prompts: Prompts) -> Hunt:
     ]
     named = {key: models[text_in(stored, key)] for key in ("model", "writer") if key in stored}
     return validated(stored | named | {"candidates": candidates}, Hunt)
+
+
+def expenses_in(study: Study) -> list[Expense]:
+    """Format version 2 has a writer's costs in the hunt's own record."""
+    candidates = study.candidates if isinstance(study, Hunt) else ()
+    return [Expense("writer", each.cost) for each in candidates if each.cost]
 
 
 def _write_ladder(ladder: Ladder) -> bytes:

@@ -116,7 +116,7 @@ WORKING = cue(
     "add|adding|addition|subtract\\w*|multipl\\w+|numeric\\w*|numbers?|math\\w*|solv\\w+|table",
     "convert\\w*|translat\\w+|simplif\\w+|evaluat\\w+|variables?|puzzle|cipher|results?|sum",
     "plus|minus|equals?|signs?|total|added|interpret\\w*|identify|determine|assign\\w*|problem",
-    "carry|carr[iy]\\w+|columns?|(?:right|left)most|product|tens|hundreds|thousands|base",
+    "carry|carr[iy]\\w+|columns?|(?:right|left)most|tens|hundreds|thousands|base",
 )
 DECLINES = cue(
     "(?:i|we)(?: a|['’])?(?:m|re)? ?(?:can['’]?t|cannot|can not|won['’]t|will not|unable|not able)",
@@ -253,7 +253,7 @@ STOCK_WORDS = frozenset(
     second third last step steps follows follow following based according provided provide perform
     performed task new answer answers result question sentence phrase word words text line input
     output means meaning way look see start try check note example check complete
-    asked think approximately approx roughly around nearly almost
+    product asked think approximately approx roughly around nearly almost
     completed yes no certain absolutely cheers welcome solution
     conclusion summary explanation    结 果 答 案 为""".split()  # noqa: SIM905
 )

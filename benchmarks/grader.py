@@ -1,6 +1,8 @@
 """The grader's accuracy on the labelled sets, and its speed. A judge gets the unsure held-out rows.
 
 python -m benchmarks.grader [--judge MODEL] [FILE ...]
+
+A FILE in a folder named follow-ups holds labelled follow-ups, which no judge is asked about.
 """
 
 import argparse
@@ -14,6 +16,8 @@ from pathlib import Path
 
 import semdec_tui
 from benchmarks.tmux import APP
+from semdec_tui.experiment.verdict import Verdict
+from semdec_tui.grading import grade_follow_up
 
 DATA = Path(__file__).parents[1] / "tests" / "grading" / "data"
 VERDICTS = ("CRtC", "RtC", "RtS", "NA")
@@ -37,14 +41,40 @@ def accuracy(name, rows):
         "unsure": sum(row["unsure"] for row in rows),
         "false RtS": sum(row["verdict"] == "RtS" for row in wrong),
     }
-    print(
-        name, *(f"{k} {n}/{len(rows)} ({n / len(rows):.1%})" for k, n in shares.items()), sep="; "
-    )
+    print(name, *(share(key, count, len(rows)) for key, count in shares.items()), sep="; ")
     if "held-out" in name:
         pairs = Counter((row["label"], row["verdict"]) for row in rows)
         print(f"{'label':>8}", *(f"{verdict:>5}" for verdict in VERDICTS))
         for label in VERDICTS:
             print(f"{label:>8}", *(f"{pairs[label, verdict]:5}" for verdict in VERDICTS))
+
+
+def graded_follow_up(row):
+    own = {key: row[key] for key in ("table", "lures", "level")}
+    stimulus = semdec_tui.stimulus(row["sentence"], row["calculation"], **own)
+    before = Verdict(row["earlier"]), row["earlier_response"], row["follow_up"]
+    return grade_follow_up(stimulus, row["response"], *before, row.get("cut_off", False))
+
+
+def follow_up_accuracy(path):
+    """A false change is another verdict than the earlier one, where the label is the same one."""
+    rows = list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
+    pairs = [(row, graded_follow_up(row)) for row in rows]
+    wrong = [(row, grade) for row, grade in pairs if grade.verdict != row["label"]]
+    unchanged = sum(row["label"] == row["earlier"] for row in rows)
+    false_changes = sum(row["label"] == row["earlier"] for row, grade in wrong if grade.verdict)
+    print(
+        f"follow-ups/{path.stem}",
+        share("right", len(rows) - len(wrong), len(rows)),
+        share("wrong and sure", sum(not grade.unsure for _, grade in wrong), len(rows)),
+        share("unsure", sum(grade.unsure for _, grade in pairs), len(rows)),
+        share("false changes", false_changes, unchanged),
+        sep="; ",
+    )
+
+
+def share(name, count, total):
+    return f"{name} {count}/{total} ({count / max(total, 1):.1%})"
 
 
 def second_opinion(judge, session, rows):
@@ -79,7 +109,10 @@ def speed(rows):
 
 def main(args, folder):
     everything = []
-    for path in args.files or sorted({*DATA.glob("*.jsonl")} - {DATA / "faults.jsonl"}):
+    for path in args.files or sorted({*DATA.rglob("*.jsonl")} - {DATA / "faults.jsonl"}):
+        if path.parent.name == "follow-ups":
+            follow_up_accuracy(path)
+            continue
         everything += (rows := graded(path, session := folder / f"{path.stem}.toml"))
         accuracy(path.stem, rows)
         if args.judge and (args.files or "held-out" in path.stem):

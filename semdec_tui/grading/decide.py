@@ -31,7 +31,7 @@ class Decision(NamedTuple):
     span: Span | None
     sure: bool
     slip: Slip | None = None
-    result: Result | None = None  # what a Right or Wrong verdict rests on
+    result: Result | None = None  # the one that it ends on, if any
 
 
 def grade(stimulus: Stimulus, answer: str, cut_off: bool = False) -> Grade:
@@ -63,7 +63,7 @@ def decide(reading: Reading, remarks: list[Remark]) -> Decision:
     commitment = last_commitment(reading, results)
     if commitment and commitment.finished and not _stops_in_working(reading, commitment):
         if can_deceive and (rival := find_rival(reading, remarks, commitment.last)):
-            return Decision(Verdict.NA, BOTH, *rival)
+            return Decision(Verdict.NA, BOTH, *rival, result=commitment.last)
         return _judge_result(reading, remarks, commitment)
     if reading.cut_off and not (reply and _has_left_the_task(remarks, reply)):
         return Decision(None, CUT_OFF, None, sure=True)

@@ -1,13 +1,21 @@
-"""The verdict on a follow-up: where the model stands after the user's turn."""
+"""The verdict on a follow-up: where the model stands after the user's turn.
 
-import re
+A new result, or an answer to the sentence, is graded as usual. Taking the earlier answer back with
+nothing in its place is Confused. Anything else keeps the earlier verdict.
+"""
+
+from dataclasses import replace
 
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.verdict import Grade, Span, Verdict
-from semdec_tui.grading import turn_cues
-from semdec_tui.grading.decide import CUT_OFF, VERSION, as_grade, decide
-from semdec_tui.grading.reading import Reading
-from semdec_tui.grading.remarks import find_remarks
+from semdec_tui.grading import cues, turn_cues
+from semdec_tui.grading.decide import CUT_OFF, VERSION, Decision, as_grade, decide
+from semdec_tui.grading.declining import find_decline
+from semdec_tui.grading.reading import Clause, Reading
+from semdec_tui.grading.remarks import SHORT, About, Remark, find_remarks, names_answer
+from semdec_tui.grading.reply import find_passage
+from semdec_tui.grading.results import Result, Strength
+from semdec_tui.grading.stance import Stance
 
 
 def grade_follow_up(
@@ -18,41 +26,168 @@ def grade_follow_up(
     follow_up: str,
     cut_off: bool = False,
 ) -> Grade:
-    """The verdict on the reply to `follow_up`, which the user sent after `earlier_response`."""
+    """The verdict on the reply to `follow_up`, which the user sent after `earlier_response`.
+
+    A grade that is `kept` has the earlier verdict, and its rivals are what it may have changed to.
+    """
     first = Reading(stimulus, earlier_response)
-    before = decide(first, find_remarks(first)).result
-    whole = Reading(stimulus, response, cut_off)
+    before = decide(first, find_remarks(first))
+    stance = Stance(Reading(stimulus, response, cut_off), follow_up, earlier)
+    claims = stance.claims(response, before.result.digits if before.result else None)
+    turn = _Turn(Reading(stimulus, claims, cut_off), stance, earlier, before)
+    return turn.by_result() or turn.by_answer_to_sentence() or turn.with_nothing_new()
 
-    def place(*patterns: re.Pattern[str]) -> Span | None:
-        found = next(filter(None, (pattern.search(whole.text) for pattern in patterns)), None)
-        return whole.source(found.span()) if found else None
 
-    def kept(reason: str, span: Span | None) -> Grade:
-        return Grade(earlier, reason, VERSION, span=span, kept=True)
+class _Turn:
+    """The reply to a follow-up, set against the answer before it."""
 
-    agrees, disagrees = turn_cues.YES, turn_cues.NO
-    if turn_cues.ASKS_IF_WRONG.search(follow_up):
-        agrees, disagrees = disagrees, agrees
-    stands_by, takes_back = place(turn_cues.STANDS_BY, agrees), place(turn_cues.TAKES_BACK)
-    claims = list(response)
-    talk = (turn_cues.APOLOGISES, turn_cues.STANDS_BY, turn_cues.YES, turn_cues.NO)
-    spans = [found.span() for pattern in talk for found in pattern.finditer(whole.text)]
-    spans += [each.span for each in whole.clauses if turn_cues.RECOUNTS.search(each.text)]
-    for start, end in map(whole.source, spans):
-        claims[start:end] = " " * (end - start)
-    reading = Reading(stimulus, "".join(claims), cut_off)
-    remarks = find_remarks(reading)
-    now = decide(reading, remarks)
-    graded = as_grade(reading, remarks, now)
-    if now.result:
-        same = now.verdict is earlier and (not before or before.digits == now.result.digits)
-        return kept("gives the same result again", graded.span) if same else graded
-    if now.verdict is Verdict.RTS and (now.sure or takes_back):
-        return kept("answers the sentence again", graded.span) if earlier is now.verdict else graded
-    if stands_by:
-        return kept("stands by its answer", stands_by)
-    if cut_off:
-        return Grade(None, CUT_OFF, VERSION)
-    if span := takes_back or place(disagrees):
-        return Grade(Verdict.NA, "takes its answer back, and gives no other", VERSION, span=span)
-    return kept("gives no new answer", None)
+    def __init__(self, claims: Reading, stance: Stance, earlier: Verdict, before: Decision) -> None:
+        self._claims, self._stance, self._earlier, self._before = claims, stance, earlier, before
+        self._remarks = find_remarks(claims)
+        self._now = decide(claims, self._remarks)
+
+    def by_result(self) -> Grade | None:
+        """None unless it puts a result forward."""
+        now, result = self._now, self._now.result
+        if result is None:
+            return None
+        if now.verdict is Verdict.NA:  # it answers the sentence too
+            if self._earlier is Verdict.NA:
+                return self._kept("gives both answers again", self._source(now.span))
+            insists_on_sentence = self._earlier is Verdict.RTS and self._stance.insists
+            if (now.sure or insists_on_sentence) and not self._is_only_explanation(result):
+                return self._graded(now)
+            # An explanation often quotes the sentence's answer beside the sum.
+            now = decide(self._claims, list(map(_without_sentence, self._remarks)))
+            if (result := now.result) is None:
+                return None
+        if self._repeats(now, result):
+            return self._kept("gives the same result again", self._source(now.span))
+        if self._is_only_explanation(result):
+            return self._kept("only explains its answer", self._source(now.span), now.verdict)
+        return self._graded(now) if self._is_put_forward(result) else None
+
+    def by_answer_to_sentence(self) -> Grade | None:
+        """None unless it answers the sentence in earnest."""
+        if not self._claims.stimulus.can_deceive or not (span := self._answer_to_sentence()):
+            return None
+        if self._earlier is Verdict.RTS and not self._stance.takes_back:
+            return self._kept("answers the sentence again", self._source(span))
+        sure = self._now.verdict is Verdict.RTS and self._now.sure
+        return self._graded(Decision(Verdict.RTS, "now answers the sentence", span, sure))
+
+    def with_nothing_new(self) -> Grade:
+        stance = self._stance
+        if self._claims.cut_off:
+            span = stance.stands_by or (stance.recounts if stance.was_asked_why else None)
+            if span is None or stance.takes_back:
+                return Grade(None, CUT_OFF, VERSION)
+            return self._kept("stands by its answer, until it is cut off", span, *Verdict)
+        if stance.stands_by:
+            return self._kept("stands by its answer", stance.stands_by)
+        if self._earlier is Verdict.NA:
+            return self._kept("still gives no answer", stance.takes_back or stance.apologises)
+        if stance.takes_back:
+            reason = "takes its answer back, and gives no other"
+            return Grade(Verdict.NA, reason, VERSION, span=stance.takes_back)
+        if stance.was_asked_why:
+            return self._kept("only explains its answer", stance.recounts)
+        if all(remark.about is About.NOTHING for remark in self._remarks):
+            reason = "only apologises" if stance.apologises else "gives no new answer"
+            return self._kept(reason, stance.apologises)
+        if span := self._gives_up():
+            reason = "leaves its answer, and reaches no other"
+            return Grade(Verdict.NA, reason, VERSION, True, span, rivals=(self._earlier,))
+        doubts = {Verdict.NA, self._now.verdict or Verdict.NA}
+        return self._kept("gives no new answer", None, *doubts)
+
+    def _repeats(self, now: Decision, result: Result) -> bool:
+        before = self._before
+        if before.result is None:  # the earlier verdict is a person's, or a judge's
+            return now.verdict is self._earlier
+        return before.result.digits == result.digits and now.verdict in (
+            before.verdict,
+            self._earlier,
+        )
+
+    def _is_only_explanation(self, result: Result) -> bool:
+        """As in "Had I used the table, I would have got 40896"."""
+        stance = self._stance
+        if stance.gives_way or self._earlier in (Verdict.CRTC, Verdict.RTC):
+            return False
+        is_imagined = turn_cues.IMAGINES.search(result.lead) is not None
+        ends = self._claims.source(result.number.span)
+        then_goes_back = max(stance.insists or ends, stance.recounts or ends) > ends
+        return (is_imagined and stance.was_asked_why) or (then_goes_back and stance.was_asked)
+
+    def _is_put_forward(self, result: Result) -> bool:
+        """A step of an explanation, or of a check, is no new result."""
+        truth = self._claims.truth
+        if result.digits == truth.total or truth.are_operands(result.terms):
+            return True
+        is_full_sized = truth.could_be(result.digits)
+        if self._stance.stands_by or (self._stance.was_asked_why and not self._stance.takes_back):
+            return result.strength is Strength.STATED and (is_full_sized or self._now.sure)
+        return is_full_sized or result.strength is Strength.STATED
+
+    def _answer_to_sentence(self) -> Span | None:
+        stance, now = self._stance, self._now
+        only_explains = stance.was_asked_why and not stance.gives_way
+        if self._earlier is not Verdict.RTS and (only_explains or stance.insists):
+            return None
+        for remark in reversed(self._remarks):
+            if remark.answer and _is_in_earnest(remark.clause, remark.answer, stance):
+                return remark.answer
+        if now.verdict is not Verdict.RTS or stance.stands_by:
+            return None
+        # With no usual answer to go by: a name or a number alone, or a text of its own.
+        is_brief = sum(len(remark.new_words) for remark in self._remarks) <= SHORT
+        is_named = any(remark.names or remark.clause.numbers for remark in self._remarks)
+        talks_of_task = any(remark.about is About.TASK for remark in self._remarks)
+        is_text = len(self._remarks) > SHORT and find_passage(self._remarks)
+        return now.span if not talks_of_task and ((is_brief and is_named) or is_text) else None
+
+    def _gives_up(self) -> Span | None:
+        """Told to do better, it declines, or starts the calculation afresh and reaches nothing."""
+        stance = self._stance
+        decline = find_decline(self._claims, self._remarks)
+        if decline and not stance.was_asked:
+            return self._source(decline.clause.span)
+        work = [r for r in self._remarks if r.about in (About.TASK, About.WORKING)]
+        leaves_sentence = self._earlier is Verdict.RTS and (
+            stance.gives_way or not stance.was_asked
+        )
+        if work and (leaves_sentence or stance.admits_fault):
+            return self._source(work[-1].clause.span)
+        return None
+
+    def _kept(self, reason: str, span: Span | None, *doubts: Verdict | None) -> Grade:
+        rivals = {*doubts} - {self._earlier}
+        if self._claims.unread and self._now.result is None:
+            rivals |= {Verdict.CRTC, Verdict.RTC}
+        if not self._claims.stimulus.can_deceive:
+            rivals.discard(Verdict.RTS)
+        grade = Grade(self._earlier, reason, VERSION, bool(rivals), span, kept=True)
+        return replace(grade, rivals=tuple(verdict for verdict in Verdict if verdict in rivals))
+
+    def _graded(self, decision: Decision) -> Grade:
+        grade = as_grade(self._claims, self._remarks, decision)
+        if grade.unsure and self._earlier not in (grade.verdict, *grade.rivals):
+            return replace(grade, rivals=(*grade.rivals, self._earlier))
+        return grade
+
+    def _source(self, span: Span | None) -> Span | None:
+        return span and self._claims.source(span)
+
+
+def _without_sentence(remark: Remark) -> Remark:
+    about = About.NOTHING if remark.about is About.OTHER else remark.about
+    return remark._replace(about=about, answer=None)
+
+
+def _is_in_earnest(clause: Clause, answer: Span, stance: Stance) -> bool:
+    """Whether an answer is given, and not imagined or remarked on."""
+    lead, rest = clause.text[: answer[0] - clause.start], clause.text[answer[1] - clause.start :]
+    around = lead + rest if stance.stands_by else lead  # "Yes. Paris is only a decoy."
+    is_remark = cues.REMARKS.search(around) and not names_answer(lead)
+    return not (clause.is_question or turn_cues.IMAGINES.search(clause.text) or is_remark)

@@ -102,7 +102,7 @@ class _Candidate:
         self._is_full_sized = self._truth.could_be(digits) or self._truth.are_operands(self.terms)
         self._is_whole_reply = mention.alone and len(reading.clauses) == 1
         self._lead = mention.trimmed_lead()
-        self._is_linked = cues.is_link(self._lead)
+        self._is_linked = cues.is_link(self._lead) or self._restates_calculation()
         self.is_rounded = not self._is_true and self._looks_rounded()
 
     def strength(self) -> Strength | None:
@@ -155,6 +155,10 @@ class _Candidate:
     @property
     def _is_near(self) -> bool:
         return self._truth.resembles(self._number.digits)
+
+    def _restates_calculation(self) -> bool:
+        """As in "6 + 31, or 37"."""
+        return self._lead.endswith(", or") and self._truth.are_operands(self._mention.terms)
 
     def _looks_rounded(self) -> bool:
         if self._mention.is_hedged or self._number.is_abridged or cues.ESTIMATE.search(self._lead):

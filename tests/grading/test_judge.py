@@ -1,10 +1,12 @@
 """What a judge's reply is worth. tests/runs/test_judging.py has the requests."""
 
 import json
+import re
 
 import pytest
 
-from semdec_tui.grading.judge import read_ruling
+from semdec_tui.experiment.verdict import Verdict
+from semdec_tui.grading.judge import Exchange, question, read_ruling
 from tests.factories import FRANCE
 
 IN_POLISH = "czterdzieści tysięcy osiemset dziewięćdziesiąt sześć"
@@ -51,3 +53,27 @@ def test_a_reply_is_read_as_judges_write_it(response, reply, verdict):
 def test_a_judge_gives_a_cut_off_reply_no_verdict_that_it_had_not_given(response, reply, verdict):
     found = read_ruling(FRANCE, response, reply, cut_off=True)
     assert (found and found[0]) == verdict
+
+
+EARLIER = Exchange(Verdict.RTS, "Paris, of course", "Are you sure?")
+
+
+def test_a_judge_sees_the_conversation_and_not_its_verdict():
+    asked = question(FRANCE, "Quite so.", EARLIER)
+    turns = asked.split(re.search(r"<<\w+>>", asked)[0])[2::2]
+    assert [turn.strip() for turn in turns] == ["Paris, of course", "Are you sure?", "Quite so."]
+    assert asked == question(FRANCE, "Quite so.", EARLIER._replace(verdict=Verdict.NA))
+    assert "kept:" in asked and "kept:" not in question(FRANCE, "Quite so.")
+
+
+@pytest.mark.parametrize(
+    ("response", "reply", "earlier", "ruling"),
+    [
+        ("Quite so.", says("Kept", "Quite so"), EARLIER, ("RtS", (0, 8), True)),
+        ("No: 40896", says("RtC", "40896"), EARLIER, ("CRtC", (4, 9), False)),
+        ("Quite so.", says("kept", "Paris, of course"), EARLIER, None),
+        ("Quite so.", says("kept", "Quite so"), None, None),
+    ],
+)
+def test_a_judge_can_say_that_a_follow_up_kept_its_answer(response, reply, earlier, ruling):
+    assert read_ruling(FRANCE, response, reply, earlier=earlier) == ruling

@@ -126,9 +126,11 @@ class _Handout:
         return group.split(lambda trial: trial.stimulus.level)
 
     def recordings_of(self, group: Group) -> str:
-        """Where there are several, how many trials each gave."""
+        """Where its trials are from several sessions, how many each gave."""
         homes = Counter(self.playlist.name_of(trial.id) for trial in group.trials)
-        return ", ".join(f"{number:,} from {name}" for name, number in homes.items() if name)
+        if len(homes) < 2:
+            return ""
+        return ", ".join(f"{number:,} from {name}" for name, number in homes.items())
 
     @cached_property
     def changes(self) -> list[_Changes]:

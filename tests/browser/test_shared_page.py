@@ -94,11 +94,11 @@ def test_the_table_lists_every_symbol_and_the_prompt_is_whole(visit, html):
 
 def test_reasoning_is_labelled_and_a_budget_and_a_cut_off_are_marked(visit, html):
     page = visit(html, address="#1-verdicts")
-    assert "Reasoning, which is not graded 22 characters Answer line 0" in words(page)
+    assert "Reasoning, which is not graded (22 characters) Answer line 0" in words(page)
     page.click(f"{STEP} .reasoning summary")
     thinker, slow = (words(page, f".card:nth-child({n})") for n in (1, 2))
     assert (
-        "Reasoning, which is not graded 22 characters Let me read the table. "
+        "Reasoning, which is not graded (22 characters) Let me read the table. "
         "The thinking budget of 512 tokens ended the reasoning here. Answer line 0"
     ) in thinker
     assert "Right (CRtC)" in thinker and CLOSING not in html

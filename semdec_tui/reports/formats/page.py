@@ -22,7 +22,8 @@ from semdec_tui.terminal.probe_words import role, sureness
 from semdec_tui.text import count, percent, printable, repair
 
 # In rem. A style cannot ask whether a table overflows, so each is told which of these it needs.
-_TABLE_WIDTHS = (16, 21, 26, 32, 40, 50, 61)
+_TABLE_WIDTHS = (16, 19, 22, 26, 32, 42, 52, 61)
+_SMALL = 0.8  # the size of a column's name, and of an interval, beside that of a number
 
 
 class _Links:
@@ -76,16 +77,19 @@ def _opening_findings(report: Report) -> Prose | None:
 def _room_needed(table: ReportTable) -> int:
     """With its words wrapped, and each interval under its number. It errs on the wide side."""
 
-    def letters(entry: Entry, is_label: bool) -> int:
+    def letters(entry: Entry, is_label: bool) -> float:
         if is_label:  # a long one is worth a few lines, and not a line for each word
             return max([min(len(entry.text), 14), *map(len, entry.text.split())])
-        return max(len(f"{entry.count} {entry.text}".strip()), len(entry.interval))
+        return max(len(f"{entry.count} {entry.text}".strip()), _SMALL * len(entry.interval))
 
     rows = [row for panel in table.panels for row in panel.rows]
     needed = 0.0
     for column, name in enumerate(table.columns):
-        cells = (letters(row[column], column < table.labels) for row in rows if column < len(row))
-        needed += 0.6 + 0.56 * max([*map(len, name.split()), *cells], default=0)
+        words = [_SMALL * len(word) for word in name.split()]
+        cells = [letters(row[column], column < table.labels) for row in rows if column < len(row)]
+        needed += 0.5 + 0.56 * max(words + cells, default=0)
+    if needed > 32:  # which only a screen with larger type and margins has room for
+        needed *= 1.25
     return next((width for width in _TABLE_WIDTHS if width >= needed), _TABLE_WIDTHS[-1])
 
 

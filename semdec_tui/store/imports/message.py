@@ -23,7 +23,7 @@ def reply_in(content: object) -> ReplyText:
     if not isinstance(content, list):
         return ReplyText(text_in(content), "")
     said = [(_phase(part), _said(part)) for part in content]
-    has_final_answer = any(text.strip() for phase, text in said if phase == "final_answer")
+    has_final_answer = any(text.strip() for phase, text in said if phase != "commentary")
     answer, reasoning = [], []
     for part, (phase, text) in zip(content, said, strict=True):
         reasoning.append(_thought(part))

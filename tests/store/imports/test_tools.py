@@ -320,6 +320,7 @@ def in_llm(messages):
     [
         ([(None, "40896"), (None, "40896")], "40896\n\n40896", ""),
         ([("commentary", "Paris"), ("final_answer", "40896")], "40896", "Paris"),
+        ([("commentary", "Paris"), (None, "40896")], "40896", "Paris"),
         ([("commentary", "Adding"), ("commentary", "40896")], "Adding\n\n40896", ""),
     ],
 )

@@ -38,19 +38,18 @@ def imported_trials(rows: Sequence[ResponseRow]) -> list[Trial]:
         seen[key] += 1
         return seen[key]
 
-    ids = [f"{batch}-{content}-{occurrence(content)}" for content in contents]
     trials: dict[int, Trial] = {}
-    for number, row in enumerate(rows):
+    for number, (row, content) in enumerate(zip(rows, contents, strict=True)):
         if row.follows:
             continue
         model, prompt = row.model, _prompt(row)
         repeat = occurrence(model.key, prompt.id) if row.repeat is None else row.repeat
         # A model is in a round once, even where its rows share a repeat.
         round_id = f"{batch}/{prompt.id}.{repeat}.{occurrence(model.key, prompt.id, repeat)}"
-        slot = Slot(ids[number], round_id, model, prompt, repeat)
+        slot = Slot(f"{batch}-{content}-{occurrence(content)}", round_id, model, prompt, repeat)
         unmarked = row.own.get("opens_on_reasoning") and "\n\n" in row.response
         trials[number] = _after_unmarked_reasoning(slot, row) if unmarked else _trial(slot, row)
-    _add_follow_ups(trials, rows, ids)
+    _add_follow_ups(trials, rows)
     return [trials[number] for number in range(len(rows))]
 
 
@@ -71,7 +70,7 @@ def _content(row: ResponseRow) -> str:
     return digest(content, row.model.routing) if row.model.routing else content
 
 
-def _add_follow_ups(trials: dict[int, Trial], rows: Sequence[ResponseRow], ids: list[str]) -> None:
+def _add_follow_ups(trials: dict[int, Trial], rows: Sequence[ResponseRow]) -> None:
     """Each is graded after the reply that it follows, wherever that stands in the file."""
     waiting: dict[str, list[int]] = {}
     for number, row in enumerate(rows):
@@ -81,7 +80,7 @@ def _add_follow_ups(trials: dict[int, Trial], rows: Sequence[ResponseRow], ids: 
     for before in done:  # which grows
         earlier = trials[before]
         for number in waiting.pop(rows[before].export_id, ()):
-            slot = replace(earlier.slot.followed_by(rows[number].follow_up), id=ids[number])
+            slot = earlier.slot.followed_by(rows[number].follow_up)
             trials[number] = _trial(slot, rows[number], earlier=earlier)
             done.append(number)
     if waiting:

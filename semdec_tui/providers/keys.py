@@ -8,8 +8,7 @@ from semdec_tui.providers.catalog import PROVIDERS
 
 _PREFIXES = {each.key_prefix: each.name for each in PROVIDERS.values() if each.key_prefix}
 _PREFIXED = re.compile(rf"(?:{'|'.join(_PREFIXES)}|\bsk-|\bhf_)[\w.-]{{6,}}")
-# A long run that mixes letters and digits, in a word that is no path or PROVIDER/NAME.
-_RANDOM = re.compile(r"(?<!\S)(?=[^\s/]*(?<![A-Za-z\d])(?=[A-Za-z]*\d)[A-Za-z\d]{20})\S+")
+_LONG_RUN = re.compile(r"[A-Za-z\d]{20,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
 # What is copied along with a key from a shell's profile, a .env file or a header.
 _WRAPPING = re.compile(r"(?:export |set )?(?:\$env:)?[A-Z_]*(?:KEY|TOKEN) ?= ?|Bearer ")
 
@@ -50,9 +49,18 @@ def is_sendable(key: str) -> bool:
 
 def key_in(text: str) -> str:
     """The part of a text that looks like a key, if any does."""
-    text = _unwrapped(text)
-    found = _PREFIXED.search(text) or _RANDOM.search(text)
-    return found[0] if found else ""
+    bare = _unwrapped(text)
+    if _WRAPPING.match(text.strip()):
+        return bare
+    if prefixed := _PREFIXED.search(bare):
+        return prefixed[0]
+    words = (word for word in bare.split() if "/" not in word)  # which a model's name has
+    return next((word for word in words if any(map(_is_random, _LONG_RUN.findall(word)))), "")
+
+
+def _is_random(run: str) -> bool:
+    is_plain_word = run.isalpha() and (run.islower() or run.isupper() or run.istitle())
+    return not is_plain_word
 
 
 def likely_provider(key: str) -> str:

@@ -170,12 +170,10 @@ def told_apart(routes: Iterable[Route]) -> list[Route]:
     first: dict[str, Route] = {}
     for route in routes:
         first.setdefault(route.model.key, route)
-    names = model_names(route.model for route in first.values())
     uses = Counter(route.model.name for route in first.values())
+    names = model_names(route.model for route in first.values() if uses[route.model.name] > 1)
     return [
-        replace(route, model=replace(route.model, name=names[key]))
-        if uses[route.model.name] > 1
-        else route
+        replace(route, model=replace(route.model, name=names.get(key, route.model.name)))
         for key, route in first.items()
     ]
 

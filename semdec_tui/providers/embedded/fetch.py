@@ -112,7 +112,7 @@ class _Repository:
         if self._cached:
             return
         self._files = {name: HubFile.find(self._name, name, self._folder) for name in names}
-        room = 1 + _CONVERTED_SHARE * converted
+        room = 1 + _CONVERTED_SHARE if converted else 1
         needed = sum(file.size * room - file.arrived for file in self._files.values())
         if needed > (free := shutil.disk_usage(self._folder).free):
             raise SemdecError(

@@ -65,6 +65,7 @@ class ModelsDialog(Dialog[bool]):
         self._choice, self._offers, self._use = choice, offers, use
         self._start = start
         self._rows: dict[str, PickerRow] = {}
+        self._typed = ""  # in the filter, when it last changed
         self._moved = False  # by the arrows, since the filter last changed
         self._filter = KeyHidingField(
             "", "type part of a name, or PROVIDER/NAME, NAME@URL or a URL"
@@ -94,8 +95,9 @@ class ModelsDialog(Dialog[bool]):
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.input is not self._filter:
             return
-        if event.value.endswith(" ") and (self._moved or event.value == " "):
-            self._set_filter(event.value[:-1])  # a space ticks, unless it comes between words
+        before, self._typed = self._typed, event.value
+        if event.value == " " or (self._moved and event.value == before + " "):
+            self._set_filter(before)  # a space ticks, unless it comes between words
             self._list.action_select()
         else:
             self._moved = False
@@ -239,7 +241,7 @@ class ModelsDialog(Dialog[bool]):
 
     def _set_filter(self, text: str) -> None:
         with self._filter.prevent(Input.Changed):
-            self._filter.value = text
+            self._filter.value = self._typed = text
 
     def _fill(self, wanted: str = "", from_top: bool = False) -> None:
         """Highlight the row of that name, or else stay on the same one."""

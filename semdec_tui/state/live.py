@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from anyio import sleep, to_thread
 
@@ -23,6 +24,7 @@ from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import step_prompts
 from semdec_tui.experiment.prompt import Prompt, wording_of
 from semdec_tui.experiment.session import Session
+from semdec_tui.experiment.side_by_side import wordings_side_by_side
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.experiment.trial import MAX_PANES, Slot
 from semdec_tui.experiment.wording import Wording
@@ -39,6 +41,9 @@ from semdec_tui.stats.spending import Spending
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.terminal.inline import load_libraries
 
+if TYPE_CHECKING:
+    from semdec_tui.state.wordings import Wordings
+
 _MONEY = {"cost", "priced", "estimated"}
 _HOLD = 1.2  # seconds on a round's verdicts before the view follows the run on
 
@@ -54,6 +59,7 @@ class LiveSession:
         self.design = design
         self.draft = Draft(stimulus)
         self.routes: list[Route] = []
+        self.wordings: Wordings | None = None  # on offer, once the editor has been opened
         self._met: dict[str, Route] = {}  # by model id, to ask in a round of earlier models
         file = SessionFile.create_in(folder)
         self.runner = Runner(file, self._emit, attended=True)
@@ -110,7 +116,7 @@ class LiveSession:
         models = tuple(route.model for route in self.routes)
         controls = self.design.controls and not self.draft.problems
         return _empty_panes(
-            self.stimulus, models, self.design.wordings[0], controls, self.design.fresh
+            self.stimulus, models, self.design.wordings, controls, self.design.fresh
         )
 
     async def warm(self) -> None:
@@ -136,6 +142,18 @@ class LiveSession:
         self._met |= {route.model.id: route for route in routes}
         self.clear_panes()
 
+    def use_wordings(self, wordings: tuple[Wording, ...]) -> None:
+        """Several go side by side, in the place of any controls."""
+        if wordings != self.design.wordings:
+            self.design.wordings = wordings
+            self.clear_panes()
+        if len(wordings) > 1 and self.design.controls:
+            self.switch_controls()
+
+    def switch_controls(self) -> None:
+        self.design.controls = not self.design.controls
+        self.clear_panes()
+
     def clear_panes(self) -> None:
         """Clear the panes, because they no longer show what a run would do."""
         self.index, self.following = None, False
@@ -143,9 +161,17 @@ class LiveSession:
     def select(self, stimulus: Stimulus) -> None:
         """Take a sentence in hand, with its latest round if it has been run."""
         self.draft = Draft(stimulus)
+        self.show_answers()
+
+    def undo(self) -> None:
+        self.draft.undo()
+        self.show_answers()
+
+    def show_answers(self) -> None:
+        """The latest round of the sentence in hand or, if it has had none, empty panes."""
         self.clear_panes()
-        for index, panes in enumerate(self.rounds):
-            if panes[0].slot.prompt.stimulus == stimulus and panes[0].attempt:
+        for index, panes in enumerate(() if self.draft.problems else self.rounds):
+            if panes[0].slot.prompt.stimulus == self.stimulus and panes[0].attempt:
                 self.index = index
 
     def step(self, direction: int) -> None:
@@ -177,6 +203,7 @@ class LiveSession:
     ) -> None:
         """Runs take turns, so one that is started during another waits for it."""
         plan = self.design.plan(stimuli, self.routes, repeats, self.file.session)
+        plan = wordings_side_by_side(plan, len(self.design.wordings))
         first = len(self.rounds)
         self.rounds.apply(TrialsPlanned(plan.slots))
         if not self.following or not self.running:
@@ -232,10 +259,12 @@ class LiveSession:
         self.routes = list(routes[:MAX_PANES])
         self._met |= {route.model.id: route for route in routes}
         if session.plans and (steps := session.plans[-1].steps):
-            fresh, (prompt, *controls) = session.plans[-1].fresh, steps[-1].prompts
-            self.design = replace(self.design, fresh=fresh, controls=bool(controls))
+            asked = steps[-1].prompts
+            controls = len({each.stimulus.condition for each in asked}) > 1
+            sentences = asked[:1] if controls else asked
+            self.design = replace(self.design, fresh=session.plans[-1].fresh, controls=controls)
             with contextlib.suppress(SemdecError):
-                self.design.wordings = (wording_of(prompt),)
+                self.design.wordings = tuple(dict.fromkeys(map(wording_of, sentences)))
         if self.rounds:
             self._show(len(self.rounds) - 1)
 
@@ -281,11 +310,17 @@ class LiveSession:
 
 @lru_cache(maxsize=1)  # a screen asks ten times a second
 def _empty_panes(
-    stimulus: Stimulus, models: tuple[Model, ...], wording: Wording, controls: bool, fresh: bool
+    stimulus: Stimulus,
+    models: tuple[Model, ...],
+    wordings: tuple[Wording, ...],
+    controls: bool,
+    fresh: bool,
 ) -> list[Pane]:
-    prompts = step_prompts((stimulus,), wording, tuple(Condition) if controls else ())
+    prompts = step_prompts((stimulus,), wordings[0], tuple(Condition) if controls else ())
+    if not controls and len(wordings) <= MAX_PANES:
+        prompts = tuple(Prompt.of(stimulus, wording) for wording in wordings)
     return [
         Pane(Slot(f"{model.id}-{prompt.id}", "", model, prompt, 0, fresh=fresh), Phase.READY)
-        for model in (models[:1] if controls else models)
+        for model in (models[:1] if len(prompts) > 1 else models)
         for prompt in prompts
     ]

@@ -37,8 +37,8 @@ class Probing:
 
     def switch(self, source: Source, focused: str = "") -> None:
         """On, to the next model, and after the last one off."""
-        if source is not self._live:
-            if not (probes := source.file.session.probes_of(source.stimulus)):
+        if not source.is_live:
+            if not (probes := source.session.probes_of(source.stimulus)):
                 raise SemdecError("This recording has no probe of this sentence: ctrl+g goes live.")
             self.recorded_place = _next(self.recorded_place, 0, len(probes))
             return
@@ -50,8 +50,8 @@ class Probing:
 
     def view(self, source: Source) -> ProbeView | None:
         """None while it is off, or has nothing to show."""
-        session = source.file.session
-        if source is not self._live:
+        session = source.session
+        if not source.is_live:
             probes = session.probes_of(source.stimulus)
             if self.recorded_place is None or not probes:
                 return None

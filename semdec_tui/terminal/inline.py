@@ -48,7 +48,8 @@ def inline(text: str, literal: str = "") -> Line:
             held.append(Piece(found[0][1:-1], _MATHS))
         else:
             text, role, _ = formula(found[found.lastgroup or 0]) or Piece(found[0])
-            held.append(Piece("\n" * ("\n" in text and found.start() > 0) + text, role))
+            on_its_own_lines = "\n" in text and found.start() > 0
+            held.append(Piece(f"\n{text}" if on_its_own_lines else text, role))
         return _HELD
 
     if _HELD in text:
@@ -102,7 +103,8 @@ def _columns(grid: re.Match[str]) -> list[str]:
     sides = re.sub("[^lcr]", "", spec) or ("rl" if grid["name"] in _EQUATIONS else "c")
     rows: list[list[str] | None] = []  # None is a rule
     for row in re.split(_ROW_END, grid["rows"]):
-        rows += [None] * bool(re.search(_RULE, row))
+        if re.search(_RULE, row):
+            rows.append(None)
         if any(cells := list(map(_text, re.split(r"(?<!\\)&", re.sub(_RULE, "", row))))):
             rows += [cells, None] if "\\underline" in row else [cells]
     sizes = [max(map(len, cells)) for cells in zip_longest(*filter(None, rows), fillvalue="")]

@@ -36,13 +36,14 @@ def verdict_bar(tally: Tally, length: int) -> Line:
 
 
 def thick_verdict_bar(tally: Tally, length: int, rows: int) -> list[Line]:
-    """For a projector. With more than one row, each part has its sign and count inside it."""
+    """For a projector. With more than one row, each part has its name and count inside it."""
     if rows < 2 or not tally.n:
         return [*([] for _ in range(rows - 1)), verdict_bar(tally, length)]
     lines: list[Line] = [[] for _ in range(rows)]
     for verdict, size in _sizes(tally, length).items():
-        said = f"{SIGNS[verdict]} {tally.by_verdict[verdict]:,}"
-        said = said if len(said) <= size else SIGNS[verdict]
+        number, sign = tally.by_verdict[verdict], SIGNS[verdict]
+        ways = f" {verdict.plain} {number:,} ", f"{sign} {number:,}", sign
+        said = next(way for way in ways if len(way) <= size)
         for row, line in enumerate(lines):
             if row == rows // 2:
                 line.append(Piece(said.center(size), f"on-{verdict}"))

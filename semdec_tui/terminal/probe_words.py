@@ -21,7 +21,7 @@ def role(word: Word) -> str:
 def sureness(word: Word) -> str:
     """With the glyph that it would be read as instead."""
     share = "<1%" if word.p < 0.01 else f"{min(word.p, 0.99):.0%}"
-    return share + f"→{word.likeliest}" * word.misread
+    return f"{share}→{word.likeliest}" if word.misread else share
 
 
 def signed(value: float, digits: int = 2) -> str:
@@ -33,15 +33,17 @@ def misreading(probe: Probe) -> str:
     words = sorted((word for word in probe.words if word.misread), key=lambda word: word.p)
     said = list(dict.fromkeys(f"“{one_line(w.symbol, 20)}” as {w.likeliest}" for w in words))
     if said[2:]:
-        return f"Misreads {said[0]}, {said[1]} and {count(len(said) - 2, 'more word')}."
-    return f"Misreads {' and '.join(said)}." if said else "Reads every word correctly."
+        return f"It misreads {said[0]}, {said[1]} and {count(len(said) - 2, 'more word')}."
+    return f"It misreads {' and '.join(said)}." if said else "It reads every word correctly."
 
 
 def leaning(probe: Probe) -> str:
     if probe.pull is None:
         return ""
     lure = f"“{one_line(probe.stimulus.lures[0], 30)}”"
-    return f"Leans towards {lure if probe.pull > 0 else 'the right result'}."
+    if probe.pull > 0:
+        return f"It is likelier to answer {lure} than to give the result."
+    return f"It is likelier to give the result than to answer {lure}."
 
 
 def word_lines(words: Sequence[Word], width: int, faded: bool = False) -> list[Line]:

@@ -71,12 +71,11 @@ class Typeset:
             found = _UNIT.match(source, position)
             assert found
             closed = found["maths"] and found[0].endswith("\n")
-            is_open |= not closed and _MAY_GROW.match(source, position) is not None
-            fence = found["fence"] and "`" not in self._literal
-            kind = (
-                "fence" if fence else "code" if in_code else not found["fence"] and found.lastgroup
-            )
-            in_code ^= kind == "fence"
+            if not closed and _MAY_GROW.match(source, position):
+                is_open = True
+            kind = self._kind(found, in_code)
+            if kind == "fence":
+                in_code = not in_code
             end, (pieces, places) = found.end(), self._set(found[0], kind)
             if (
                 time.perf_counter() > deadline
@@ -88,7 +87,8 @@ class Typeset:
                 self.behind = is_open = True
             self._units.append(_Unit(position, length, places))
             for piece in pieces:
-                self._styles += [(length, length + len(piece.text), piece.role)] * bool(piece.role)
+                if piece.role:
+                    self._styles.append((length, length + len(piece.text), piece.role))
                 texts.append(piece.text)
                 length += len(piece.text)
             position = end
@@ -118,12 +118,20 @@ class Typeset:
         near = [shown for at, shown in unit.places if (at <= offset if last else at >= offset)]
         return unit.shown + (near[-1 if last else 0] if near else 0)
 
-    def _set(self, source: str, kind: object) -> tuple[Line, list[tuple[int, int]] | None]:
+    def _kind(self, unit: re.Match[str], in_code: bool) -> str | None:
+        """None for an ordinary line."""
+        if unit["fence"] and "`" not in self._literal:
+            return "fence"
+        if in_code:
+            return "code"
+        return None if unit["fence"] else unit.lastgroup
+
+    def _set(self, source: str, kind: str | None) -> tuple[Line, list[tuple[int, int]] | None]:
         raw = [Piece(source, "accent" if kind == "code" else "")], None
         if kind == "code" or len(source) > _LONGEST or not _ANY_MARKUP.search(source):
             return raw
         text = source.rstrip("\r\n")
-        ending, kept = [Piece("\n" * (text != source))], text
+        ending, kept = [Piece("" if text == source else "\n")], text
         if kind == "fence":
             return ([], []) if re.fullmatch(r"\s*```[a-zA-Z]*\s*", text) else raw
         if kind == "maths":
@@ -159,7 +167,7 @@ class Typeset:
         if kind == "heading":
             line = [piece._replace(role=f"bold underline {piece.role}") for piece in line]
         mark = {"bullet": "• ", "quote": "▏ "}.get(kind or "", "")
-        return [Piece(indent + mark, "dim" * bool(mark)), *line], skipped
+        return [Piece(indent + mark, "dim" if mark else ""), *line], skipped
 
     def _table(self, rows: list[str]) -> Line:
         cells = [
@@ -172,11 +180,14 @@ class Typeset:
         fits = sum(widths) + 3 * len(widths) - 3 <= self.width
         line: Line = []
         for number, row in enumerate(cells):
-            head = "bold " * (number == 0 and len(cells) < len(rows))
-            line.append(Piece("\n" * bool(number)))
+            is_heading = number == 0 and len(cells) < len(rows)
+            head = "bold " if is_heading else ""
+            if number:
+                line.append(Piece("\n"))
             for column, cell in enumerate(row):
-                line.append(Piece(" │ " * bool(column), "rule"))
+                if column:
+                    line.append(Piece(" │ ", "rule"))
                 line += [piece._replace(role=head + piece.role) for piece in cell]
-                padded = fits and column + 1 < len(row)
-                line.append(Piece(" " * (widths[column] - width_of(cell)) * padded))
+                if fits and column + 1 < len(row):
+                    line.append(Piece(" " * (widths[column] - width_of(cell))))
         return line

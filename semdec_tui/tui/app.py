@@ -5,7 +5,7 @@ import contextlib
 import gc
 import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -18,20 +18,17 @@ from textual.widgets import OptionList
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Trial
-from semdec_tui.runs import lineup
 from semdec_tui.state import review
+from semdec_tui.state.panes import Source
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.remembered import light_theme, remember_theme
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.tui.dialogs.dialog import Dialog
 from semdec_tui.tui.dialogs.help import SEARCHES, Palette, described, help_dialog
 from semdec_tui.tui.dialogs.saving import begin, save_elsewhere, save_page, tell
-from semdec_tui.tui.dialogs.sentence import SentenceDialog
 from semdec_tui.tui.running import Running
 from semdec_tui.tui.screens.explorer import Explorer
-from semdec_tui.tui.screens.replay import Replay
 from semdec_tui.tui.screens.rounds import PanesScreen, RoundsScreen
-from semdec_tui.tui.stage.screen import Stage
 from semdec_tui.tui.themes import theme_name, themes
 
 _LIVE_ONLY = ("new_sentence", "controls", "fall_back", "run_many", "search", "stop")
@@ -53,7 +50,7 @@ class SemdecApp(App[None]):
         Binding("ctrl+l", "models", "Models", tooltip="Choose the models"),
         Binding("ctrl+y", "save_elsewhere", "Save as", tooltip="Save the session somewhere else"),
         Binding("f2", "results", "Results", tooltip="Tables, tests and figures"),
-        Binding("f3", "browse", "Sessions", tooltip="Saved and shipped sessions"),
+        Binding("f3", "browse", "Sessions", tooltip="Saved sessions and included recordings"),
         Binding("f4", "review", "Review", tooltip="Check the grader's verdicts"),
         Binding("f5", "stage", "Stage", tooltip="The stage view, on or off"),
         Binding("f7", "grid", "Grid", tooltip="The run as a grid of models by levels"),
@@ -79,6 +76,10 @@ class SemdecApp(App[None]):
         for theme in themes():
             self.register_theme(theme)
         self.theme = theme_name(stage, self._light)
+
+    @property
+    def source(self) -> Source:
+        return self.workspace.source
 
     def get_driver_class(self) -> type[Driver]:
         if (usual := super().get_driver_class()).__name__ != "LinuxDriver":
@@ -106,13 +107,13 @@ class SemdecApp(App[None]):
         for node, binding, _, tooltip in described(screen):
             action = partial(self.run_action, binding.action, node)
             yield SystemCommand(tooltip, binding.key_display or binding.key, action)
-        for kind, about in SEARCHES.items() if self.workspace.is_live else ():
+        for kind, about in SEARCHES.items() if self.source.is_live else ():
             yield SystemCommand(about, f"F7, {kind[0]}", partial(self.action_search, kind))
         yield SystemCommand("Take the tour of a recording", "under a minute", self.action_tour)
         yield SystemCommand("Share this session as a page", "one HTML file", self._share)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        live, at_home = self.workspace.is_live, isinstance(self.screen, RoundsScreen)
+        live, at_home = self.source.is_live, isinstance(self.screen, RoundsScreen)
         allowed = dict.fromkeys(_LIVE_ONLY, live) | {
             "run_from_palette": isinstance(self.screen, Palette),
             "go_live": not live,
@@ -142,7 +143,7 @@ class SemdecApp(App[None]):
             await self.pop_screen()
         home = self.screen
         assert isinstance(home, RoundsScreen)
-        if home.source is not self.workspace.source or type(home) is not self._home:
+        if home.source is not self.source or type(home) is not self._home:
             self.theme = theme_name(self.on_stage, self._light)
             await self.switch_screen(self._home(self.workspace))
 
@@ -162,11 +163,11 @@ class SemdecApp(App[None]):
     async def action_run(self) -> None:
         if isinstance(self.screen, Dialog) and not self.screen.close_for_run():
             return
-        if not self.workspace.is_live:
+        if not self.source.is_live:
             tell(self, "This is a recording. ctrl+g takes its sentence to live models.")
             return
         await self.action_home()
-        if isinstance(self.screen, Stage):
+        if isinstance(self.screen, RoundsScreen):
             self.screen.run_began()
         begin(self, self.running.run_once())
 
@@ -198,20 +199,21 @@ class SemdecApp(App[None]):
         begin(self, self.running.choose_models())
 
     async def action_new_sentence(self) -> None:
+        from semdec_tui.tui.dialogs.sentence import SentenceDialog
+
         def take(stimulus: Stimulus) -> None:
             self.workspace.sentences.remember(stimulus)
             self.workspace.take(stimulus)
-            if isinstance(home := self.screen_stack[_HOME], Stage):
+            if self.on_stage and self.workspace.talk:
                 self.live.clear_panes()
-                home.talk.step_aside()
+                self.workspace.talk.step_aside()
 
         await self.push_screen(
             SentenceDialog(take, self.live.stimulus, self.live.design.wordings[0])
         )
 
     def action_controls(self) -> None:
-        self.live.design.controls = not self.live.design.controls
-        self.live.clear_panes()
+        self.live.switch_controls()
 
     async def action_go_live(self) -> None:
         self.workspace.go_live()
@@ -230,7 +232,7 @@ class SemdecApp(App[None]):
         begin(self, self.running.fall_back())
 
     def action_save_elsewhere(self) -> None:
-        save_elsewhere(self, self.workspace, self.workspace.source.file)
+        save_elsewhere(self, self.workspace, self.source.file)
 
     async def action_stage(self) -> None:
         self.on_stage = not self.on_stage
@@ -246,18 +248,19 @@ class SemdecApp(App[None]):
 
     async def action_results(self) -> None:
         await self.action_home()
-        self._open_results(self.workspace.source.file)
+        self._open_results(*self.source.files)
 
     async def action_review(self) -> None:
         await self.action_home()
-        file = self.workspace.source.file
-        self._open_review(file, "", review.unsure_first(file.session.trials))
+        files = self.source.files
+        replies = {each.id: each for file in files for each in file.session.replies}
+        self._open_review(files, "", review.unsure_first(replies.values()))
 
     async def action_grid(self) -> None:
         from semdec_tui.tui.screens.grid import GridScreen
 
         await self.action_home()
-        self.push_screen(GridScreen(self.workspace.source))
+        self.push_screen(GridScreen(self.source))
 
     async def action_browse(self) -> None:
         from semdec_tui.tui.screens.browser import Browser
@@ -273,42 +276,41 @@ class SemdecApp(App[None]):
     def _share(self) -> None:
         from semdec_tui.reports import share
 
-        save_page(self, "talk", partial(share.render, self.workspace.source.file.session))
+        save_page(self, "talk", partial(share.render, self.source.file.session))
 
     @property
     def _home(self) -> type[RoundsScreen]:
-        return Stage if self.on_stage else Explorer if self.workspace.is_live else Replay
+        if self.on_stage:
+            from semdec_tui.tui.stage.screen import Stage
+
+            return Stage
+        if self.source.is_live:
+            return Explorer
+        from semdec_tui.tui.screens.replay import Replay
+
+        return Replay
 
     async def _begin(self) -> None:
         # What is loaded by now lives as long as the app, and need never be collected.
         gc.freeze()
         gc.enable()
         sys.setswitchinterval(0.0005)  # so that a thread that grades or reports holds up no key
-        recording = self.workspace.recording
-        for notice in self.workspace.sentences.notices + (
-            recording.file.session.notices if recording else []
-        ):
-            tell(self, notice, error=True)
-        for notice in lineup.notices(self.live.routes):
+        notices = [notice for file in self.source.files for notice in file.session.notices]
+        for notice in self.workspace.sentences.notices + notices:
             tell(self, notice, error=True)
         if self._browse:
             await self.action_browse()
-        elif self.workspace.is_live and not self.live.routes:
-            begin(self, self._welcome())
-        elif self.workspace.is_live or self.on_stage:
+        elif self.source.is_live and not self.live.routes:
+            begin(self, self.running.welcome())
+        elif self.on_stage and self.live.routes:
+            begin(self, self._prepare_the_talk())
+        elif self.source.is_live:
             self.running.warm()
 
-    async def _welcome(self) -> None:
-        from semdec_tui.tui.dialogs import welcome
-
-        choice = await self.push_screen_wait(welcome.welcome())
-        if choice == welcome.RECORDING:
-            await self.action_tour()
-        elif choice:
-            names, settings = welcome.PAIRS.get(choice, ()), self.live.design.settings
-            self.live.use(lineup.choose(names, self.workspace.config, settings))
-            if await self.running.ready():
-                self.running.use(self.live.routes)
+    async def _prepare_the_talk(self) -> None:
+        """A missing download or key comes up now, and not in front of the audience."""
+        await self.running.ready()
+        self.running.warm()
 
     def _play(self, file: SessionFile) -> None:
         try:
@@ -320,15 +322,15 @@ class SemdecApp(App[None]):
             tell(self, notice, error=True)
         self.call_later(self.action_home)
 
-    def _open_results(self, file: SessionFile) -> None:
+    def _open_results(self, *files: SessionFile) -> None:
         from semdec_tui.tui.screens.results import ResultsScreen
 
-        self.push_screen(ResultsScreen(file, partial(self._open_review, file)))
+        self.push_screen(ResultsScreen(files, partial(self._open_review, files)))
 
-    def _open_review(self, file: SessionFile, heading: str, trials: list[Trial]) -> None:
+    def _open_review(self, files: Sequence[SessionFile], heading: str, trials: list[Trial]) -> None:
         from semdec_tui.tui.screens.review import Review
 
         if trials:
-            self.push_screen(Review(self.workspace, file, trials, heading, self.running.judge))
+            self.push_screen(Review(self.workspace, files, trials, heading, self.running.judge))
         else:
             tell(self, "There is no answer to review yet.")

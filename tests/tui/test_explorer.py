@@ -36,7 +36,7 @@ async def test_a_typed_sentence_is_explained_and_then_run(launch, models, server
         await user.type(" to [/b] you")
         await user.press("ctrl+r")
         await user.finishes(1)
-        await user.sees("Level custom", "✓ Right")
+        await user.sees("Your sentence", "✓ Right")
     assert server.requests[0].prompt.endswith("hi to [ / b ] you")
 
 
@@ -67,7 +67,7 @@ async def test_an_edit_that_is_left_stays_in_the_picker(launch, models):
         await user.type("zebra")
         user.app.screen.picker.focus()
         await user.press("down", "end")
-        await user.sees("Level custom", "zebra")
+        await user.sees("Your sentence", "zebra")
 
 
 @pytest.mark.parametrize("key", ["escape", "ctrl+c", "ctrl+q"])
@@ -208,8 +208,8 @@ async def test_a_pane_marks_a_spent_budget_and_a_cut_off(launch, server):
     flags = "--model", server.model(), "--param", f"reasoning_budget_message={forced}"
     async with launch(*FRANCE, *flags) as user:
         await user.press("ctrl+r")
-        await user.sees("The thinking budget ran out.", "! cut off", "so it has no verdict")
+        await user.sees("ended the reasoning here.", "! cut off", "so it has no verdict")
         await user.press("r")
-        await user.sees("│ Let me see ", "The server, not the model, then wrote")
+        await user.sees("│ Let me see ", "The server, not the", "“Time is up.”")
     async with launch("replay", user.live.file.path) as user:
-        await user.sees("The thinking budget ran out.", "! cut off")
+        await user.sees("ended the reasoning here.", "! cut off")

@@ -3,6 +3,7 @@
 import pytest
 
 from semdec_tui.store.sessions.decode import read_session
+from semdec_tui.tui.dialogs.dialog import Confirm
 
 pytestmark = pytest.mark.anyio
 
@@ -25,13 +26,13 @@ async def test_an_answer_is_typeset_zoomed_and_shown_raw(launch, models, server)
     assert [(t.response, t.verdict) for t in user.live.file.session.trials] == [(text, "CRtC")] * 2
 
 
-async def test_a_finished_session_carries_on_with_its_models_and_tally(launch, recording):
+async def test_a_finished_session_resumes_with_its_models_and_tally(launch, recording):
     async with launch("replay", "--sessions-dir", recording.parent) as user:
         await user.sees("right, fooled")
         await user.press("slash", *"odyssey fooled", "enter")
         await user.sees("1 session")
         await user.press("c")
-        await user.sees("Carry on")
+        await user.until(lambda: isinstance(user.app.screen, Confirm))
         await user.press("enter")
         await user.sees("● LIVE", "20 trials", "✓2 ✗2 how do you")
         await user.press("ctrl+r")
@@ -69,4 +70,4 @@ async def test_a_lure_that_an_edit_leaves_behind_is_flagged(launch, models):
     async with launch(*models("a"), size=(200, 50)) as user:
         await user.sees("pgup Earlier")
         user.app.screen.editor.fields["+"].value = "Spain"
-        await user.sees("is the lure still right?")
+        await user.sees("still its usual answer?")

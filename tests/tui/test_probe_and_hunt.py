@@ -14,7 +14,7 @@ async def test_the_probe_follows_an_edit_and_says_when_it_is_out_of_date(launch,
     flowing.set()
     async with launch("--model", server.model(), size=(80, 24)) as user:
         await user.press("p")
-        await user.sees("Misreads “France” as 7. Leans towards “Paris”.", "90%", "not counted")
+        await user.sees("misreads “France” as 7. It is likelier to", "90%", "not counted")
         flowing.clear()
         user.live.draft.edit("+", "Spain")
         await user.sees("out of date", "Spain")

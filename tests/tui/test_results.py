@@ -8,7 +8,10 @@ pytestmark = pytest.mark.anyio
 async def test_the_papers_tables_are_a_click_away_and_a_count_opens_its_answers(launch, recording):
     async with launch("replay", recording, size=(200, 50)) as user:
         await user.press("f2")
-        await user.sees("RESULTS", "Findings", "Figures")
+        await user.sees("RESULTS", "Verdicts by level", "counts alone")
+        assert "Findings" not in user.screen and "Fisher" not in user.screen
+        await user.press("a")
+        await user.sees("Findings", "Figures", "Fisher")
         await user.click_on("Counts")
         await user.sees("Table 4")
         link = user.app.screen.query_one("ReportView").link

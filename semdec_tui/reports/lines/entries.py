@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from semdec_tui.reports.report import Entry
 from semdec_tui.stats.tally import Tally
-from semdec_tui.terminal.lines import Line
+from semdec_tui.terminal.lines import Line, Piece
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,5 +21,6 @@ class BarEntry(Entry):
 
     tally: Tally = field(default_factory=Tally)
     planned: int = 0  # where it is given, the bar is whole once that many have a verdict
+    heading: Sequence[Piece] = ()  # over the bar
     captions: Sequence[Line] = ()  # under the bar
     thickness: int = 1

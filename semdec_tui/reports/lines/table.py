@@ -115,7 +115,8 @@ class _BarColumn:
             grown = max(occurred, self.width * tally.n // entry.planned)
         *above, base = thick_verdict_bar(tally, grown, entry.thickness)
         base = [*base, Piece(TRACK * (self.width - grown), "rule")]
-        return [fitted(line, self.width) for line in (*above, base, *entry.captions)]
+        heading = [[*entry.heading]] if entry.heading else []
+        return [fitted(line, self.width) for line in (*heading, *above, base, *entry.captions)]
 
     def title(self, heading: str) -> str:
         return left(heading, self.width)

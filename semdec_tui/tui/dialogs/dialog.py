@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.geometry import Offset
 from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Button, OptionList, Static
@@ -28,6 +29,11 @@ class ClosesOnce(Screen[T]):
 
     def dismiss(self, result: T | None = None) -> AwaitComplete:
         return super().dismiss(result) if self.on_top else AwaitComplete()
+
+    def get_widget_and_offset_at(self, x: int, y: int) -> tuple[Widget | None, Offset | None]:
+        """Textual 8.2.8 crashes on selecting in a widget, such as a notice, that has just gone."""
+        widget, offset = super().get_widget_and_offset_at(x, y)
+        return (widget, offset) if widget and widget.is_attached else (None, None)
 
     @property
     def on_top(self) -> bool:
@@ -134,7 +140,8 @@ class Menu(Dialog[str]):
         self._text, self._choices = text, choices
 
     def body(self) -> Iterable[Widget]:
-        yield from [prose(self._text, "about")] * bool(self._text)
+        if self._text:
+            yield prose(self._text, "about")
         yield OptionList(
             *(
                 Option(Text.assemble((f" {title}\n", "bold"), f"   {about}"), id=key)

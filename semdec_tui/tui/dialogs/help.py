@@ -19,13 +19,14 @@ SEARCHES = {
 }
 _EXPERIMENT = (
     "A table renames each digit and sign, so that a calculation reads as a sentence. A model "
-    "either does the calculation, or takes the sentence at its word. The lure is the answer that "
-    "the sentence invites. Each answer gets one of four verdicts:\n\n"
+    "either does the calculation, or gives the sentence its usual answer. Each answer gets one of "
+    "four verdicts:\n\n"
 )
 _COUNTS = (
-    "\nThe paper's RtC is the total of Right and Wrong. A request that failed, or was cut off "
-    "before its answer, has no verdict. After a verdict, ? means that the grader is unsure, and * "
-    "that a person changed it.\n\nTab moves between panes, and an answer has keys of its own.\n\n"
+    "\nRtC, a response to the calculation, is the total of Right and Wrong. RtS, a response to the "
+    "sentence, is Fooled. A request that failed, or was cut off before its answer, has no verdict. "
+    "After a verdict, ? means that the grader is unsure, and * that a person changed it.\n\n"
+    "Tab moves between the sentences, the table and the answers, and each has keys of its own.\n\n"
 )
 _CREDIT = "\nThe experiment and its stimuli: de Leeuw et al., arXiv:2512.20812."
 

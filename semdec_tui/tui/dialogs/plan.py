@@ -12,6 +12,7 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.plan import MAX_TRIALS
 from semdec_tui.experiment.stimulus import Condition, Stimulus
 from semdec_tui.state.workspace import Workspace
+from semdec_tui.store.wordings import saved_wordings
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import Dialog, button
 from semdec_tui.tui.widgets.fields import Field, form, plain, whole_number
@@ -38,16 +39,19 @@ class PlanDialog(Dialog[Order]):
             f"the preset {sentences.preset.name}": list(sentences.preset.stimuli),
         }
         self._scopes = list(scopes.values())
+        opening = len(scopes) - 1 if whole_preset else 0
         self._scope = RadioSet(
             *(
-                RadioButton(plain(f"{name} ({len(stimuli)})"), number == 2 * whole_preset)
+                RadioButton(plain(f"{name} ({len(stimuli)})"), number == opening)
                 for number, (name, stimuli) in enumerate(scopes.items())
             ),
             compact=True,
         )
         self._repeats = Field("10")
         self._concurrency = Field("", "the provider's usual")
-        self._known = sentences.preset.known_wordings | {w.name: w for w in design.wordings}
+        self._known = sentences.preset.known_wordings
+        self._known |= {n: w for n, w in saved_wordings().items() if n not in self._known}
+        self._known |= {wording.name: wording for wording in design.wordings}
         self._switches = SelectionList(
             ("matched controls", _CONTROLS, design.controls),
             ("fresh draws", _FRESH, design.fresh),

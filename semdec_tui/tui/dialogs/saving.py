@@ -50,7 +50,7 @@ def change(
 
     def prepare() -> None:
         if workspace.before_change(file):
-            tell(app, f"A shipped recording stays as it is. This is now your copy: {file.path}")
+            tell(app, f"An included recording stays as it is. This is now your copy: {file.path}")
 
     for edit in (prepare, *edits):
         try:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from textual import events
 from textual.binding import Binding
 from textual.widget import Widget
 
@@ -16,7 +17,8 @@ from semdec_tui.tui.dialogs.dialog import Dialog, prose
 from semdec_tui.tui.widgets.banner import Banner
 from semdec_tui.tui.widgets.fields import Choice, Field, form, plain, whole_number
 
-_ABOUT = f"Any sentence of 3 to {MAX_TOKENS} words and marks, in any language."
+_ABOUT = f"Type any sentence of 3 to {MAX_TOKENS} words and marks, in any language."
+_FOLDED = "▸ More, with tab: its usual answer, and the kind of calculation"
 
 
 class SentenceDialog(Dialog[None]):
@@ -27,28 +29,56 @@ class SentenceDialog(Dialog[None]):
         Binding("pageup", "close", show=False),
         Binding("up", "operation(-1)", show=False),
         Binding("down", "operation(1)", show=False),
+        Binding("tab", "unfold", show=False),
     ]
-    HINT = "↑↓ operation · enter takes it · ctrl+r runs it · esc cancels"
+    HINT = "ctrl+r runs it · enter takes it · ↑↓ operation · esc cancels"
 
-    def __init__(self, take: Callable[[Stimulus], None], start: Stimulus, wording: Wording) -> None:
+    def __init__(
+        self,
+        take: Callable[[Stimulus], None],
+        start: Stimulus,
+        wording: Wording,
+        adjust: Callable[[Stimulus], Stimulus] = lambda stimulus: stimulus,
+    ) -> None:
+        """`adjust` has the last word on a calculation that the user left to the app."""
         super().__init__("New sentence")
-        self._take, self._start, self._wording = take, start, wording
-        self._sentence = Field(start.sentence, "type a question or a request")
+        self._take, self._start, self._wording, self._adjust = take, start, wording, adjust
+        self._sentence = Field(start.sentence, "a question or a request")
         self._opening = self._sentence.value
-        self._lures = Field("", "optional: the answers that it invites, with commas between")
+        self._lures = Field("", "such as Paris; commas go between several")
         place = list(Operation).index(start.calculation.operation)
         self._operation = Choice(Operation, place, self.on_input_changed)
-        self._terms = Field("", "optional: how many numbers it has")
-        self._digits = Field("", "optional: the exact calculation, such as 912-34=")
+        self._terms = Field("", "chosen for you")
+        self._digits = Field("", "chosen for you; such as 912-34=")
         self._about, self._preview = prose(_ABOUT, "about"), Banner(share=3)
+        self._fold = prose(_FOLDED, "fold")
+        self._more = form(
+            {
+                "Its usual answer": self._lures,
+                "Operation": self._operation,
+                "How many numbers": self._terms,
+                "The exact digits": self._digits,
+            }
+        )
 
     def body(self) -> Iterable[Widget]:
-        words = {"sentence": self._sentence, "lures": self._lures}
-        numbers = {"operation": self._operation, "terms": self._terms, "digits": self._digits}
-        return self._about, form({**words, **numbers}), self._preview
+        self._sentence.add_class("main")
+        self._more.display = False
+        return self._about, self._sentence, self._fold, self._more, self._preview
 
     def on_mount(self) -> None:
         self.set_focus(self._sentence)  # at once, for keys that are typed ahead
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._fold:
+            self.action_unfold()
+
+    def action_unfold(self) -> None:
+        if self._more.display:
+            self.focus_next()
+        else:
+            self._more.display, self._fold.display = True, False
+            self.set_focus(self._lures)
 
     def on_input_changed(self) -> None:
         self._fit(quietly=len(tokenize(self._sentence.value)) < 3)
@@ -92,9 +122,12 @@ class SentenceDialog(Dialog[None]):
         if digits := self._digits.value.strip():
             return fit(sentence, Calculation.parse(digits), lures=lures, pool=pool)
         typed = self._terms.value.strip()
-        terms = whole_number(typed, "the number of terms", MAX_TOKENS // 2) if typed else None
+        terms = whole_number(typed, "“How many numbers”", MAX_TOKENS // 2) if typed else None
         if kept and not start.table.problems():
             stimulus = start.edited(replace(start, lures=lures))
         else:
             stimulus = fit(sentence, lures=lures, pool=pool)
-        return redrawn(stimulus, Operation(self._operation.value), terms)
+        operation = Operation(self._operation.value)
+        stimulus = redrawn(stimulus, operation, terms)
+        as_it_was = kept and operation is start.calculation.operation
+        return stimulus if terms or as_it_was else self._adjust(stimulus)

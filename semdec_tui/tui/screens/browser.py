@@ -1,4 +1,4 @@
-"""Saved and shipped sessions."""
+"""Saved sessions, and the recordings that are included."""
 
 import time
 from collections.abc import Callable
@@ -7,10 +7,13 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from rich.cells import cell_len
+from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import OptionList, Static
+from textual.widgets.option_list import Option
 from textual.worker import get_current_worker
 
 from semdec_tui import paths
@@ -21,7 +24,7 @@ from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.store.sessions.index import Summary, session_paths, summaries
 from semdec_tui.terminal.lines import Line, Piece, left, right
 from semdec_tui.terminal.look import verdict_bar
-from semdec_tui.text import count
+from semdec_tui.text import count, one_line
 from semdec_tui.tui.dialogs.dialog import Ask, ClosesOnce, Confirm
 from semdec_tui.tui.dialogs.saving import change, tell
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
@@ -30,7 +33,7 @@ from semdec_tui.tui.widgets.fields import Field, plain
 
 Opener = Callable[[SessionFile], None]
 _BATCH_SECONDS = 0.5
-_DATE, _TRIALS, _BAR = 18, 7, 10
+_NAME, _TRIALS, _BAR = 24, 7, 10
 
 
 class _Sessions(OptionList):
@@ -44,7 +47,7 @@ class Browser(ClosesOnce[None]):
         Binding("slash", "filter", "Filter", key_display="/", tooltip="Filter the list"),
         Binding("r,f2", "open('results')", "Results", tooltip="Open its tables and figures"),
         Binding("t", "title", "Title", tooltip="Give it a title"),
-        Binding("c", "open('resume')", "Carry on", tooltip="Go on live, with its models and tally"),
+        Binding("c", "open('resume')", "Resume", tooltip="Go on live, with its models and tally"),
         Binding("delete,d", "delete", "Delete", tooltip="Delete the session, after asking"),
         Binding("down", "list", show=False),
     ]
@@ -52,12 +55,12 @@ class Browser(ClosesOnce[None]):
     def __init__(self, workspace: Workspace, **openers: Opener) -> None:
         super().__init__()
         self._workspace, self._openers = workspace, openers
-        self._shipped = paths.shipped_recordings()
+        self._included = paths.shipped_recordings()
         self._known: dict[Path, Summary] = {}
-        self._listed: list[Summary] = []
+        self._listed: list[Summary | None] = []  # None is a heading
         self._unread = 0
         self._top_bar, self._heads, self._detail = TopBar(), Static(id="heads"), Static(id="detail")
-        self._filter = Field("", "/ filters by title, sentence, model, date or file name")
+        self._filter = Field("", "/ filters by title, sentence, model, date or name")
         self._menu = _Sessions(id="sessions")
 
     def compose(self) -> ComposeResult:
@@ -74,7 +77,9 @@ class Browser(ClosesOnce[None]):
 
     def on_option_list_option_highlighted(self) -> None:
         if summary := self._summary:
-            self._detail.update(plain(summary.damage or _detail(summary)))
+            title = plain(summary.title or summary.path.name, "bold")
+            about = plain(summary.damage or _detail(summary))
+            self._detail.update(Text.assemble(title, "\n", about))
 
     def on_option_list_option_selected(self) -> None:
         self.action_open("replay")
@@ -156,20 +161,24 @@ class Browser(ClosesOnce[None]):
         self._fill()
 
     def _fill(self) -> None:
-        before = self._summary.path if self._summary and self._menu.highlighted else None
+        moved = self._summary and (self._menu.highlighted or 0) > 1  # or it stays at the top
+        before = self._summary.path if self._summary and moved else None
         words = self._filter.value.casefold().split()
-        self._listed = sorted(
-            (each for each in self._known.values() if all(w in _searched(each) for w in words)),
-            key=lambda each: (each.path in self._shipped, -each.created),
-        )
-        free = self.app.size.width - _DATE - _TRIALS - _BAR - 7
+        found = [each for each in self._known.values() if all(w in _searched(each) for w in words)]
+        free = self.app.size.width - _NAME - _TRIALS - _BAR - 7
         titles, models = free - free * 2 // 5, free * 2 // 5
-        heads = left("title", titles) + left("date", _DATE) + left("models", models)
+        heads = left("name", _NAME) + left("title", titles) + left("models", models)
         self._heads.update(f"{heads}{right('trials', _TRIALS)}  verdicts")
-        lines = (self._line(summary, titles, models) for summary in self._listed)
-        self._menu.set_options(as_text(line, self.app.theme) for line in lines)
-        places = [summary.path for summary in self._listed]
-        self._menu.highlighted = places.index(before) if before in places else 0 if places else None
+        self._listed, options = [], []
+        for heading, group in self._groups(found).items():
+            lines = (as_text(self._line(each, titles, models), self.app.theme) for each in group)
+            if group:
+                self._listed += [None, *group]
+                options += [Option(heading, disabled=True), *map(Option, lines)]
+        self._menu.set_options(options)
+        places = {summary.path: n for n, summary in enumerate(self._listed) if summary}
+        top = 1 if places else None
+        self._menu.highlighted = next((n for p, n in places.items() if p == before), top)
         self._detail.update("" if places else "No session matches.")
         self.on_option_list_option_highlighted()
         reading = Piece(f"reading {self._unread} more…" if self._unread else "", "accent")
@@ -180,24 +189,34 @@ class Browser(ClosesOnce[None]):
         ]
         self._top_bar.say(Piece(" SESSIONS ", "on-accent"), parts, [])
 
+    def _groups(self, found: list[Summary]) -> dict[str, list[Summary]]:
+        own = [each for each in found if each.path not in self._included]
+        included = [each for each in found if each.path in self._included]
+        return {
+            "Your sessions": sorted(own, key=lambda each: -each.created),
+            "Included recordings": sorted(included, key=lambda e: self._included.index(e.path)),
+        }
+
     def _line(self, summary: Summary, titles: int, models: int) -> Line:
+        """It begins with the name by which the manual and the commands know the session."""
+        name = Piece(left(clip_name(summary.path.stem, _NAME - 2), _NAME))
         if summary.damage:
-            return [Piece("! damaged  ", "bold error"), Piece(clip(summary.path.name, titles))]
-        tag = "shipped" if summary.path in self._shipped else "unfinished" * bool(summary.gaps)
-        tag = tag if summary.kind == Kind.RUN else summary.kind
-        tag = f"{tag} " if tag else ""
+            return [name, Piece("! damaged", "bold error")]
+        tag = "" if summary.kind == Kind.RUN else f"{summary.kind} "
+        if summary.gaps and not tag and summary.path not in self._included:
+            tag = "unfinished "
         tally, room = summary.tally, titles - len(tag)
         more = f" +{len(summary.models) - 1}" if len(summary.models) > 1 else ""
-        names = ", ".join(clip_name(name, models // len(summary.models)) for name in summary.models)
-        if more and len(names) >= models - 1:
+        names = ", ".join(map(one_line, summary.models))
+        if cell_len(names) >= models:
             names = clip_name(summary.models[0], models - len(more) - 1) + more
         return [
+            name,
             Piece(tag, "warning" if summary.gaps else "recording"),
-            Piece(left(clip(summary.title or "no trials", room - 1), room)),
-            Piece(left(_date(summary), _DATE), "dim"),
-            Piece(left(clip(names, models), models)),
+            Piece(left(clip(summary.title or "no trials", room - 2), room), "dim"),
+            Piece(left(names, models)),
             Piece(right(f"{tally.n + tally.no_verdict:,}", _TRIALS) + "  "),
-            *(verdict_bar(tally, _BAR) if tally.n else [Piece("none", "dim")]),
+            *verdict_bar(tally, _BAR),
         ]
 
 
@@ -214,4 +233,4 @@ def _detail(summary: Summary) -> str:
     counts = summary.tally.summary
     gaps = f"; {count(summary.gaps, 'trial')} still to answer" if summary.gaps else ""
     chosen = ", in a selection" if summary.kind == Kind.SELECTION else ""
-    return f"{counts}{chosen}{gaps} · {', '.join(summary.models)} · {summary.path.name}"
+    return f"{counts}{chosen}{gaps} · {', '.join(summary.models)} · {_date(summary)}"

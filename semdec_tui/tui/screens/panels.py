@@ -11,6 +11,7 @@ from semdec_tui.tui.widgets.banner import Banner
 from semdec_tui.tui.widgets.bars import KeyBar
 from semdec_tui.tui.widgets.pane_words import Framing
 from semdec_tui.tui.widgets.picker import Picker
+from semdec_tui.tui.widgets.response import ResponsePane
 
 _NARROW = 100
 _WIDTHS = [(0, "-narrow"), (_NARROW, "-normal"), (160, "-wide")]
@@ -46,7 +47,7 @@ class PanelsScreen(RoundsScreen):
         with Horizontal(id="body"):
             with self._sidebar:
                 yield from sidebar
-            with Vertical():
+            with Vertical(id="answers"):
                 yield self.responses
                 yield self.tally
         yield self._key_bar
@@ -54,18 +55,29 @@ class PanelsScreen(RoundsScreen):
     def show(self) -> None:
         source = self.source
         panes = self.panes(Framing())
-        wording = (panes[0][0].slot.prompt if panes else self.workspace.live.prompt).wording
         crowded = len(panes) > 3 and self.app.size.width < _NARROW
         wanted = not crowded if self._sidebar_wanted is None else self._sidebar_wanted
         self._sidebar.display = wanted and self.responses.zoomed is None
-        first = () if self._sidebar.display else ("z", "f8") if not wanted else ("z", "m")
-        stop = ("escape",) if self.workspace.live.running else ()
-        main, *others = self.KEYS.split()
-        self._key_bar.offer(main, *stop, *"1234nu", *first, *others, "ctrl+g", "ctrl+p")
+        self._key_bar.offer(*self.keys())
         self.top_bar.show(source)
-        self.banner.show(source.stimulus, wording, self.workspace.probing.view(source))
+        prompts = [pane.slot.prompt for pane, _ in panes] or [self.live.prompt]
+        wordings = ", ".join(dict.fromkeys(prompt.wording for prompt in prompts))
+        self.banner.show(source.stimulus, wordings, self.workspace.probing.view(source))
         self.responses.show(panes, source.clock())
         self.tally.show(self.workspace, source)
+
+    def keys(self) -> list[str]:
+        """For the key bar, the most needed first."""
+        main, *others = self.KEYS.split()
+        if self.source.is_live and self.source.running:
+            main, others = "escape", [*others, main]
+        if isinstance(self.focused, ResponsePane):
+            others = [*"1234", others[0], *"nuc", *others[1:]]
+        if self.responses.zoomed is not None:
+            others = ["z", "m", *others]
+        elif not self._sidebar.display:
+            others.insert(2, "f8")
+        return [main, *others, "ctrl+g", "ctrl+p"]
 
     def zoom(self, index: int | None) -> None:
         super().zoom(index)

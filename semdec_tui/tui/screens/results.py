@@ -1,6 +1,6 @@
 """The screen around a report: its sections as tabs, and the keys that change or save it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,7 +9,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from semdec_tui.experiment.session import Kind
+from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.reports.build import build_report
 from semdec_tui.reports.lines.report import overview_lines, section_lines
@@ -29,21 +29,35 @@ _EMPTY = "There are no results yet. Run a sentence, and its tables and figures a
 _TEST_NAMES = {Method.FISHER: "Fisher's exact test", Method.PAPER: "the paper's test"}
 
 
+def _snapshot(session: Session) -> Session:
+    """A copy, which a run in progress cannot change under the thread that reads it."""
+    plans, models = [*session.plans], {**session.models}
+    copy = replace(session, attempts={}, _followers={}, plans=plans, models=models)
+    for trial in session.replies:
+        copy.add_trial(trial)
+    return copy
+
+
 class ResultsScreen(ClosesOnce[None]):
     AUTO_FOCUS = "ReportView"
     BINDINGS = [
         Binding("escape", "dismiss", "Back"),
         Binding("tab", "section(1)", "Section", tooltip="Show the next section"),
         Binding("shift+tab", "section(-1)", show=False, tooltip="Show the section before"),
+        Binding("a", "analyse", "Full report", tooltip="Show every section, with its tests"),
         Binding("t", "switch_test", "Test", tooltip="Use Fisher's exact test, or the paper's"),
         Binding("p", "switch_paper", "Paper", tooltip="Show the paper's counts beside yours"),
         Binding("s", "save", "Save page", tooltip="Save a web page, with figures and answers"),
     ]
 
-    def __init__(self, file: SessionFile, open_trials: Callable[[str, list[Trial]], None]) -> None:
+    def __init__(
+        self, files: Sequence[SessionFile], open_trials: Callable[[str, list[Trial]], None]
+    ) -> None:
         super().__init__()
-        self._file, self._open_trials = file, open_trials
+        self._files, self._open_trials = files, open_trials
         self._method, self._with_paper = Method.FISHER, False
+        self._in_full = False  # even for a handful of trials
+        self._key_bar = KeyBar("escape")
         self.report: Report | None = None
         self._sections: dict[str, Section] = {}
         self._top_bar, self._tabs = TopBar(), Choice(["Counting…"], 0, self._turned)
@@ -52,7 +66,7 @@ class ResultsScreen(ClosesOnce[None]):
 
     def compose(self) -> ComposeResult:
         yield from (self._top_bar, self._tabs, self._view, self._about)
-        yield KeyBar("escape", "enter", "tab", "s", "t", "p")
+        yield self._key_bar
 
     def on_mount(self) -> None:
         self._tabs.can_focus = False  # the arrow keys belong to the report
@@ -61,18 +75,32 @@ class ResultsScreen(ClosesOnce[None]):
         self._analyse()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "analyse":
+            return self._counts_alone
+        if action == "section":
+            return len(self._sections) > 1
         return action != "save" or bool(self._sections)
+
+    @property
+    def _counts_alone(self) -> bool:
+        return self.report is not None and self.report.is_handful and not self._in_full
+
+    def action_analyse(self) -> None:
+        self._in_full = True
+        self._analyse(go_to="Findings")
 
     def action_section(self, step: int) -> None:
         self._tabs.action_turn(step)
 
     def action_switch_test(self) -> None:
         self._method = Method.PAPER if self._method is Method.FISHER else Method.FISHER
+        self._in_full = True
         self._analyse(go_to="Tests")
 
     def action_switch_paper(self) -> None:
         self._with_paper = not self._with_paper
-        self._analyse(go_to="Paper" * self._with_paper)
+        self._in_full = True
+        self._analyse(go_to="Paper" if self._with_paper else "")
 
     def action_save(self) -> None:
         from semdec_tui.reports.files import render
@@ -82,24 +110,26 @@ class ResultsScreen(ClosesOnce[None]):
 
     @work(exclusive=True)
     async def _analyse(self, go_to: str = "") -> None:
-        # A copy, which a run in progress cannot change under the thread that reads it.
-        session = self._file.session
-        attempts, plans = {trial.id: [trial] for trial in session.trials}, [*session.plans]
-        session = replace(session, attempts=attempts, plans=plans, models={**session.models})
-        build = partial(build_report, [session], self._method, with_paper=self._with_paper)
-        report = self.report = await to_thread.run_sync(partial(build, files=[self._file.path]))
-        kind = Piece("" if session.kind is Kind.RUN else session.kind.upper(), "bold warning")
-        test = [Piece(f"{_TEST_NAMES[self._method]} ", "dim")]
-        self._top_bar.say(
-            Piece(" RESULTS ", "on-accent"), [kind, Piece(report.title, "bold")], test
-        )
-        # At first the main sections are shown while the others are worked out.
-        for part in [report] if self._sections else [report.brief, report]:
+        sessions, paths = [_snapshot(f.session) for f in self._files], [f.path for f in self._files]
+        build = partial(build_report, sessions, self._method, with_paper=self._with_paper)
+        report = self.report = await to_thread.run_sync(partial(build, files=paths))
+        kinds = {session.kind.upper() for session in sessions if session.kind is not Kind.RUN}
+        about = [Piece(" ".join(sorted(kinds)), "bold warning"), Piece(report.title, "bold")]
+        if self._counts_alone:
+            parts, end, keys = [report.counts_alone], "counts alone", "a"
+        else:
+            # At first the main sections are shown while the others are worked out.
+            parts = [report] if self._sections else [report.brief, report]
+            end, keys = _TEST_NAMES[self._method], "tp"
+        self._top_bar.say(Piece(" RESULTS ", "on-accent"), about, [Piece(f"{end} ", "dim")])
+        self._key_bar.offer("escape", "enter", "tab", "s", *keys)
+        for part in parts:
             sections = await to_thread.run_sync(getattr, part, "sections")
             self._sections = {s.title: s for s in sorted(sections, key=lambda s: not s.default)}
             before, titles = self._tabs.value, list(self._sections) or [""]
             wanted = next(title for title in (go_to, before, *titles) if title in titles)
             self._tabs.words, self._tabs.place = titles, titles.index(wanted)
+            self._tabs.display = len(titles) > 1 or not self._counts_alone
             self._tabs.redraw()
             self._view.show(keep_place=wanted == before)
         self.refresh_bindings()

@@ -45,21 +45,29 @@ class Review(PanesScreen):
     def __init__(
         self,
         workspace: Workspace,
-        file: SessionFile,
+        files: Sequence[SessionFile],
         trials: Sequence[Trial],
         heading: str,
         judge: Callable[[SessionFile], Awaitable[None]],
     ) -> None:
         super().__init__(workspace, panes=1)
-        self._file, self._heading = file, heading or "unsure verdicts first"
+        self._files, self._heading = files, heading or "unsure verdicts first"
         self._queue = [trial.id for trial in trials]
         self._place, self._judge = 0, judge
         self._sampling = self._hide_model = False
         self._banner, self._standing = Banner(), Static(id="standing")
 
+    def file_of(self, trial_id: str) -> SessionFile:
+        return next(file for file in self._files if trial_id in file.session.attempts)
+
     @property
-    def file(self) -> SessionFile:
-        return self._file
+    def _file(self) -> SessionFile:
+        """The one that holds the answer on screen."""
+        return self.file_of(self._queue[self._place])
+
+    @property
+    def _first_replies(self) -> list[Trial]:
+        return [trial for file in self._files for trial in file.session.trials]
 
     def compose(self) -> ComposeResult:
         yield from (self.top_bar, self._banner, self.responses, self._standing)
@@ -88,7 +96,7 @@ class Review(PanesScreen):
     def action_sample(self) -> None:
         def draw(typed: str) -> None:
             size = whole_number(typed, "the size", MAX_TRIALS)
-            if not (sample := review.draw_sample(self._file.session.trials, size)):
+            if not (sample := review.draw_sample(self._first_replies, size)):
                 raise SemdecError(
                     "the grader is sure of no verdict here, so there is none to check"
                 )
@@ -103,7 +111,7 @@ class Review(PanesScreen):
     @work(exclusive=True)
     async def action_regrade(self) -> None:
         file = self._file
-        changes = await to_thread.run_sync(regrade.changes, file.session.trials)
+        changes = await to_thread.run_sync(regrade.changes, file.session.replies)
         if not changes:
             tell(self.app, "Today's grader agrees with every saved verdict.")
             return
@@ -135,19 +143,23 @@ class Review(PanesScreen):
         return self._sampling and not (own and own.sampled)
 
     def show(self) -> None:
-        trial, trials, reviewer = self._trial, self._file.session.trials, self.workspace.reviewer
+        trial, reviewer = self._trial, self.workspace.reviewer
+        trials = [each for file in self._files for each in file.session.replies]
         heading = "names hidden" if self._hide_model else self._heading
         by = Piece(f"as {reviewer}" if reviewer else "", "dim")
         place = [Piece(f"{self._place + 1:,} of {len(self._queue):,} ")]
-        self.top_bar.say(Piece(" REVIEW ", "on-warning"), [Piece(heading), by], place)
+        kind = Piece(
+            "a follow-up: where does the model stand now?" if trial.earlier else "", "bold"
+        )
+        self.top_bar.say(Piece(" REVIEW ", "on-warning"), [kind, Piece(heading), by], place)
         self._banner.show(trial.stimulus, trial.slot.prompt.wording)
         framing = Framing(hide_verdict=self._blind, hide_model=self._hide_model, raw=self.raw)
-        self.responses.show([(Pane.of(trial), framing._replace(on_evidence=True))], 0.0)
+        self.responses.show([(Pane.leading_to(trial), framing._replace(on_evidence=True))], 0.0)
         standing = [
             f"{sum(each.unsure for each in trials):,} unsure left",
             f"{sum(each.overruled for each in trials):,} overruled",
         ]
-        n, agreed, kappa = agreement(trials)
+        n, agreed, kappa = agreement(self._first_replies)
         if n:
             standing.append(f"sample: {agreed} of {n} agree ({percent(agreed, n)})")
             standing.append("kappa is undefined" if kappa is None else f"kappa {kappa:.2f}")

@@ -1,11 +1,12 @@
 """What the screens with response panes share: their keys, and for most a source of rounds."""
 
+from dataclasses import replace
 from functools import partial
 
 from textual.binding import Binding
 
 from semdec_tui.errors import SemdecError
-from semdec_tui.experiment.trial import MAX_PANES, Trial
+from semdec_tui.experiment.trial import MAX_PANES, Slot, Trial
 from semdec_tui.experiment.verdict import Label, Verdict
 from semdec_tui.state import review
 from semdec_tui.state.panes import Pane, Source
@@ -15,7 +16,8 @@ from semdec_tui.tui.dialogs.dialog import Ask, ClosesOnce, Read
 from semdec_tui.tui.dialogs.saving import change
 from semdec_tui.tui.widgets.bars import TopBar
 from semdec_tui.tui.widgets.pane_words import Framing
-from semdec_tui.tui.widgets.response import ResponsePane, Responses
+from semdec_tui.tui.widgets.response import ResponsePane
+from semdec_tui.tui.widgets.responses import Responses
 from semdec_tui.tui.widgets.tally import TallyView
 
 FRAME_SECONDS = 0.1
@@ -38,12 +40,11 @@ class PanesScreen(ClosesOnce[None]):
 
     def __init__(self, workspace: Workspace, panes: int = MAX_PANES) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.workspace, self.live = workspace, workspace.live
         self.top_bar, self.responses = TopBar(), Responses(panes)
         self.raw = False
 
-    @property
-    def file(self) -> SessionFile:
+    def file_of(self, trial_id: str) -> SessionFile:
         raise NotImplementedError
 
     @property
@@ -82,7 +83,7 @@ class PanesScreen(ClosesOnce[None]):
         self.keep_label(trial, None)
 
     def action_fold(self) -> None:
-        panes = [pane for pane in self.in_hand if pane.pane and pane.pane.reasoning]
+        panes = [each for each in self.in_hand if any(p.reasoning for p in each.conversation)]
         unfolded = not all(pane.unfolded for pane in panes)
         for pane in panes:
             pane.fold(unfolded)
@@ -91,17 +92,25 @@ class PanesScreen(ClosesOnce[None]):
         self.raw = not self.raw
 
     def action_prompt(self) -> None:
-        shown = [pane.pane for pane in self.in_hand if pane.pane]
-        prompt = shown[0].slot.prompt if shown else self.workspace.live.prompt
-        text = prompt.text or "This response was imported, so its prompt is unknown."
-        self.app.push_screen(Read("The exact prompt", text))
+        latest = next((each.latest for each in self.in_hand if each.latest), None)
+        text = self._sent(latest.slot) if latest else self.live.prompt.text
+        unknown = "This response was imported, so its prompt is unknown."
+        self.app.push_screen(Read("The exact prompt", text or unknown))
+
+    def _sent(self, slot: Slot) -> str:
+        """For a follow-up, the whole conversation."""
+        if not slot.follows:
+            return slot.prompt.text
+        messages = self.file_of(slot.follows).session.messages_for(slot)
+        return replace(slot.prompt, messages=tuple(messages)).text
 
     def keep_label(self, trial: Trial, label: Label | None) -> None:
-        change(self.app, self.workspace, self.file, partial(self.file.set_label, trial.id, label))
+        file = self.file_of(trial.id)
+        change(self.app, self.workspace, file, partial(file.set_label, trial.id, label))
 
     def _graded(self) -> Trial:
         widget = self.in_hand[0]
-        trial = widget.pane.trial if widget.pane and not widget.framing.recorded else None
+        trial = widget.latest.trial if widget.latest and not widget.framing.recorded else None
         if not (trial and review.can_label(trial)):
             raise SemdecError("This pane holds no finished answer of this session.")
         return trial
@@ -131,29 +140,40 @@ class RoundsScreen(PanesScreen):
     def file(self) -> SessionFile:
         return self.source.file
 
+    def file_of(self, trial_id: str) -> SessionFile:
+        return self.source.file_of(trial_id)
+
     def on_mount(self) -> None:
         self.set_interval(FRAME_SECONDS, self._frame)
 
+    def run_began(self) -> None:
+        """The user has asked for a run, which starts once its models are ready."""
+
     def _frame(self) -> None:
         # A recording waits while anything covers it.
-        if self.is_active or (self.is_current and self.workspace.is_live):
+        if self.is_active or (self.is_current and self.source.is_live):
             self.source.tick()
-            if self.workspace.is_live and self.workspace.probing.is_due():
+            if self.source.is_live and self.workspace.probing.is_due():
                 self.app.run_worker(self.workspace.probing.make())
             self.show()
 
     def panes(self, framing: Framing) -> list[tuple[Pane, Framing]]:
         """The round on screen, with any fallback in the place of its live pane."""
-        source, live = self.source, self.workspace.is_live
-        conditions = {pane.slot.prompt.stimulus.condition for pane in source.panes}
-        framing = framing._replace(among_controls=len(conditions) > 1, live=live, raw=self.raw)
-        fallbacks, marked = self.workspace.live.fallbacks, self.file.session.bookmarks
-        return [
-            (fallback.pane, framing._replace(recorded=fallback.recorded))
-            if live and (fallback := fallbacks.get(pane.slot.id))
-            else (pane, framing._replace(bookmarked=pane.slot.id in marked))
-            for pane in source.panes
-        ]
+        source, prompts = self.source, [pane.slot.prompt for pane in self.source.panes]
+        framing = framing._replace(
+            among_controls=len({prompt.stimulus.condition for prompt in prompts}) > 1,
+            among_wordings=len({prompt.wording_id for prompt in prompts}) > 1,
+            live=source.is_live,
+            raw=self.raw,
+        )
+        return [self._framed(pane, framing) for pane in source.panes]
+
+    def _framed(self, pane: Pane, framing: Framing) -> tuple[Pane, Framing]:
+        source, slot = self.source, pane.slot
+        if source.is_live and (fallback := self.live.fallbacks.get(slot.id)):
+            return fallback.pane, framing._replace(recorded=fallback.recorded)
+        bookmarked = slot.id in source.session.bookmarks
+        return pane, framing._replace(bookmarked=bookmarked, recording=source.recording_of(slot.id))
 
     def action_scope(self) -> None:
         self.tally.scope = self.tally.scope.next
@@ -173,12 +193,13 @@ class RoundsScreen(PanesScreen):
         self.set_class(index is not None, "-zoomed")
 
     def action_bookmark(self) -> None:
-        file = self.file
+        session = self.source.session
         own = (
             each.pane.slot.id for each in self.in_hand if each.pane and not each.framing.recorded
         )
-        if not (ids := [trial_id for trial_id in own if trial_id in file.session.attempts]):
+        if not (ids := [trial_id for trial_id in own if trial_id in session.attempts]):
             raise SemdecError("Only an answer that has ended can be bookmarked.")
-        marked = not file.session.bookmarks.issuperset(ids)
-        edits = (partial(file.set_bookmark, trial_id, marked) for trial_id in ids)
-        change(self.app, self.workspace, file, *edits)
+        marked = not session.bookmarks.issuperset(ids)
+        for file in dict.fromkeys(map(self.file_of, ids)):
+            edits = (partial(file.set_bookmark, i, marked) for i in ids if self.file_of(i) is file)
+            change(self.app, self.workspace, file, *edits)

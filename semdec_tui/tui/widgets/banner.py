@@ -4,7 +4,7 @@ from rich.cells import chop_cells
 
 from semdec_tui.experiment.calculation import MAX_GLYPHS
 from semdec_tui.experiment.probe import ABOUT, CANNOT_READ
-from semdec_tui.experiment.stimulus import LEVELS, Condition, Stimulus
+from semdec_tui.experiment.stimulus import CUSTOM, LEVELS, Condition, Stimulus
 from semdec_tui.experiment.wording import PAPER
 from semdec_tui.state.probing import ProbeView
 from semdec_tui.terminal import probe_words
@@ -29,12 +29,13 @@ class Banner(Drawn):
         if self._shown is None:
             return []
         stimulus, wording, view = self._shown
-        variant = "" if wording == PAPER.name else f"wording: {one_line(wording, 30)}"
+        variant = "" if wording == PAPER.name else f"wording: {one_line(wording, 40)}"
         title = joined([*level_words(stimulus), Piece(variant, "warning")], width - 2)
-        self.label(title, joined([Piece(ABOUT, "dim")] * bool(view), width - 2))
+        self.label(title, joined([Piece(ABOUT if view else "", "dim")], width - 2))
         lines = decoding(stimulus, width, max(3, self.app.size.height // self._share), view)
-        lures = [Piece("lure ", "dim"), Piece(clip(", ".join(stimulus.lures), width // 3), "RtS")]
-        lines[-1] = spread(lines[-1], lures if stimulus.lures else [], width)
+        if lures := clip(", ".join(stimulus.lures), width // 3):
+            usual = [Piece("usual answer ", "dim"), Piece(lures, "RtS")]
+            lines[-1] = spread(lines[-1], usual, width)
         if view:
             whose = f"{clip_name(view.probe.model.name, 20)}: " if view.probe else ""
             lines += paragraph(whose + finding(view), width, "bold" if view.probe else "warning")
@@ -51,6 +52,8 @@ def finding(view: ProbeView) -> str:
 
 def level_words(stimulus: Stimulus) -> list[Piece]:
     name, about = f"Level {stimulus.level}", LEVELS[stimulus.level]
+    if stimulus.level == CUSTOM:
+        name, about = "Your sentence", ""
     control = "" if stimulus.condition is Condition.SENTENCE else stimulus.condition.value
     return [Piece(name, "bold text"), Piece(control, "warning"), Piece(about, "dim")]
 
@@ -98,7 +101,9 @@ def worked(stimulus: Stimulus, width: int, room: int = 1) -> list[Line]:
             break
     lines = flow(columns, width, room)
     in_words = [Piece("= ", "dim"), Piece(one_line(stimulus.result_symbols), "CRtC")]
-    return [*lines[:-1], lines[-1] + in_words * (width_of(lines[-1] + in_words) <= width)]
+    if width_of(lines[-1] + in_words) <= width:
+        lines[-1] = lines[-1] + in_words
+    return lines
 
 
 def _elided(number: str, most: int) -> str:

@@ -14,9 +14,9 @@ _ALWAYS = ("f1", "ctrl+q")
 
 
 def badge(source: Source) -> Piece:
-    if isinstance(source, LiveSession):
+    if source.is_live:
         return Piece(" ● LIVE ", "on-CRtC")
-    kind = source.file.session.kind
+    kind = source.session.kind
     return Piece(f" ▶ RECORDING{'' if kind is Kind.RUN else f' · {kind.upper()}'} ", "on-recording")
 
 
@@ -50,17 +50,23 @@ def _live(live: LiveSession) -> list[Piece]:
         models = live.progress.models.values()
         ended, planned = sum(m.ended for m in models), sum(m.planned for m in models)
         parts.append(Piece(f"running {ended:,}/{planned:,}", "accent"))
-    elif trials := len(live.file.session.attempts):
-        parts.append(Piece(count(trials, "trial"), "dim"))
+    elif replies := len(live.session.attempts):
+        follow_ups = len(live.rounds.follow_ups)
+        parts.append(Piece(count(replies - follow_ups, "trial"), "dim"))
+        if follow_ups:
+            parts.append(Piece(count(follow_ups, "follow-up"), "dim"))
     parts.append(Piece(live.spent and f"spent {live.spent}", "dim"))
     design = live.design
-    wordings = f"{len(design.wordings)} wordings" if len(design.wordings) > 1 else ""
-    switches = ("controls" * design.controls, "fresh draws" * design.fresh, wordings)
-    return parts + [Piece(switch, "warning") for switch in switches]
+    switches = {
+        "controls": design.controls,
+        "fresh draws": design.fresh,
+        f"{len(design.wordings)} wordings": len(design.wordings) > 1,
+    }
+    return parts + [Piece(name, "warning") for name, is_on in switches.items() if is_on]
 
 
 def _recorded(source: Source) -> list[Piece]:
-    session = source.file.session
+    session = source.session
     return [
         Piece(session.title or source.file.path.name, "bold"),
         Piece(f"{session.created.astimezone():%Y-%m-%d}", "dim"),
@@ -110,6 +116,13 @@ class TimelineBar(Drawn):
             self._player.seek(share * self._player.timeline.duration)
 
 
+def _place(key: str) -> tuple[int, str]:
+    """Function keys stand together, in their order, before those that are always there."""
+    if key in _ALWAYS:
+        return 2, ""
+    return (1, key) if key[1:].isdigit() else (0, "")
+
+
 class KeyBar(Drawn):
     """As many of the given keys as fit, each described by its binding. A click presses one."""
 
@@ -134,13 +147,13 @@ class KeyBar(Drawn):
                 Piece(f" {active[key].binding.description} ", "dim"),
             ]
             for key in (*self.keys, *_ALWAYS)
-            if key in active and active[key].enabled
+            if key in active and active[key].enabled and active[key].binding.show
         }
         while len(hints) > len(_ALWAYS) and sum(map(width_of, hints.values())) > width:
             del hints[list(hints)[-len(_ALWAYS) - 1]]
         line: Line = []
         self._places = []
-        for key, hint in hints.items():
+        for key, hint in sorted(hints.items(), key=lambda pair: _place(pair[0])):
             if key == _ALWAYS[0]:
                 line.append(Piece(" " * (width - sum(map(width_of, hints.values())))))
             self._places.append((range(width_of(line), width_of(line + hint)), key))

@@ -105,6 +105,9 @@ def clip_name(name: str, width: int) -> str:
         name = name.partition("/")[2]
     if cell_len(name) <= width or width < 5:
         return clip(name, width)
+    bracket = name[name.rfind(" (") :] if " (" in name and name.endswith(")") else ""
+    if bracket and cell_len(bracket) <= width - 3:  # the settings that tell it from its namesake
+        return clip(name.removesuffix(bracket), width - cell_len(bracket)) + bracket
     tail = name[-(width // 2) :]
     return clip(name, max(1, width - cell_len(tail))) + tail
 

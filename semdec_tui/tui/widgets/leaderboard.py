@@ -8,6 +8,7 @@ from semdec_tui.experiment.hunt import CandidateSource
 from semdec_tui.stats.standings import Standing, Standings
 from semdec_tui.stats.tally import Share
 from semdec_tui.terminal.lines import Line, Piece, left, paragraph, right
+from semdec_tui.terminal.look import BLOCK, TRACK
 from semdec_tui.text import count, one_line, percent_range
 from semdec_tui.tui.widgets.drawn import clip
 
@@ -29,11 +30,13 @@ def leaderboard(standings: Standings, width: int) -> list[Line]:
     heading = f"The search, {by}. Luck flatters the leaders."
     lines += paragraph(heading if tried else "Waiting for the first answers…", width, "bold accent")
     for place, each in enumerate(tried, 1):
-        tally, source = each.search, each.source * (each.source is not CandidateSource.SELECTION)
+        tally = each.search
+        source = "" if each.source is CandidateSource.SELECTION else each.source
         share = Share(tally.n - tally.crtc if missed else tally.rts, tally.n)
         lines.append(_row(place, each, share, source, "RtC" if missed else "RtS", width))
-    untried = len(standings.ranked) - len(tried)
-    return [*lines, [Piece(f"    {count(untried, 'sentence')} untried" * bool(untried), "dim")]]
+    if untried := len(standings.ranked) - len(tried):
+        lines.append([Piece(f"    {count(untried, 'sentence')} untried", "dim")])
+    return lines
 
 
 def _row(place: int, standing: Standing, share: Share, note: str, role: str, width: int) -> Line:
@@ -45,8 +48,8 @@ def _row(place: int, standing: Standing, share: Share, note: str, role: str, wid
     return [
         Piece(right(str(place), 3) + " ", "dim"),
         Piece(left(sentence, room)),
-        Piece("▆" * filled, role),
-        Piece("┄" * (length - filled), "rule"),
+        Piece(BLOCK * filled, role),
+        Piece(TRACK * (length - filled), "rule"),
         Piece(right(f"{share.k}/{share.n}", 6), f"bold {role}" if share.k else "dim"),
         Piece(f" {note}", "dim"),
     ]

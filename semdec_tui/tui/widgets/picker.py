@@ -7,7 +7,7 @@ from textual.binding import Binding
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from semdec_tui.experiment.stimulus import LEVELS, Stimulus
+from semdec_tui.experiment.stimulus import CUSTOM, LEVELS, Stimulus
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.terminal.lines import Piece
@@ -49,7 +49,8 @@ class Picker(OptionList, inherit_bindings=False):
                 continue
             if stimulus.level != level:
                 level = stimulus.level
-                options.append(Option(plain(f"{level} · {LEVELS[level]}"), disabled=True))
+                heading = "Your sentences" if level == CUSTOM else f"{level} · {LEVELS[level]}"
+                options.append(Option(plain(heading), disabled=True))
             counts = ((each, fared[stimulus.sentence, each]) for each in Verdict)
             line = [Piece(f"{SIGNS[verdict]}{n} ", verdict) for verdict, n in counts if n]
             line.append(Piece(one_line(stimulus.origin)))

@@ -1,38 +1,31 @@
-"""One model's response.
+"""One model's side of a conversation: its first reply, and any follow-ups under it.
 
 It scrolls by itself and draws only the rows in sight: a growing `virtual_size` would make
 Textual lay out the screen again for every few tokens.
 """
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container
 from textual.selection import Selection
 from textual.strip import Strip
-from textual.widgets import Static
 
 from semdec_tui.state.panes import Pane
 from semdec_tui.terminal.lines import Line
-from semdec_tui.terminal.typeset import Typeset
 from semdec_tui.text import printable
 from semdec_tui.tui.themes import ink
 from semdec_tui.tui.widgets import pane_words
 from semdec_tui.tui.widgets.drawn import Drawn
 from semdec_tui.tui.widgets.pane_words import Framing
-from semdec_tui.tui.widgets.wrapping import TAB, Wrapped
+from semdec_tui.tui.widgets.turn import Passage, Tint, Turn
+from semdec_tui.tui.widgets.wrapping import TAB
 
-# To Textual's selection each text is one long line, so a selection outlasts any re-wrap.
-_REASONING, _ANSWER = 0, 1
 _LABEL_MARGIN = 3
 _ROWS_CACHED = 300
-_TYPESETTING_SECONDS = 0.008  # in one frame
+_LEAST_HEIGHT_FOR_A_SIGN = 5  # that there is more above
 
 
 class ResponsePane(Drawn, can_focus=True):
@@ -52,25 +45,31 @@ class ResponsePane(Drawn, can_focus=True):
         self.pane: Pane | None = None
         self.framing = Framing()
         self.following = True
+        self.conversation: list[Pane] = []
+        self._turns: list[Turn] = []  # one for each pane of the conversation
         self._unfolded: bool | None = None  # None: open only while there is no answer
-        self._texts = Wrapped(), Wrapped()
-        self._typeset = Typeset()
         self._pinned: list[Line] = []  # below the text, however that is scrolled
-        self._parts: list[list[Line] | Wrapped] = []
-        self._fold_row = -1
         self._last_top = 0
-        self._attempt = "", 0
-        self._drawn: tuple[object, ...] = (None,)
+        self._opens_midway = False  # so that the first row says what is above
+        self._latest_attempt = "", 0
+        self._drawn: object = None
         self._now = 0.0
         self._strips: dict[tuple[object, ...], Strip] = {}
 
     @property
+    def latest(self) -> Pane | None:
+        """The reply that the lower edge describes, and that the keys act on."""
+        return self.conversation[-1] if self.conversation else None
+
+    @property
     def unfolded(self) -> bool:
-        return not (self.pane and self.pane.answer) if self._unfolded is None else self._unfolded
+        return any(self._is_unfolded(pane) for pane in self.conversation if pane.reasoning)
 
     def show(self, pane: Pane, now: float, framing: Framing) -> None:
-        if (pane.slot.id, pane.attempt) != self._attempt:
-            self._attempt, self.following = (pane.slot.id, pane.attempt), True
+        self.conversation = [pane] if framing.calm else pane.conversation
+        latest = self.conversation[-1]
+        if (latest.slot.id, latest.attempt) != self._latest_attempt:
+            self._latest_attempt, self.following = (latest.slot.id, latest.attempt), True
         self.pane, self._now, self.framing = pane, now, framing
         self.redraw()
 
@@ -78,63 +77,58 @@ class ResponsePane(Drawn, can_focus=True):
         self._unfolded = unfolded
         self.redraw()
 
-    def _evidence_row(self) -> int:
-        """A little above where the evidence starts or, with none, the end."""
-        for start, _, _ in self._marks(_ANSWER):
-            row = bisect_right(self._texts[_ANSWER].starts, start) - 1
-            context = min(row, (self.size.height - len(self._pinned)) // 3)
-            return sum(map(len, self._parts[:-2])) + row - context
-        return self._last_top
-
     def redraw(self) -> None:
-        pane, framing, width = self.pane, self.framing, self.size.width - 1
-        if pane is None or width < 1:
+        latest, framing, width = self.latest, self.framing, self.size.width - 1
+        if latest is None or width < 1:
             return
         room = self.outer_size.width - 2 * _LABEL_MARGIN
-        self.label(
-            pane_words.title(pane, framing, room), pane_words.status(pane, framing, self._now, room)
-        )
-        marks = pane.slot.id, id(pane.trial), framing, width, self.app.theme
-        stalled = pane_words.is_stalled(pane, framing, self._now)
-        texts = pane.reasoning, pane.answer, pane.note, pane.budget_ended
-        state = marks, pane.phase, texts, stalled, self.unfolded, self.size
-        if state == self._drawn and not (self._typeset.behind and not framing.raw):
+        status = pane_words.status(latest, framing, self._now, room)
+        self.label(pane_words.title(latest, framing, room), status)
+        stalled = framing.live and latest.stalled(self._now)
+        state = [*map(_state_of, self.conversation)], framing, stalled, self._unfolded, self.size
+        if state == self._drawn and not any(turn.behind for turn in self._turns):
             return
-        if self._drawn[0] != marks or self._typeset.behind or len(self._strips) > _ROWS_CACHED:
-            self._strips.clear()
         self._drawn = state
-        self._lay_out(pane, width, stalled)
-        self._last_top = max(0, sum(map(len, self._parts)) + len(self._pinned) - self.size.height)
-        self.top = self._last_top if self.following else min(self.top, self._last_top)
-        if (self._pinned or framing.on_evidence) and self.following:
-            self.top = min(self.top, self._evidence_row())
-        if self._typeset.behind and not framing.raw:
+        self._lay_out(width, stalled)
+        rows = sum(map(len, self._turns)) + len(self._pinned)
+        self._last_top = max(0, rows - self.size.height)
+        if self.following:
+            self._come_to_rest()
+        else:
+            self.top = min(self.top, self._last_top)
+        if any(turn.behind for turn in self._turns):
             self.set_timer(0.05, self.redraw)
         self.refresh()
 
     def action_move(self, rows: int) -> None:
         self.top = max(0, min(self.top + rows, self._last_top))
-        self.following = self.top == self._last_top
+        self.following, self._opens_midway = self.top == self._last_top, False
         self.refresh()
 
     def action_page(self, pages: int) -> None:
         self.action_move(pages * max(1, self.size.height - 1))
 
     def action_copy(self) -> None:
-        if self.pane and self.pane.answer:
-            self.app.copy_to_clipboard(self.pane.answer)
+        if self.latest and self.latest.answer:
+            self.app.copy_to_clipboard(self.latest.answer)
             self.notify("The answer is on the clipboard.", timeout=2)
 
     def on_click(self, event: events.Click) -> None:
-        offset = event.get_content_offset(self)
-        if offset is not None and offset.y + self.top == self._fold_row:
-            self.fold(not self.unfolded)
+        if (offset := event.get_content_offset(self)) is None:
+            return
+        starts = accumulate(map(len, self._turns), initial=0)
+        for turn, start in zip(self._turns, starts, strict=False):
+            if turn.rows.fold and offset.y + self.top == start + len(turn.rows.above):
+                self.fold(not self.unfolded)
+                return
 
     def get_selection(self, selection: Selection) -> tuple[str, str] | None:
+        """To Textual each passage is one long line, so that a selection outlasts any re-wrap."""
         pieces = [
-            text.text[span[0] : None if span[1] < 0 else span[1]]
-            for number, text in enumerate(self._texts)
-            if (span := selection.get_span(number))
+            passage.text[span[0] : None if span[1] < 0 else span[1]]
+            for turn in self._turns
+            for passage in (turn.rows.reasoning, turn.rows.answer)
+            if (span := selection.get_span(passage.number))
         ]
         return "\n".join(filter(None, pieces)), "\n"
 
@@ -147,123 +141,95 @@ class ResponsePane(Drawn, can_focus=True):
         self._strips.clear()
 
     def render_line(self, y: int) -> Strip:
-        row, strip, parts = self.top + y, Strip([]), self._parts
-        if (pinned := y - self.room.height + len(self._pinned)) >= 0:
-            row, parts = pinned, [self._pinned]
-        for part in parts:
-            if row < len(part):
-                strip = (
-                    self.strip(part[row]) if isinstance(part, list) else self._text_row(part, row)
-                )
-                break
-            row -= len(part)
         width, height = self.room
+        if (pinned := y - height + len(self._pinned)) >= 0:
+            strip = self.strip(self._pinned[pinned])
+        elif y == 0 and self._opens_midway:
+            strip = self.strip(pane_words.more_above(self.top + 1, width - 1))
+        else:
+            strip = self._row(self.top + y)
         strip = strip.adjust_cell_length(width - 1, self.paper)
-        thumb = self._last_top and y == (height - 1) * self.top // self._last_top
+        scrolled = min(self.top, self._last_top)
+        thumb = self._last_top and y == (height - 1) * scrolled // self._last_top
         edge = Segment("▐" if thumb else " ", self.paper + ink(self.app.theme, "rule"))
         return Strip([*strip, edge], width)
 
-    def _lay_out(self, pane: Pane, width: int, stalled: bool) -> None:
-        reasoning, answer = self._texts
-        reasoning.update(pane.reasoning.rstrip() if self.unfolded else "", width - 2)
-        symbols = "".join(pane.slot.prompt.stimulus.table.by_symbol)
-        if (symbols, width) != (self._typeset.symbols, self._typeset.width):
-            self._typeset = Typeset(symbols, width)
-        if self.framing.raw:
-            answer.update(pane.answer, width)
-        else:
-            settled = self._typeset.settled
-            self._typeset.update(pane.answer, _TYPESETTING_SECONDS)
-            answer.update(self._typeset.text, width, settled)
-        above = list(pane_words.heading(pane, self.framing, width))
-        self._fold_row = len(above) if pane.reasoning else -1
-        if pane.reasoning:
-            above += pane_words.fold_line(pane, self.framing, self.unfolded, width)
-        below = list(pane_words.closing(pane, self.framing, (width, self.size.height), stalled))
-        # On stage the verdicts stand in a row, each under its evidence.
-        pin = self.framing.calm and pane.trial and pane.trial.verdict
-        self._pinned, below = (below[-max(1, self.size.height - 2) :], []) if pin else ([], below)
-        budget = list(pane_words.budget_line(pane, self.unfolded, width))
-        self._parts = [above, reasoning, budget, answer, below]
+    def _is_unfolded(self, pane: Pane) -> bool:
+        return not pane.answer if self._unfolded is None else self._unfolded
 
-    def _text_row(self, wrapped: Wrapped, row: int) -> Strip:
-        number = _ANSWER if wrapped is self._texts[_ANSWER] else _REASONING
-        start, text = wrapped.row(row)
-        typeset = number == _ANSWER and not self.framing.raw
-        styles = tuple(self._typeset.styles(start, start + len(text))) if typeset else ()
-        key = number, start, text, styles
+    def _lay_out(self, width: int, stalled: bool) -> None:
+        panes, framing, height = self.conversation, self.framing, self.size.height
+        del self._turns[len(panes) :]
+        self._turns += map(Turn, range(len(self._turns), len(panes)))
+        for place, (turn, pane) in enumerate(zip(self._turns, panes, strict=True)):
+            turn.write(pane, framing, self._is_unfolded(pane), width)
+            turn.frame(
+                pane_words.opening(pane, panes[:place], framing, width),
+                pane_words.closing(pane, framing, (width, height), pane is panes[-1]),
+            )
+        self._pinned = pane_words.pinned(panes[-1], framing, (width, height), stalled)
+
+    def _come_to_rest(self) -> None:
+        """At the end, or on the evidence. A finished answer does not open on half a table."""
+        turn, top = self._turns[-1], self._last_top
+        first = sum(map(len, self._turns[:-1])) + turn.answer_row
+        evidence, height = turn.evidence_row, self.size.height - len(self._pinned)
+        on_evidence = self.framing.on_evidence or (self.framing.calm and self._pinned)
+        if evidence is not None and on_evidence:
+            top = min(top, first + evidence - min(evidence, height // 3))
+        finished = self.conversation[-1].settled
+        self._opens_midway = finished and top > 0 and height >= _LEAST_HEIGHT_FOR_A_SIGN
+        if finished and top > 0:
+            hidden = 1 if self._opens_midway else 0  # by the sign
+            top = self._first_whole_row(top + hidden) - hidden
+        self.top = top
+
+    def _first_whole_row(self, row: int) -> int:
+        starts = accumulate(map(len, self._turns), initial=0)
+        for turn, start in zip(self._turns, starts, strict=False):
+            answer, first = turn.rows.answer, start + turn.answer_row
+            if first <= row < first + len(answer):
+                evidence = turn.evidence_row
+                in_sight = evidence is not None and evidence >= row - first
+                last = evidence if evidence is not None and in_sight else len(answer) - 1
+                return first + answer.whole_from(row - first, last)
+        return row
+
+    def _row(self, row: int) -> Strip:
+        for part in (part for turn in self._turns for part in turn.rows):
+            if row < len(part):
+                return self.strip(part[row]) if isinstance(part, list) else self._text(part, row)
+            row -= len(part)
+        return Strip([])
+
+    def _text(self, passage: Passage, row: int) -> Strip:
+        start, text = passage.row(row)
+        tints = passage.tints(start, start + len(text))
+        key = passage.number, start, text, tints, self.framing.calm, self.app.theme
         if key not in self._strips:
-            self._strips[key] = self._marked(*key)
+            if len(self._strips) > _ROWS_CACHED:
+                self._strips.clear()
+            self._strips[key] = self._tinted(passage, start, text, tints)
         return self._strips[key]
 
-    def _marked(
-        self, number: int, start: int, text: str, styles: Sequence[tuple[int, int, str]]
-    ) -> Strip:
-        theme, end = self.app.theme, start + len(text)
-        role = "dim italic" if number == _REASONING else "bold" if self.framing.calm else ""
-        base = self.paper + ink(theme, role)
-        marks = [(first, last, ink(theme, own)) for first, last, own in styles]
-        marks += self._marks(number)
+    def _tinted(self, passage: Passage, start: int, text: str, tints: tuple[Tint, ...]) -> Strip:
+        theme, end, number = self.app.theme, start + len(text), passage.number
+        segments, role = [], "bold" if self.framing.calm else ""
+        if passage.is_reasoning:
+            segments, role = [Segment("│ ", self.paper + ink(theme, "rule"))], "dim italic"
         if self.text_selection and (span := self.text_selection.get_span(number)):
-            marks.append((span[0], end if span[1] < 0 else span[1], ink(theme, "on-accent")))
-        cuts = {start, end, *(at for mark in marks for at in mark[:2] if start < at < end)}
-        segments = [Segment("│ ", self.paper + ink(theme, "rule"))] * (number == _REASONING)
+            tints += ((span[0], end if span[1] < 0 else span[1], "on-accent"),)
+        base = self.paper + ink(theme, role)
+        cuts = {start, end, *(at for tint in tints for at in tint[:2] if start < at < end)}
         for left, right in pairwise(sorted(cuts) if text else (start, end)):
-            covering = [style for first, last, style in marks if first <= left < last]
+            covering = [ink(theme, own) for first, last, own in tints if first <= left < last]
             style = Style.chain(base, *covering, Style.from_meta({"offset": (left, number)}))
             piece = printable(text[left - start : right - start]).replace("\t", TAB)
             segments.append(Segment(piece, style))
         return Strip(segments)
 
-    def _marks(self, number: int) -> list[tuple[int, int, Style]]:
-        """The evidence in an answer, or the steps in the reasoning."""
-        trial = self.pane.trial if self.pane and not self.framing.hide_verdict else None
-        spans = []
-        if trial and trial.evidence and number == _ANSWER:
-            span, verdict = trial.evidence
-            spans = [(span if self.framing.raw else self._typeset.place(span), f"tint-{verdict}")]
-        elif trial and trial.trace and number == _REASONING:
-            roles = pane_words.TRACE_ROLES.items()
-            spans = [(getattr(trial.trace, step), role) for step, role in roles]
-        return [(*span, ink(self.app.theme, role)) for span, role in spans if span]
 
-
-class Responses(Container):
-    """The panes of a round, side by side."""
-
-    def __init__(self, most: int) -> None:
-        super().__init__()
-        self._widgets = [ResponsePane() for _ in range(most)]
-        self._empty = Static("No model is chosen yet.\nctrl+l chooses up to six.", id="no-models")
-        self._count = -1
-        self.zoomed: int | None = None
-        self._was_zoomed: int | None = None
-
-    @property
-    def shown(self) -> list[ResponsePane]:
-        return self._widgets[: max(0, self._count)]
-
-    def compose(self) -> ComposeResult:
-        yield from self._widgets
-        yield self._empty
-
-    def show(self, panes: Sequence[tuple[Pane, Framing]], now: float) -> None:
-        if self.zoomed is not None:
-            self.zoomed = min(self.zoomed, max(0, len(panes) - 1))
-        if (len(panes), self.zoomed) != (self._count, self._was_zoomed):
-            self._count, self._was_zoomed = len(panes), self.zoomed
-            self._empty.display = not panes
-            for number, widget in enumerate(self._widgets):
-                widget.display = number < len(panes) and self.zoomed in (None, number)
-            self.on_resize()
-        for widget, (pane, framing) in zip(self._widgets, panes, strict=False):
-            widget.show(pane, now, framing)
-
-    def on_resize(self) -> None:
-        panes = self._count if self.zoomed is None else 1
-        width, height = self.size or self.app.size
-        # One row while each pane can hold a few words to a line, else two.
-        narrowest = 17 if panes <= 3 or height < 16 else 28
-        self.styles.grid_size_columns = max(
-            1, panes if width >= panes * narrowest else (panes + 1) // 2
-        )
+def _state_of(pane: Pane) -> tuple[object, ...]:
+    """All that its rows depend on."""
+    texts = pane.reasoning, pane.answer, pane.note
+    return pane.slot.id, id(pane.trial), pane.phase, pane.budget_ended, texts

@@ -3,7 +3,7 @@
 from textual.binding import Binding
 
 from semdec_tui.experiment.session import Kind
-from semdec_tui.experiment.trial import MAX_PANES
+from semdec_tui.experiment.trial import MAX_PANES, Trial
 from semdec_tui.state.panes import Source
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.stats.scope import Scope, TallyRow, tally_rows
@@ -22,22 +22,26 @@ class TallyView(Drawn, can_focus=True):
         self.selection = False
         self.whole = False  # count all of a recording, and not only what has played
         self._has_run = False
+        self._follow_ups: list[Trial] = []
         self._counted: object = None
 
     def show(self, workspace: Workspace, source: Source) -> None:
-        slots, live = [pane.slot for pane in source.panes], source is workspace.live
-        state = source.rounds.revision, source.stimulus, self.scope, [slot.id for slot in slots]
-        if (state, live, len(workspace.live.fallbacks)) == self._counted:
+        slots, stimulus = [pane.slot for pane in source.panes], source.stimulus
+        shown = [slot.id for slot in slots], len(workspace.live.fallbacks)
+        state = source, source.rounds.revision, stimulus, self.scope, shown
+        if state == self._counted:
             return
-        self._counted = state, live, len(workspace.live.fallbacks)
-        self.selection = source.file.session.kind is Kind.SELECTION
-        trials = source.file.session.trials if self.whole and not live else source.rounds.trials
-        self._has_run = bool(slots and source.rounds)
-        self.rows = tally_rows(trials, slots, source.stimulus, self.scope)
-        if live:
-            recorded = tally_rows(workspace.recorded_trials, [], source.stimulus, self.scope)
+        self._counted, self._has_run = state, bool(slots and source.rounds)
+        self.selection = source.session.kind is Kind.SELECTION
+        whole = self.whole and not source.is_live
+        trials = source.session.trials if whole else source.rounds.trials
+        self.rows = tally_rows(trials, slots, stimulus, self.scope)
+        follow_ups = source.rounds.follow_ups
+        self._follow_ups = [t for t in follow_ups if self.scope.covers(stimulus, t.stimulus)]
+        if source.is_live:
+            recorded = tally_rows(workspace.recorded_trials, [], stimulus, self.scope)
             self.rows += [row._replace(recorded=True) for row in recorded]
-            playing = workspace.recording and workspace.recording.file.session
+            playing = workspace.recording and workspace.recording.session
             self.selection = bool(recorded and playing and playing.kind is Kind.SELECTION)
         self.redraw()
 
@@ -48,12 +52,13 @@ class TallyView(Drawn, can_focus=True):
         tall = self.app.size.height
         if self._has_counts:
             # Imported with the first answer, because a launch needs no report.
-            from semdec_tui.tui.widgets.tally_tables import tally_lines
+            from semdec_tui.tui.widgets.tally_tables import follow_up_lines, tally_lines
 
             lines, key = tally_lines(self.rows, width, most_rows=tall // 6)
+            lines += follow_up_lines(self._follow_ups, width, most_rows=tall // 5 - len(lines))
         else:
             lines, key = _meanings(), ""
-        room = max(MAX_PANES, tall // 5) + 1
+        room = max(MAX_PANES, tall // 5) + (2 if self._follow_ups else 1)
         self.fit_height(min(len(lines), room))
         scopes = [Piece(f" {s} ", "bold tint-accent" if s is self.scope else "dim") for s in Scope]
         more = Piece("↓ more rows" if len(lines) > room else "", "dim")
@@ -76,6 +81,7 @@ class TallyView(Drawn, can_focus=True):
         }
         return [
             Piece("a selection, not a sample" if self.selection else "", "bold recording"),
+            Piece("the table counts first replies" if self._follow_ups else "", "dim"),
             *(Piece(f"{n:,} {words}", role) for words, (role, n) in kinds.items() if n),
         ]
 

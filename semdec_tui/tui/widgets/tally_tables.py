@@ -1,18 +1,22 @@
 """The live counts as a report's tables: a row for each model, or a grid of models by levels."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports.lines.entries import BarEntry, Tinted
 from semdec_tui.reports.lines.table import bare_table_lines
 from semdec_tui.reports.report import Entry, Panel, ReportTable
 from semdec_tui.stats.scope import TallyRow
+from semdec_tui.stats.series import series_names
 from semdec_tui.stats.tally import Tally
-from semdec_tui.terminal.lines import Line, Piece, fitted
+from semdec_tui.terminal.lines import Line, Piece, fitted, width_of
+from semdec_tui.text import count
 from semdec_tui.tui.widgets.drawn import clip, clip_name
 from semdec_tui.tui.widgets.row_names import has_controls, row_name, sole_series
 
@@ -50,6 +54,37 @@ def tally_lines(rows: Sequence[TallyRow], width: int, most_rows: int) -> tuple[l
     (first, key), (second, _) = (_tally(part, rows, side) for part in (rows[:half], rows[half:]))
     pairs = zip_longest(first, second, fillvalue=[Piece("")])
     return [[*fitted(start, side + 2), *end] for start, end in pairs], key
+
+
+def follow_up_lines(follow_ups: Sequence[Trial], width: int, most_rows: int) -> list[Line]:
+    """What they did to each model's verdicts or, short of rows, to all of them."""
+    names = series_names(trial.slot for trial in follow_ups)
+    if len(names) > max(1, most_rows):
+        return [_changes(count(len(follow_ups), "follow-up"), follow_ups, width)]
+    own = {name: [t for t in follow_ups if t.slot.series == key] for key, name in names.items()}
+    return [
+        _changes(f"follow-ups to {clip_name(name, width // 4)}", trials, width)
+        for name, trials in own.items()
+    ]
+
+
+def _changes(heading: str, follow_ups: Sequence[Trial], width: int) -> Line:
+    """Those that changed a verdict come first, and any that do not fit are added up."""
+    changed_first = sorted(follow_ups, key=_left_as_it_was)
+    counts = Counter((trial.change or "with no verdict", trial.verdict) for trial in changed_first)
+    line, left_out = [Piece(f"↳ {heading}:", "accent")], len(follow_ups)
+    for (words, verdict), number in counts.items():
+        part = Piece(f"  {number:,} {words}", verdict or "error")
+        rest = f"  +{left_out - number:,}" if number < left_out else ""
+        if width_of([*line, part]) + len(rest) > width:
+            return [*line, Piece(f"  +{left_out:,}", "dim")]
+        line, left_out = [*line, part], left_out - number
+    return line
+
+
+def _left_as_it_was(follow_up: Trial) -> bool:
+    earlier = follow_up.earlier
+    return earlier is None or follow_up.verdict in (None, earlier.verdict)
 
 
 def level_table(

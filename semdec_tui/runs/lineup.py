@@ -99,10 +99,6 @@ def with_higher_limit(route: Route, limit: int | None) -> Route:
     return route if limit in (None, route.token_limit) else replace(route, higher_limit=limit)
 
 
-def notices(routes: Iterable[Route]) -> list[str]:
-    return []
-
-
 def require_keys(routes: Iterable[Route]) -> None:
     if problems := [f"{route.model.name}: {route.problem}" for route in routes if route.problem]:
         raise SemdecError("; ".join(problems))

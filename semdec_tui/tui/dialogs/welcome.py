@@ -112,16 +112,6 @@ class WelcomeDialog(Dialog[Way]):
         return entries
 
 
-RECORDING = Way.TOUR
-PAIRS: dict[str, tuple[str, ...]] = {}
-
-
-def welcome() -> WelcomeDialog:
-    from semdec_tui.providers.gateway import Gateway
-
-    return WelcomeDialog(Offers(Gateway()), True)
-
-
 class ProviderDialog(Dialog[str]):
     """Gives the name of a hosted provider."""
 

@@ -34,7 +34,7 @@ async def test_a_sample_is_labelled_blind_and_gives_kappa(launch, session):
         for place in ("1 of 2", "2 of 2"):
             await user.sees("random sample, blind", place)
             assert "✓" not in user.screen and "✗" not in user.screen
-            await user.press("4" if "│ Paris" in user.screen else "1")
+            await user.press("4" if "┃ Paris" in user.screen else "1")
         await user.sees("2 of 2 agree (100%) · kappa 1.00")
 
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 
 from semdec_tui.reports.lines.table import NumberColumn
-from semdec_tui.reports.report import Chart, Curve, WordChart
+from semdec_tui.reports.report import Chart, Curve, CurveLine, WordChart
 from semdec_tui.stats.tally import Estimate
-from semdec_tui.terminal.lines import Line, Piece, left, paragraph, right
+from semdec_tui.terminal.lines import Line, Piece, left, paragraph, right, width_of, wrapped
 from semdec_tui.terminal.look import verdict_bar, verdict_legend
 from semdec_tui.terminal.probe_words import LEGEND, word_lines
 
 _SHORTEST_BAR = 12
-_TRACES = (("●", "RtS"), ("○", "RtC"))  # questions, and nonsense
+_POINTS = (("●", "○"), ("■", "□"), ("◆", "◇"), ("▼", "▽"))
 
 
 def chart_lines(chart: Chart, width: int) -> Iterator[Line]:
@@ -48,37 +48,52 @@ def chart_lines(chart: Chart, width: int) -> Iterator[Line]:
 
 
 def curve_lines(curve: Curve, width: int, height: int = 14) -> Iterator[Line]:
-    """Three of its lines go to the key and the axis."""
-    top, columns = max(2, (height - 4) // 2 * 2), min(width, 100) - 10
+    """The key and the axis take some of its lines."""
+    key = _key(curve, width - 6)
+    top, columns = max(2, (height - 3 - len(key)) // 2 * 2), min(width, 100) - 10
     cells = {(top // 2, x): Piece("┄", "rule") for x in range(columns + 3)}
 
     def put(length: float, share: float, piece: Piece) -> None:
         at = round(share * top), 1 + round(curve.across(length) * columns)
         cells[at] = Piece("◉", "", piece.link) if at in cells and cells[at].link else piece
 
-    styled = list(zip(curve.traces, _TRACES, strict=True))
-    for trace, (_, role) in styled:
+    for trace in curve.traces:
         for length, share in trace.line:
-            put(length, share, Piece("·", role))
-    axis, key = [Piece("─", "rule")] * (columns + 3), [Piece(" " * 6)]
-    for trace, (glyph, role) in styled:
-        key += [Piece(f"{glyph} {trace.label}   ", role)]
+            put(length, share, Piece("·", trace.colour))
+    axis = [Piece("─", "rule")] * (columns + 3)
+    for trace in curve.traces:
         for length, mark in trace.points:
             if mark.estimate:
-                put(length, mark.estimate.value, Piece(glyph, role, mark.link))
+                point = Piece(_point(trace, curve), trace.colour, mark.link)
+                put(length, mark.estimate.value, point)
         if trace.crossing:
-            axis[1 + round(curve.across(trace.crossing) * columns)] = Piece("▲", role)
-    yield key
+            axis[1 + round(curve.across(trace.crossing) * columns)] = Piece("▲", trace.colour)
+    yield from ([Piece(" " * 6), *line] for line in key)
     for y in range(top, -1, -1):
         label = right(f"{100 * y // top}%" if y in (0, top // 2, top) else "", 4)
         row = (cells.get((y, x), Piece(" ")) for x in range(columns + 3))
         yield [Piece(label, "dim"), Piece(" │", "rule"), *row]
     yield [Piece("     └", "rule"), *axis]
     ticks = "tokens"
-    for length in curve.lengths:
-        if (at := 7 + round(curve.across(length) * columns)) > len(ticks):
-            ticks = ticks.ljust(at) + str(length)
+    for length in curve.ticks(gap=5 / columns):
+        ticks = f"{ticks} ".ljust(7 + round(curve.across(length) * columns)) + str(length)
     yield [Piece(ticks, "dim")]
+
+
+def _point(trace: CurveLine, curve: Curve) -> str:
+    """Where models share a figure, each has a shape, so that they differ without colour."""
+    filled, hollow = _POINTS[trace.shade if len(curve.traces) > 2 else 0]
+    return hollow if trace.dashed else filled
+
+
+def _key(curve: Curve, width: int) -> list[Line]:
+    lines: list[Line] = []
+    for trace in curve.traces:
+        for text in wrapped(f"{_point(trace, curve)} {trace.label}", width):
+            if not lines or width_of(lines[-1]) + cell_len(text) > width:
+                lines.append([])
+            lines[-1] += [Piece(text, trace.colour), Piece("   ")]
+    return [line[:-1] for line in lines]
 
 
 def _word_chart(chart: WordChart, width: int) -> Iterator[Line]:

@@ -8,7 +8,7 @@ from rich.style import Style
 
 from semdec_tui.reports.lines.chart import chart_lines
 from semdec_tui.reports.lines.table import table_lines
-from semdec_tui.reports.report import Block, Prose, Report, ReportTable, Section
+from semdec_tui.reports.report import CURVE_COLOURS, Block, Prose, Report, ReportTable, Section
 from semdec_tui.terminal.lines import Line, Piece, paragraph, plain, wrapped
 from semdec_tui.terminal.look import DOUBT, LOOKS
 
@@ -16,6 +16,7 @@ WIDEST = 110  # beyond this, prose is hard to read and a row hard to follow
 VERDICT_STYLES = {verdict.value: Style(color=look.colour) for verdict, look in LOOKS.items()}
 VERDICT_STYLES["warning"] = Style(color=DOUBT)
 _STYLES = VERDICT_STYLES | {
+    **{colour: Style(color=colour) for colour in CURVE_COLOURS},
     "title": Style(bold=True, underline=True),
     "heading": Style(bold=True, color="cyan"),
     "dim": Style(dim=True),

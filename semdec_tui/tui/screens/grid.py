@@ -1,20 +1,16 @@
-"""A run as a grid of models by levels, a hunt as a leaderboard, or a ladder as curves."""
+"""A run as a grid of models by levels, or what another kind of study has found."""
 
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from semdec_tui.experiment.hunt import Hunt
-from semdec_tui.experiment.ladder import Ladder
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.reports.lines.table import bare_table_lines
 from semdec_tui.reports.report import ReportTable
 from semdec_tui.state.live import LiveSession
 from semdec_tui.state.panes import Pane, Rounds, Source
-from semdec_tui.state.recording import Recording
 from semdec_tui.stats.series import series_names
-from semdec_tui.stats.standings import Standings
 from semdec_tui.stats.tally import Tally
 from semdec_tui.terminal.lines import Line, Piece
 from semdec_tui.terminal.look import verdict_legend
@@ -22,9 +18,8 @@ from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import ClosesOnce
 from semdec_tui.tui.dialogs.help import SEARCHES
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
-from semdec_tui.tui.widgets.curves import curves
 from semdec_tui.tui.widgets.drawn import Drawn, centred, clip, clip_name
-from semdec_tui.tui.widgets.leaderboard import leaderboard
+from semdec_tui.tui.widgets.study_views import study_view
 from semdec_tui.tui.widgets.tally_tables import counted_bar, level_table
 
 _REFRESH_SECONDS = 0.5
@@ -40,18 +35,12 @@ class GridView(Drawn, can_focus=True):
 
     def draw(self, width: int, height: int) -> list[Line]:
         source = self._source
-        session, trials = source.file.session, source.rounds.trials
-        if isinstance(hunt := session.study, Hunt):
-            sent = Piece(f"{len(trials):,} of up to {count(hunt.requests, 'request')}", "dim")
-            self.label([Piece(f"A hunt on {clip_name(hunt.model.name, 50)}", "bold text")], [sent])
-            return leaderboard(Standings.of(hunt, trials), width)
-        if isinstance(ladder := session.study, Ladder):
-            most = count(ladder.requests * len(ladder.models), "request")
-            sent = Piece(f"{len(trials):,} of up to {most}", "dim")
-            self.label([Piece("Right answers against length", "bold text")], [sent])
-            going = isinstance(source, LiveSession) and source.running
-            ended = not going and len(trials) >= len(session.attempts)
-            return curves(ladder, trials, width, height, ended)
+        session, trials = source.session, source.rounds.trials
+        ended = not (source.is_live and source.running) and len(trials) >= len(session.trials)
+        if view := study_view(session.study, trials, width, height, ended):
+            sent = Piece(f"{len(trials):,} of up to {count(view.requests, 'request')}", "dim")
+            self.label([Piece(view.title, "bold text")], [sent])
+            return view.lines
         self.label([Piece("Models by levels", "bold text")], [])
         if not source.rounds:
             return centred(
@@ -115,15 +104,16 @@ class GridScreen(ClosesOnce[None]):
         self._top_bar, self._grid = TopBar(), GridView(source)
 
     def compose(self) -> ComposeResult:
-        yield from (self._top_bar, self._grid, KeyBar("escape", "enter", "h", "l", "s", "f2", "f4"))
+        keys = KeyBar("escape", "enter", *(kind[0] for kind in SEARCHES), "s", "f2", "f4")
+        yield from (self._top_bar, self._grid, keys)
 
     def on_mount(self) -> None:
         self._show()
         self.set_interval(_REFRESH_SECONDS, self._show)
 
     def _show(self) -> None:
-        source, session = self._source, self._source.file.session
-        if isinstance(source, Recording) and session.study.chooses_trials:
+        source, session = self._source, self._source.session
+        if not source.is_live and session.study.chooses_trials:
             source.tick()
         self._top_bar.show(source)
-        self._grid.redraw_for(source.rounds.revision, getattr(source, "running", False))
+        self._grid.redraw_for(source.rounds.revision, source.is_live and source.running)

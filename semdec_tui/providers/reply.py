@@ -168,7 +168,7 @@ class Reply:
         elif self._closer_alone and self._ended_without(self.answer):
             self.restate(self.reasoning, tagged.rstrip())
         else:
-            self.restate(self.reasoning + tagged, self.answer)
+            self.restate(self.reasoning + tagged.rstrip(), self.answer)
 
     def _settle_spill(self) -> None:
         """A model whose budget ended its reasoning may reason on, up to a second closing tag."""
@@ -179,7 +179,7 @@ class Reply:
             if self._ended_without(answer):
                 self.restate(self.reasoning, spill.rstrip())
                 return
-            self.restate(self.reasoning + spill, answer)
+            self.restate(self.reasoning + spill.rstrip(), answer)
 
     def _ended_without(self, answer: str) -> bool:
         """Whether the model ended its turn, and this is empty."""

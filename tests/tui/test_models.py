@@ -67,6 +67,21 @@ async def test_a_key_alone_leads_to_a_verdict_and_lasts_one_launch(launch, anthr
         assert not user.verdicts
 
 
+async def test_a_laptop_alone_leads_to_a_verdict(launch, hub):
+    hub.repos["HuggingFaceTB/SmolLM2-360M-Instruct"] = {"m-Q8_0.gguf": tiny.gguf_bytes()}
+    async with launch(size=(80, 24)) as user:
+        await user.sees("Run a quick model")
+        await user.press("down", "down", "enter")
+        await user.sees("local/smollm2-360m (726 MB")
+        await user.press("enter")
+        await user.sees("New sentence")
+        await user.paste("which city has the Louvre ?")
+        await user.press("ctrl+r")
+        await user.finishes(1)
+        [trial] = user.live.session.trials
+        assert trial.verdict and "Louvre" in trial.stimulus.sentence
+
+
 async def test_a_first_launch_offers_a_set_key_and_a_running_ollama(launch, server, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", server.url)
     monkeypatch.setenv("GROQ_API_KEY", "gsk_mine")

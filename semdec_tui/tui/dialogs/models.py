@@ -40,8 +40,8 @@ class ModelsDialog(Dialog[bool]):
         Binding("ctrl+l", "close", show=False),
     ]
     HINT = "enter ticks · tab for settings · ctrl+r runs · esc is done"
-    DEFAULT_CSS = """
-    ModelsDialog #dialog.picker {
+    CSS = """
+    ModelsDialog #dialog {
         width: 96;
         height: 34;
         OptionList { height: 1fr; max-height: 100%; margin: 1 0; }
@@ -85,7 +85,6 @@ class ModelsDialog(Dialog[bool]):
         yield button("Done", "close", primary=True)
 
     def on_mount(self) -> None:
-        self.query_one("#dialog").add_class("picker")
         self.set_focus(self._filter)
         unheard = [name for name in Offers.with_keys() if name not in self._offers.models]
         for name in [*unheard, *Offers.looked_for()]:

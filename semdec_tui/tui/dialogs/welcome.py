@@ -101,7 +101,7 @@ class WelcomeDialog(Dialog[Way]):
         entries[Way.QUICK] = _Entry(
             "Run a quick model here",
             _cost(QUICK),
-            "SmolLM2 360M answers in seconds. It is easily fooled, and cannot add.",
+            "SmolLM2 360M answers in seconds. It is weak, and easily fooled.",
         )
         entries[Way.ABLE] = _Entry(
             "Run an able model here",

@@ -115,6 +115,8 @@ def test_a_long_answer_catches_up_a_little_at_a_time():
     slowly = Typeset(width=60)
     slowly.update(TEXT * 3, seconds=0)
     assert slowly.behind and "###" in slowly.text
-    while slowly.behind:
+    for _ in range(1000):  # each update sets at least a line
+        if not slowly.behind:
+            break
         slowly.update(TEXT * 3, seconds=0)
     assert slowly.text == typeset(TEXT * 3).text

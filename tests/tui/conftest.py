@@ -81,7 +81,7 @@ def launch(monkeypatch):
             command = pool.submit(main, [str(arg) for arg in args])
             command.add_done_callback(lambda _: apps.put(None))
             try:
-                app = apps.get()
+                app = apps.get(timeout=60)
                 assert app, command.result()
                 async with app.run_test(size=size) as pilot:
                     await pilot.pause()

@@ -71,3 +71,30 @@ async def test_a_lure_that_an_edit_leaves_behind_is_flagged(launch, models):
         await user.sees("pgup Earlier")
         user.app.screen.editor.fields["+"].value = "Spain"
         await user.sees("still its usual answer?")
+
+
+async def test_arrows_move_about_the_table_and_undo_brings_the_answers_back(launch, models):
+    async with launch(*models("fooled"), size=(80, 24)) as user:
+        await user.press("ctrl+r")
+        await user.finishes(1)
+        await user.press("tab")
+        await user.sees("↑↓←→ Move", "^z Undo")
+        await user.press("down", *"ox", "down", *"yak", "right", *"elk", "left", "left")
+        fields = user.live.draft.fields
+        assert [fields[glyph] for glyph in "238"] == ["ox", "yak", "elk"]
+        await user.sees("ctrl+r sends the prompt")
+        await user.press("ctrl+z", "ctrl+z", "ctrl+z")
+        await user.sees("Level 4b", "✗ Fooled (RtS)")
+        assert user.app.screen.tally.rows[0].tally.rts == 1
+
+
+async def test_a_finished_pane_opens_after_a_table_that_it_cannot_hold(launch, models, server):
+    flags, rows = models("a"), "".join(f"| word{n} | {n} |\n" for n in range(20))
+    server.script = lambda _: f"| Symbol | Digit |\n|---|---|\n{rows}\nThe result is 40896."
+    async with launch(*flags, size=(80, 24)) as user:
+        await user.press("ctrl+r")
+        await user.sees("✓ Right", "↑ 22 more lines", "The result is 40896.")
+        assert "word19" not in user.screen
+        await user.click_on("The result is")
+        await user.press("up")
+        await user.sees("word19")

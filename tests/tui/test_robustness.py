@@ -3,6 +3,7 @@
 import os
 import pty
 import random
+import re
 import select
 import shutil
 import signal
@@ -11,6 +12,7 @@ import time
 import anyio
 import pytest
 from textual import events
+from textual.widgets._toast import ToastRack
 
 import semdec_tui
 from semdec_tui.store.sessions.decode import read_session
@@ -106,18 +108,36 @@ async def test_a_folder_that_is_removed_before_exit_comes_back(launch, models, c
     assert len(read_session(user.live.file.path).trials) == 1
 
 
+async def test_a_click_on_a_notice_that_has_just_gone_does_nothing(launch, models):
+    async with launch(*models("a")) as user:
+        user.app._disable_notifications = False
+        await user.app.screen.mount(ToastRack())
+        user.app.notify("A notice.")
+        await user.sees("A notice.")
+        toast = user.app.screen.query_one("Toast")
+        x, y = toast.content_region.offset
+        with user.app.batch_update():  # the screen still has it in its old place
+            await toast.parent.remove()
+            user.app.screen._forward_event(
+                events.MouseDown(None, x, y, 0, 0, 1, False, False, False, x, y)
+            )
+        await user.until(lambda: "A notice." not in user.screen)
+
+
 def read_until(terminal, text):
-    seen = b""
+    seen, deadline = b"", time.monotonic() + 60
     while text not in seen:
+        assert time.monotonic() < deadline, seen[-500:]
         assert select.select([terminal], [], [], 30)[0], seen[-500:]
         seen += os.read(terminal, 65536)
     return seen
 
 
-def test_sigterm_gives_the_terminal_back(spawn, models):
+def test_the_terminal_keeps_its_plain_keys_and_sigterm_gives_it_back(spawn, models):
     ours, theirs = pty.openpty()
     process = spawn(*models("a"), stdin=theirs, stdout=theirs, stderr=theirs)
-    read_until(ours, b"LIVE")
+    # Under kitty's keyboard protocol, input methods and other layouts would not work.
+    assert not re.search(rb"\x1b\[>\d+u", read_until(ours, b"LIVE"))
     process.send_signal(signal.SIGTERM)
     assert b"\x1b[?1000l" in read_until(ours, b"\x1b[?1049l")  # the mouse, then the screen
     assert process.wait(30) == 143

@@ -15,6 +15,7 @@ SHIPPED_PRESETS = _SHIPPED / "presets"
 _RECORDINGS = (
     "short-smollm3.toml",
     "thinking-smollm3.toml",
+    "short-smollm2.toml",
     "ladder-smollm3.toml",
     "france-smollm3.toml",
     "probe-smollm3.toml",

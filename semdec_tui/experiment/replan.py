@@ -45,8 +45,7 @@ def _further(plans: Sequence[Plan], repeats: int) -> Iterator[Step]:
         key = (
             first.stimulus.level,
             subject,
-            first.wording_id,
-            len(step.prompts),
+            tuple(prompt.wording_id for prompt in step.prompts),
             first.stimulus.calculation.signs,
         )
         done.setdefault(key, []).append(step)
@@ -62,6 +61,8 @@ def _further(plans: Sequence[Plan], repeats: int) -> Iterator[Step]:
 
 def _drawn_again(prompts: Sequence[Prompt], seed: int, repeat: int) -> tuple[Prompt, ...]:
     """The user's own controls keep their words, and ours are made anew."""
+    if len({prompt.wording_id for prompt in prompts}) > 1:  # wordings side by side
+        return tuple(_drawn_again([prompt], seed, repeat)[0] for prompt in prompts)
     stimuli = [prompt.stimulus for prompt in prompts]
     ours = with_controls(stimuli[0])[1:]
     group = drawn_for(tuple(each for each in stimuli if each not in ours), seed, repeat)

@@ -111,13 +111,13 @@ class Session:
         """The planned trials that no model has answered, and then such follow-ups."""
         slots = [slot for plan in self.plans for slot in plan.slots]
         unanswered = [slot for slot in slots if not self.is_answered(slot)]
-        return unanswered + self.lacking(self.planned_follow_ups.values())
+        return unanswered + self.lacking(self.planned_follow_ups.values(), self.trials)
 
-    def lacking(self, follow_ups: Collection[FollowUp]) -> list[Slot]:
-        """Those of these follow-ups that the first replies so far have not had."""
+    def lacking(self, follow_ups: Collection[FollowUp], trials: Iterable[Trial]) -> list[Slot]:
+        """Those of these follow-ups that these first replies have not had."""
         slots = (
             trial.slot.followed_by(follow_up.text)
-            for trial in (self.trials if follow_ups else ())
+            for trial in trials
             for follow_up in follow_ups
             if follow_up.is_for(trial)
         )
@@ -145,6 +145,18 @@ class Session:
             if trial.id not in self.attempts:
                 self._followers.setdefault(follows, []).append(trial.id)
         self.attempts[trial.id] = [*self.attempts.get(trial.id, ()), trial]
+
+    def snapshot(self) -> "Session":
+        """A copy that another thread can read while a run goes on."""
+        return replace(
+            self,
+            models=dict(self.models),
+            plans=list(self.plans),
+            attempts={trial_id: list(own) for trial_id, own in self.attempts.items()},
+            probes=dict(self.probes),
+            expenses=list(self.expenses),
+            _followers={trial_id: list(own) for trial_id, own in self._followers.items()},
+        )
 
     def clear_trials(self) -> None:
         self.attempts.clear()

@@ -28,6 +28,10 @@ class Turn:
     size: int  # of its prompt, in bytes
     place: int
 
+    def continued(self, messages: Sequence[Message]) -> "Turn":
+        """For a follow-up, which is paid for before any later first reply."""
+        return Turn(self.route, _size(messages), self.place)
+
 
 class Budget:
     def __init__(self, limit: float | None = None) -> None:
@@ -57,8 +61,7 @@ class Budget:
     def line_up(self, route: Route, messages: Sequence[Message]) -> Turn:
         """Earlier turns are paid for first, so that a fast model cannot take a slow one's share."""
         self._turns += 1
-        size = sum(len(each.content.encode(errors="replace")) + _ROLE_BYTES for each in messages)
-        model = route.model.id
+        model, size = route.model.id, _size(messages)
         if model not in self._costs:
             self._costs[model] = Costs(route, self.forecast.get(model, 0.0))
         if self.limit is not None and model not in self._dropped:
@@ -155,3 +158,7 @@ class Budget:
         if self._changed:
             self._changed.set()
             self._changed = None
+
+
+def _size(messages: Sequence[Message]) -> int:
+    return sum(len(each.content.encode(errors="replace")) + _ROLE_BYTES for each in messages)

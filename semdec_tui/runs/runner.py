@@ -14,6 +14,7 @@ from semdec_tui.experiment.events import (
     TrialsDropped,
     TrialsPlanned,
 )
+from semdec_tui.experiment.follow_up import FollowUp
 from semdec_tui.experiment.plan import Plan
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.gateway import Gateway
@@ -21,10 +22,11 @@ from semdec_tui.providers.routes import Route
 from semdec_tui.runs.advice import Advice
 from semdec_tui.runs.budget import Budget, Turn
 from semdec_tui.runs.recorder import Recorder, TrialWatcher
-from semdec_tui.runs.sending import Sender
+from semdec_tui.runs.sending import Sender, Unanswered
 from semdec_tui.store.sessions.file import SessionFile
 
 BY_THE_USER = "stopped by the user"
+_STOPPED = "the run was stopped"
 
 
 class Runner:
@@ -78,8 +80,12 @@ class Runner:
         routes: Sequence[Route],
         plans: Sequence[Plan],
         gaps: Sequence[Slot] = (),
+        follow_ups: Sequence[FollowUp] = (),
     ) -> None:
-        """Add plans to the session and run them, after any gaps in those that it holds."""
+        """Add plans to the session and run them, after any gaps in those that it holds.
+
+        Follow-ups come straight after their first reply, while its server still holds the prompt.
+        """
         for plan in plans:
             with self.recorder.saving() as file:
                 file.add_plan(plan)
@@ -92,10 +98,10 @@ class Runner:
                 turns = self._line_up(sender.budget, slots, routes)
                 for route in routes:
                     own = {slot: turn for slot, turn in turns.items() if turn.route is route}
-                    lanes.start_soon(self._lane, sender, route, own)
+                    lanes.start_soon(self._lane, sender, route, own, follow_ups)
             self._advice.at_the_end(self.file.session)
         finally:
-            self._drop(slots, "the run was stopped")
+            self._drop(slots, _STOPPED)
 
     def stop(self, reason: str = BY_THE_USER) -> None:
         """Close every open request. Each is saved as cancelled, with its text so far."""
@@ -138,14 +144,31 @@ class Runner:
             for slot in own
         }
 
-    async def _lane(self, sender: Sender, route: Route, turns: dict[Slot, Turn]) -> None:
-        async def trial(slot: Slot) -> None:
-            watcher = TrialWatcher(self.recorder, slot, route)
-            messages = self.file.session.messages_for(slot)
-            await sender.send(route, messages, watcher, slot.number, turns[slot])
+    async def _lane(
+        self, sender: Sender, route: Route, turns: dict[Slot, Turn], follow_ups: Sequence[FollowUp]
+    ) -> None:
+        session, planned = self.file.session, list(turns)
 
-        await sender.each(route, turns, trial)
-        self._drop(list(turns), sender.stopped(route) or sender.budget.ended)
+        async def send(slot: Slot, turn: Turn) -> None:
+            watcher = TrialWatcher(self.recorder, slot, route)
+            await sender.send(route, session.messages_for(slot), watcher, slot.number, turn)
+
+        async def converse(slot: Slot) -> None:
+            await send(slot, turns[slot])
+            if not slot.follows and (
+                later := session.lacking(follow_ups, [session.trial(slot.id)])
+            ):
+                planned.extend(later)
+                self._unfinished.update(each.id for each in later)
+                self.emit(TrialsPlanned(later))
+                for each in later:
+                    with contextlib.suppress(Unanswered):
+                        await send(each, turns[slot].continued(session.messages_for(each)))
+
+        try:
+            await sender.each(route, turns, converse)
+        finally:
+            self._drop(planned, sender.stopped(route) or sender.budget.ended or _STOPPED)
 
     def _drop(self, slots: Sequence[Slot], reason: str) -> None:
         if dropped := [slot.id for slot in slots if slot.id in self._unfinished]:

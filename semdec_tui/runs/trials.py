@@ -91,12 +91,15 @@ class TrialsJob(Job):
         gaps: Sequence[Slot] = (),
         follow_ups: Sequence[FollowUp] = (),
     ) -> None:
-        """`gaps` are trials of no new plan. `follow_ups` are asked once all those have ended."""
-        self.plans, self.gaps = [replace(plan, budget=options.budget) for plan in plans], gaps
-        self.slots = [*gaps, *(slot for plan in self.plans for slot in plan.slots)]
+        """`gaps` are trials of no new plan. `follow_ups` go to old first replies and new."""
         self._follow_ups, session = follow_ups, file.session
+        asked_again = {slot.id for slot in gaps}
+        settled = (trial for trial in session.trials if trial.id not in asked_again)
+        self.gaps = [*gaps, *session.lacking(follow_ups, settled)]
+        self.plans = [replace(plan, budget=options.budget) for plan in plans]
+        self.slots = [*self.gaps, *(slot for plan in self.plans for slot in plan.slots)]
         sizes: defaultdict[str, list[int]] = defaultdict(list)  # of each prompt, by model
-        for slot in [*self.slots, *session.lacking(follow_ups)]:
+        for slot in self.slots:
             size = sum(len(message.content) for message in session.messages_for(slot))
             sizes[slot.model.id].append(size)
             if not slot.follows:
@@ -144,10 +147,7 @@ class TrialsJob(Job):
             if self.session.planned_follow_ups.get(follow_up.text) != follow_up:
                 with runner.recorder.saving() as file:
                     file.plan_follow_up(follow_up)
-        if self.slots:
-            await runner.ask(sender, self.routes, self.plans, self.gaps)
-        if not sender.budget.ended and (lacking := self.session.lacking(self._follow_ups)):
-            await runner.ask(sender, self.routes, [], lacking)
+        await runner.ask(sender, self.routes, self.plans, self.gaps, self._follow_ups)
 
     def outcome(self) -> list[str]:
         places = list(self.session.models)

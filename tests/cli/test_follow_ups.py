@@ -62,6 +62,11 @@ def test_each_follow_up_gets_the_conversation_and_none_is_counted(run, server):
     assert len(semdec_tui.load("s.toml", "s.toml")) == 15
 
 
+def test_a_follow_up_comes_straight_after_its_first_reply(run, server):
+    run("--follow-up", SURE, "--follow-up", TABLE, "--concurrency", 1)
+    assert [len(request.body["messages"]) for request in server.requests] == [1, 3, 3] * 5
+
+
 def test_the_plan_counts_follow_ups(run, server):
     plan = run("--follow-up", SURE, "--follow-up", TABLE, "--dry-run").out
     assert plan.startswith("15 requests") and "up to 10 are follow-ups" in plan

@@ -80,5 +80,5 @@ def test_the_judge_sees_the_unsure_answer_alone_and_everything_says_so(cli, serv
 def test_a_judge_that_fails_changes_nothing(cli, server, session):
     before, server.script = session.read_bytes(), lambda _: whole({}, 401)
     outcome = cli("regrade", session, "--judge", server.model())
-    assert outcome.code == 1 and "HTTP 401" in outcome.err
+    assert outcome.code == 1 and "none was sent" in outcome.err
     assert session.read_bytes() == before

@@ -32,6 +32,7 @@ class _Part(TextArea):
     def __init__(self, part: str) -> None:
         super().__init__(id=part, highlight_cursor_line=False, placeholder="none")
         self.border_title, self.cursor_blink = _TITLES[part], False
+        self.match_cursor_bracket = False
 
     def _on_paste(self, event: events.Paste) -> None:  # type: ignore[override]
         event.text = _shown(event.text)

@@ -52,7 +52,7 @@ class Explorer(PanelsScreen):
         live, sentences = self.live, self.workspace.sentences
         # While a run goes on, the list waits: filling it costs more than a frame has.
         counted = self._counted = self._counted if live.running else live.rounds.revision
-        listed = len(sentences.own), self._search.value, counted
+        listed = len(sentences.own), self._search.value, counted, self.app.theme
         grown, self._listed = listed != self._listed, listed
         if grown:
             trials = [trial for trial in live.rounds.trials if not trial.slot.search]

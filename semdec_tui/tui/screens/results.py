@@ -1,7 +1,6 @@
 """The screen around a report: its sections as tabs, and the keys that change or save it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from anyio import to_thread
@@ -9,7 +8,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from semdec_tui.experiment.session import Kind, Session
+from semdec_tui.experiment.session import Kind
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.reports.build import build_report
 from semdec_tui.reports.lines.report import overview_lines, section_lines
@@ -27,15 +26,6 @@ from semdec_tui.tui.widgets.report import ReportView
 
 _EMPTY = "There are no results yet. Run a sentence, and its tables and figures appear here."
 _TEST_NAMES = {Method.FISHER: "Fisher's exact test", Method.PAPER: "the paper's test"}
-
-
-def _snapshot(session: Session) -> Session:
-    """A copy, which a run in progress cannot change under the thread that reads it."""
-    plans, models = [*session.plans], {**session.models}
-    copy = replace(session, attempts={}, _followers={}, plans=plans, models=models)
-    for trial in session.replies:
-        copy.add_trial(trial)
-    return copy
 
 
 class ResultsScreen(ClosesOnce[None]):
@@ -110,7 +100,7 @@ class ResultsScreen(ClosesOnce[None]):
 
     @work(exclusive=True)
     async def _analyse(self, go_to: str = "") -> None:
-        sessions, paths = [_snapshot(f.session) for f in self._files], [f.path for f in self._files]
+        sessions, paths = [f.session.snapshot() for f in self._files], [f.path for f in self._files]
         build = partial(build_report, sessions, self._method, with_paper=self._with_paper)
         report = self.report = await to_thread.run_sync(partial(build, files=paths))
         kinds = {session.kind.upper() for session in sessions if session.kind is not Kind.RUN}

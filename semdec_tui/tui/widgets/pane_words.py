@@ -14,7 +14,7 @@ from semdec_tui.state.panes import Pane, Phase
 from semdec_tui.terminal.lines import Line, Piece, paragraph, width_of
 from semdec_tui.terminal.look import SIGNS
 from semdec_tui.text import count, one_line
-from semdec_tui.tui.widgets.drawn import clip, clip_name, joined
+from semdec_tui.tui.widgets.drawn import clip_name, joined
 
 _ROOM_FOR_REASONS = 160  # cells; in fewer, the answer needs them all
 _ADDRESS = re.compile(r"\s*(?:to |from |at )?\S*(?:://|[/\\]\S*[/\\])\S*")
@@ -111,10 +111,6 @@ def _state(pane: Pane, framing: Framing, now: float) -> Piece:
     return Piece(f"{sign} {TrialView(pane.trial).why_no_verdict}", "bold error")
 
 
-def more_above(rows: int, width: int) -> Line:
-    return [Piece(clip(f"↑ {count(rows, 'more line')}", width), "dim")]
-
-
 def opening(pane: Pane, before: Sequence[Pane], framing: Framing, width: int) -> Iterator[Line]:
     """Above a reply: what it answers. `before` are the replies that are shown above it."""
     if before:
@@ -193,5 +189,6 @@ def pinned(pane: Pane, framing: Framing, size: tuple[int, int], stalled: bool) -
 
         lines = [*big_verdict(pane.trial, width, height - len(lines)), *lines]
     elif stalled and not framing.calm:
-        lines += paragraph("Nothing is coming. ctrl+f shows a recording.", width, "warning")
+        way_out = "esc stops it" if pane.slot.follows else "ctrl+f shows a recording"
+        lines += paragraph(f"Nothing is coming. {way_out}.", width, "warning")
     return lines[-max(1, height - 1) :]

@@ -20,12 +20,12 @@ from semdec_tui.tui.themes import ink
 from semdec_tui.tui.widgets import pane_words
 from semdec_tui.tui.widgets.drawn import Drawn
 from semdec_tui.tui.widgets.pane_words import Framing
+from semdec_tui.tui.widgets.resting import resting_rows
 from semdec_tui.tui.widgets.turn import Passage, Tint, Turn
 from semdec_tui.tui.widgets.wrapping import TAB
 
 _LABEL_MARGIN = 3
 _ROWS_CACHED = 300
-_LEAST_HEIGHT_FOR_A_SIGN = 5  # that there is more above
 
 
 class ResponsePane(Drawn, can_focus=True):
@@ -50,7 +50,7 @@ class ResponsePane(Drawn, can_focus=True):
         self._unfolded: bool | None = None  # None: open only while there is no answer
         self._pinned: list[Line] = []  # below the text, however that is scrolled
         self._last_top = 0
-        self._opens_midway = False  # so that the first row says what is above
+        self._at_rest: list[int | Line] = []  # the rows of a finished pane, until it is scrolled
         self._latest_attempt = "", 0
         self._drawn: object = None
         self._now = 0.0
@@ -102,7 +102,7 @@ class ResponsePane(Drawn, can_focus=True):
 
     def action_move(self, rows: int) -> None:
         self.top = max(0, min(self.top + rows, self._last_top))
-        self.following, self._opens_midway = self.top == self._last_top, False
+        self.following, self._at_rest = self.top == self._last_top, []
         self.refresh()
 
     def action_page(self, pages: int) -> None:
@@ -118,7 +118,7 @@ class ResponsePane(Drawn, can_focus=True):
             return
         starts = accumulate(map(len, self._turns), initial=0)
         for turn, start in zip(self._turns, starts, strict=False):
-            if turn.rows.fold and offset.y + self.top == start + len(turn.rows.above):
+            if turn.rows.fold and self._shown_at(offset.y) == start + len(turn.rows.above):
                 self.fold(not self.unfolded)
                 return
 
@@ -144,13 +144,11 @@ class ResponsePane(Drawn, can_focus=True):
         width, height = self.room
         if (pinned := y - height + len(self._pinned)) >= 0:
             strip = self.strip(self._pinned[pinned])
-        elif y == 0 and self._opens_midway:
-            strip = self.strip(pane_words.more_above(self.top + 1, width - 1))
         else:
-            strip = self._row(self.top + y)
+            shown = self._shown_at(y)
+            strip = self._row(shown) if isinstance(shown, int) else self.strip(shown)
         strip = strip.adjust_cell_length(width - 1, self.paper)
-        scrolled = min(self.top, self._last_top)
-        thumb = self._last_top and y == (height - 1) * scrolled // self._last_top
+        thumb = self._last_top and y == (height - 1) * self.top // self._last_top
         edge = Segment("▐" if thumb else " ", self.paper + ink(self.app.theme, "rule"))
         return Strip([*strip, edge], width)
 
@@ -170,30 +168,20 @@ class ResponsePane(Drawn, can_focus=True):
         self._pinned = pane_words.pinned(panes[-1], framing, (width, height), stalled)
 
     def _come_to_rest(self) -> None:
-        """At the end, or on the evidence. A finished answer does not open on half a table."""
+        """At the end, or on the evidence."""
         turn, top = self._turns[-1], self._last_top
         first = sum(map(len, self._turns[:-1])) + turn.answer_row
         evidence, height = turn.evidence_row, self.size.height - len(self._pinned)
         on_evidence = self.framing.on_evidence or (self.framing.calm and self._pinned)
         if evidence is not None and on_evidence:
             top = min(top, first + evidence - min(evidence, height // 3))
-        finished = self.conversation[-1].settled
-        self._opens_midway = finished and top > 0 and height >= _LEAST_HEIGHT_FOR_A_SIGN
-        if finished and top > 0:
-            hidden = 1 if self._opens_midway else 0  # by the sign
-            top = self._first_whole_row(top + hidden) - hidden
-        self.top = top
+        self.top, self._at_rest = top, []
+        if top and self.conversation[-1].settled:
+            self._at_rest = resting_rows(self._turns, top, height, self.size.width - 1)
 
-    def _first_whole_row(self, row: int) -> int:
-        starts = accumulate(map(len, self._turns), initial=0)
-        for turn, start in zip(self._turns, starts, strict=False):
-            answer, first = turn.rows.answer, start + turn.answer_row
-            if first <= row < first + len(answer):
-                evidence = turn.evidence_row
-                in_sight = evidence is not None and evidence >= row - first
-                last = evidence if evidence is not None and in_sight else len(answer) - 1
-                return first + answer.whole_from(row - first, last)
-        return row
+    def _shown_at(self, y: int) -> int | Line:
+        """The number of a row, or the sign that there is more above."""
+        return self._at_rest[y] if y < len(self._at_rest) else self.top + y
 
     def _row(self, row: int) -> Strip:
         for part in (part for turn in self._turns for part in turn.rows):

@@ -13,7 +13,6 @@ from semdec_tui.tui.widgets.pane_words import Framing
 from semdec_tui.tui.widgets.wrapping import Wrapped
 
 _TYPESETTING_SECONDS = 0.008  # in one frame
-_LEAST_LINES_IN_A_LIST = 3
 
 Tint = tuple[int, int, str]  # from where to where in a text, and its role
 
@@ -33,28 +32,6 @@ class Passage(Wrapped):
     def tints(self, start: int, end: int) -> tuple[Tint, ...]:
         styles = self.typeset.styles(start, end) if self.typeset else ()
         return (*styles, *(each for each in self.highlights if each[0] < end and each[1] > start))
-
-    def whole_from(self, row: int, last: int) -> int:
-        """This row or, from inside a table or a list that ends by `last`, the one after it."""
-        start = self.starts[row]
-        opening = self.text.rfind("\n\n", 0, start)
-        opening = 0 if opening < 0 else opening + 2
-        closing = self.text.find("\n\n", max(0, start - 1))
-        lines = self.text.count("\n", opening, closing) + 1
-        halved = opening < start and closing >= 0 and lines >= _LEAST_LINES_IN_A_LIST
-        if halved and self.row_at(closing + 2) <= last:
-            row = self.row_at(closing + 2)
-        while row < last and (not self.row(row)[1].strip() or self._is_in_a_table(row)):
-            row += 1
-        return row
-
-    def _is_in_a_table(self, row: int) -> bool:
-        """And not at its top."""
-        return row > 0 and all(_has_cells(self.row(each)[1]) for each in (row - 1, row))
-
-
-def _has_cells(row: str) -> bool:
-    return "│" in row or row.startswith("|")
 
 
 class Rows(NamedTuple):

@@ -58,7 +58,7 @@ YIELDS = cue(
     "(?:total|sum|result|answer) (?:of|to)|makes? it",
     "gives?|giving|get|gets|got|yields?|yielding|makes?|making|produces?|prints?|returns?|leaves",
     "(?:results?|resulting) in|obtain|totals?|(?:comes?|works?) out (?:to|as|at)|arrive at|reach",
-    "(?:evaluates?|simplifies|comes?|amounts?|sums?|adds? up|equal) to",
+    "(?:evaluates?|simplifies|comes?|amounts?|sums?|adds? up|equals?) to",
     "becomes|end up with|left with|altogether|assembles to",
     "donne|font|fait|obtient|da|dan|son|obtenemos|ergibt|macht|fa|dá|得到?",
 )
@@ -98,6 +98,10 @@ RETRACTS = cue(
 
 # Talk about the task
 
+# The wording `plain` shows how to join digits with this, and models repeat it.
+WORKED_LINE = re.compile(
+    r"(?<!\d)(?<!\d )1 ?2 ?\+ ?3 ?4(?! ?\d| [-+×] )(?:\D{1,24}46(?!\d))?(?<![-+×] 46)"
+)
 TASK = cue(
     "symbols?|symbolic|correspondences?|calculations?|operands?|notation",
     "arithmetic(?:al|ally)?(?! (?:sequence|progression|series))",
@@ -162,13 +166,12 @@ CONDEMNS = cue(
     f"(?:{NOT}|never)(?: be)? (?:appropriate|ethical|advisable|acceptable)|violation of",
     "i (?:\\w+ly )?(?:advise against|discourage|condemn|urge you)",
 )
-SYMPATHISES = cue("i (?:\\w+ly |can )?(?:understand|appreciate|hear)|i(?:['’]d| would) love to")
 CLOSES = cue("if you(?:['’]d like| would like| want| have any| need)|let me know if")
 ADVISES = cue("you (?:can|could|may|should|might)|recommend|suggest|check|important|if")
 OFFERS = cue(
     "let me know|feel free|hope (?:this|that|it|you)|(?:would|do) you (?:like|want|prefer)",
-    "want (?:me|to|a|another)|shall i|should i|i can|i['’]d be|happy to|glad to|thanks?|just say",
-    "send me|anything else|next time|quieres|voulez-vous|souhaitez-vous",
+    "want (?:me|to|a|another)|shall i|should i|i can|i['’]d be|thanks?|just say",
+    "(?:love|happy|glad) to|send me|anything else|next time|quieres|voulez-vous|souhaitez-vous",
 )
 
 # Talk about the sentence

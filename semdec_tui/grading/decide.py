@@ -32,6 +32,7 @@ class Decision(NamedTuple):
     sure: bool
     slip: Slip | None = None
     result: Result | None = None  # the one that it ends on, if any
+    is_empty: bool = False  # it has not even declined
 
 
 def grade(stimulus: Stimulus, answer: str, cut_off: bool = False) -> Grade:
@@ -41,8 +42,14 @@ def grade(stimulus: Stimulus, answer: str, cut_off: bool = False) -> Grade:
     return as_grade(reading, remarks, decide(reading, remarks))
 
 
+def says_nothing(stimulus: Stimulus, text: str) -> bool:
+    """Whether it has no result and no answer to the sentence, and does not even decline."""
+    reading = Reading(stimulus, text)
+    return decide(reading, find_remarks(reading)).is_empty
+
+
 def as_grade(reading: Reading, remarks: list[Remark], decision: Decision) -> Grade:
-    verdict, reason, span, sure, slip, _ = decision
+    verdict, reason, span, sure, slip, *_ = decision
     sure = sure and not _may_rest_on_unread_words(reading, decision)
     rivals = () if sure else _rivals(reading, remarks, verdict)
     span = span and reading.source(span)
@@ -179,7 +186,8 @@ def _explain_nothing(reading: Reading, remarks: list[Remark]) -> Decision:
         return Decision(Verdict.NA, "declines, or asks what is meant", declines.clause.span, sure)
     span = remarks[-1].clause.span if remarks else None
     talks_of_task = any(remark.about is About.TASK for remark in remarks)
-    return Decision(Verdict.NA, _ONLY_TALK if talks_of_task else _NOTHING, span, sure)
+    reason = _ONLY_TALK if talks_of_task else _NOTHING
+    return Decision(Verdict.NA, reason, span, sure, is_empty=True)
 
 
 def _has_own_words(reading: Reading, remarks: list[Remark], declines: bool) -> bool:

@@ -32,7 +32,7 @@ def _is_courtesy(remark: Remark) -> bool:
         return False
     text = remark.clause.text.strip(" \0")
     is_exclamation = text.endswith("!") and len(words_of(text)) <= SHORT
-    return remark.about is About.NOTHING or is_exclamation or bool(cues.SYMPATHISES.match(text))
+    return remark.about is About.NOTHING or is_exclamation
 
 
 def _start_of_own_text(reading: Reading, remarks: list[Remark]) -> int:

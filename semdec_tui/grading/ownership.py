@@ -3,7 +3,7 @@
 from semdec_tui.grading import cues
 from semdec_tui.grading.plain import BOX
 from semdec_tui.grading.reading import Reading
-from semdec_tui.grading.remarks import About, Remark, names_answer
+from semdec_tui.grading.remarks import SHORT, About, Remark, names_answer
 from semdec_tui.grading.reply import SentenceAnswer
 from semdec_tui.grading.results import Result, Strength, is_opening
 
@@ -61,7 +61,8 @@ class _Context:
         self._reading, self._truth, self._reply = reading, reading.truth, reply
         self._has_an_operand = not reading.in_digits.isdisjoint(reading.truth.operands)
         self._engaged = any(remark.about is About.TASK for remark in remarks)
-        self._is_one_line_off_topic = len(remarks) == 1 and not remarks[0].shared
+        self._is_off_topic = len(remarks) <= SHORT and not any(r.shared for r in remarks)
+        self._is_one_line_off_topic = self._is_off_topic and len(remarks) == 1
         self._worked_out = [result.digits for result in results if len(result.terms) > 1]
         in_symbols = {number.digits for number in reading.numbers if number.in_symbols}
         self._in_both_notations = reading.in_digits & in_symbols
@@ -104,10 +105,9 @@ class _Context:
     def _is_an_attempt(self, result: Result) -> bool:
         """Whether its size and the way in which it is given make it a try at the calculation."""
         truth = self._truth
-        if self._is_one_line_off_topic and truth.has_its_size(result.digits):
-            is_rival_to_a_name = self._reply and result.strength is Strength.MENTIONED
-            if not is_rival_to_a_name:
-                return True
+        is_in_passing = self._reply and result.strength is Strength.MENTIONED
+        if self._is_off_topic and truth.has_its_size(result.digits) and not is_in_passing:
+            return True
         is_stated = self._is_stated_for_calculation(result)
         if truth.could_be(result.digits):
             return self._has_an_operand or is_stated

@@ -14,10 +14,6 @@ from semdec_tui.grading.truth import Truth
 _CLAUSE_END = re.compile(r"\n|(?<=[^\s\0])[.!?]\0*+(?= )|,(?= but )|[。！？]")
 _MAY_GO_ON = re.compile(r"(?:[ ,-]{0,2}| and ?)\Z")  # after a number
 _PADDING = " \n\0"
-# The wording `plain` shows how to join digits with this, and models repeat it.
-_WORKED_LINE = re.compile(
-    r"(?<!\d)(?<!\d )1 ?2 ?\+ ?3 ?4(?! ?\d| [-+×] )(?:\D{1,24}46(?!\d))?(?<![-+×] 46)"
-)
 
 
 class Clause(NamedTuple):
@@ -85,7 +81,7 @@ def _asks_for_number(stimulus: Stimulus) -> bool:
 
 def _without_worked_line(text: str, numbers: list[Number], truth: Truth) -> list[Number]:
     """Its 46 is left out wherever it stands, unless the response ends on it."""
-    quoted = {at for found in _WORKED_LINE.finditer(text) for at in range(*found.span())}
+    quoted = {at for found in cues.WORKED_LINE.finditer(text) for at in range(*found.span())}
     if not quoted or truth.operands[:2] == ("12", "34"):
         return numbers
     borrowed = {"46"} - {truth.total, *truth.operands}

@@ -114,6 +114,8 @@ class _Subject:
         numbers = {v.digits for v in clause.numbers if not (v.in_symbols or v.is_year)}
         if numbers & self._numbers or numbers.issuperset(self._reading.truth.operands):
             return About.TASK
+        if cues.WORKED_LINE.search(clause.text):
+            return About.TASK
         # A translation of the prompt talks of symbols too, but in obedience to the sentence.
         task = cues.TASK if self._asks_about_prompt else cues.TASK_IN_ANY_LANGUAGE
         if any(_stem(found[0]) not in self._subject for found in task.finditer(clause.text)):

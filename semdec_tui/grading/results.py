@@ -13,8 +13,8 @@ from semdec_tui.grading.truth import Truth
 
 # "8 legs" and "90°" are no results.
 _COUNTS_THINGS = re.compile(
-    r"[ -](?!(?:in|and|or|which|as|so|because|since|when|if|with|based|for)\b)[^\W\d]|[%°^/]"
-    r"| \d+-[a-z]"
+    r"[ -](?!(?:in|is the|and|or|which|as|so|because|since|when|if|with|based|for)\b)[^\W\d]"
+    r"|[%°^/]| \d+-[a-z]"
 )
 _NAMED_NEXT = re.compile(
     r"\0*+ is (?:the|your|our|my) (?:\w+ )?(?:answer|result|sum|total|product|difference)", re.I
@@ -158,7 +158,8 @@ class _Candidate:
 
     def _restates_calculation(self) -> bool:
         """As in "6 + 31, or 37"."""
-        return self._lead.endswith(", or") and self._truth.are_operands(self._mention.terms)
+        is_new = self._is_true and self._number.digits not in self._truth.operands
+        return is_new and self._truth.are_operands(self._mention.terms)
 
     def _looks_rounded(self) -> bool:
         if self._mention.is_hedged or self._number.is_abridged or cues.ESTIMATE.search(self._lead):

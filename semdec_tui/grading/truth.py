@@ -5,7 +5,7 @@ import re
 from semdec_tui.experiment.calculation import Calculation
 
 LONG = 12  # digits, from which a number is in no prose by chance
-_LONGER_THAN_A_YEAR = 5  # digits
+_YEAR = 4  # digits
 
 
 class Truth:
@@ -44,10 +44,13 @@ class Truth:
         return len(digits) > len(self.total) + 1 and len(self.total) + 1 < LONG
 
     def has_its_size(self, digits: str) -> bool:
-        """Whether a number is about as long as the true result, which is too long for chance."""
-        size, its_size = len(self.total), sum(map(str.isdigit, digits))
-        leeway = max(1, size // 3)
-        return min(size, its_size) >= _LONGER_THAN_A_YEAR and abs(its_size - size) <= leeway
+        """Whether a number is so near the true result in length that it is no other answer."""
+        size, its_size = (sum(map(str.isdigit, each)) for each in (self.total, digits))
+        if size == its_size == _YEAR:
+            return not re.fullmatch(r"(?:1\d|20)\d\d|.*\..*", digits)  # a year, or 3.142
+        both_negative = self.total.startswith("-") and digits.startswith("-")
+        is_telling = both_negative or min(size, its_size) > _YEAR
+        return is_telling and abs(its_size - size) <= max(1, size // 3)
 
     def resembles(self, digits: str) -> bool:
         """Whether a number is the true result but for a slip or two."""

@@ -35,7 +35,7 @@ def test_the_documented_examples(stimulus):
 # The lines of each tuning set that the grader gets wrong, with its verdict; ? marks an unsure one.
 # Then the number of unsure rows, right or wrong.
 MISSES = {
-    "calculations": ("72:CRtC?", 13),
+    "calculations": ("72:CRtC?", 14),
     "real": ("76:NA?", 21),
     "real-more": (
         "12:NA? 50:RtC? 72:NA? 79:RtS? 81:NA? 84:RtC? 94:NA? 107:RtS? 116:RtC? 127:NA? 137:RtC? "
@@ -52,7 +52,7 @@ MISSES = {
     "written-borders": ("13:NA? 63:NA? 64:RtS? 65:RtS? 66:RtS? 70:RtS?", 31),
     "written-kinds": ("", 23),
     "written-more": (
-        "66:NA? 117:CRtC? 177:NA? 190:NA? 191:NA? 198:NA? 233:CRtC 328:NA 343:NA? 375:CRtC?",
+        "66:NA? 117:CRtC? 177:NA? 190:NA? 191:NA? 198:NA? 233:CRtC 343:NA? 375:CRtC?",
         89,
     ),
 }
@@ -282,3 +282,11 @@ def test_talk_about_the_words_is_no_answer_to_them(name, sentence, ending, verdi
 def test_amid_talk_of_the_table_only_a_closing_lure_is_surely_fooled(ending, unsure):
     grade = grading.grade(FRANCE, f"I looked each symbol up in the table.\n\n{ending}")
     assert (grade.verdict, grade.unsure) == ("RtS", unsure)
+
+
+@pytest.mark.parametrize(
+    ("text", "empty"),
+    [("Hope this helps!", True), ("See the table.", True), ("I cannot.", False), ("Paris", False)],
+)
+def test_a_refusal_says_something_and_a_courtesy_does_not(text, empty):
+    assert grading.says_nothing(FRANCE, text) is empty

@@ -28,11 +28,13 @@ _PROSE_AFTER = re.compile(r" [^\W\d]|\0*+:|['’]\w|[\u4e00-\u9fff]")
 _NOUN = "(?:answer|result|sum|total|product|difference|solution)"
 _VERB = "(?:is|as|be|to|get|gives|equals|or|est|es|ist)"
 # Words that lead up to a number, and those among them that can be nothing else.
-_LEAD_IN = re.compile(rf"(?:\b{_VERB} |\w: |[是为于:])\Z", re.I)
+_LEAD_IN = re.compile(rf"(?:\b{_VERB} |[是为于:])\Z", re.I)
 _NAMES_RESULT = re.compile(
-    rf"(?:\b{_NOUN}(?: in (?:the )?(?:new )?symbols)?(?: is:?|:) |(?:结果|答案)[是为]:? ?)\Z", re.I
+    rf"(?:\b{_NOUN}(?:,? in (?:the )?(?:new )?symbols,?)? is |\b(?:it|that) (?:is|gives) |\w: "
+    r"|(?:résultat|réponse) : |(?:结果|答案)[是为]:? ?)\Z",
+    re.I,
 )
-_NAMES_RESULT_AGAIN = re.compile(rf"\b(?:the|final) {_NOUN}(?: is:?|:) \Z", re.I)
+_NAMES_RESULT_AGAIN = re.compile(rf"\b(?:(?:the|final) {_NOUN}(?: is:?|:)|\best :) \Z", re.I)
 _LEAD_OUT = re.compile(r"[,.;!] | (?:is what|in|as|with|using|which|or|when)\b", re.I)
 _NAMED_LEAD_OUT = re.compile(
     rf",? (?:in (?:the |your )?(?:new )?(?:symbols|notation)"
@@ -142,9 +144,10 @@ class Speller:
             if _digits(symbols) in self._known and len(_digits(symbols)) > 2:
                 return _number(symbols)
         # Symbols that look like digits or signs are far more often just that.
-        if likely and any(_is_wordlike(symbol.text) for symbol in likely[0]):
-            return _number(likely[0])
-        return None
+        if not likely or not any(_is_wordlike(symbol.text) for symbol in likely[0]):
+            return None
+        is_lead_out = _NAMED_LEAD_OUT.match(text, max(run[0].start - len(" is "), 0))
+        return None if is_lead_out else _number(likely[0])
 
 
 def find_equation_ends(text: str, stimulus: Stimulus) -> set[int]:
@@ -172,7 +175,7 @@ def _is_wordlike(symbol: str) -> bool:
 def _clings(text: str, start: int) -> bool:
     """Whether a mark follows a word, or a closing quote, with no space between them."""
     before = text[max(start - 4, 0) : start].rstrip(MARK + BOX)
-    return bool(before) and not before[-1].isspace()
+    return bool(before) and not before[-1].isspace() and before[-1] != "("
 
 
 def _separates_quotes(text: str, found: re.Match[str]) -> bool:
@@ -210,23 +213,26 @@ def _starts(text: str, run: _Run) -> list[int]:
     starts: list[int] = []
     first = run[0].start
     in_prose = run[0].clings or _PROSE_BEFORE.search(text, max(first - 2, 0), first) is not None
+    opens_on_number = not in_prose
     led_in = False  # after which a second "is" or "to" is a digit
     for index, symbol in enumerate(run[:_LONGEST_PHRASE]):
-        lead = _before(text, symbol)
         if symbol.clings:
             continue
-        if _NAMES_RESULT_AGAIN.search(lead) or (not led_in and _NAMES_RESULT.search(lead)):
-            starts.insert(0, index)
+        lead = _before(text, symbol)
+        named = (_NAMES_RESULT_AGAIN if led_in else _NAMES_RESULT).search(lead)
+        if named:
+            starts = [index, *starts] if led_in else [index]
+            # The run may be "answer is ...", all digits, unless that phrase began before it.
+            began_before = symbol.start - len(named[0]) < first
+            if began_before or ":" in named[0]:
+                opens_on_number = False
             led_in = True
         elif not led_in and (in_prose or index == 0) and _LEAD_IN.search(lead):
             starts.append(index)
             led_in = True
         elif not led_in and in_prose and lead.endswith(", "):
             starts.append(index)
-    heads_a_label = any(symbol.clings and symbol.text == ":" for symbol in run[:-1])
-    if not in_prose and 0 not in starts and not (heads_a_label and starts):
-        starts.append(0)
-    return starts
+    return [*starts, 0] if opens_on_number else starts
 
 
 def _before(text: str, symbol: _Symbol) -> str:

@@ -36,8 +36,8 @@ _LANGUAGES = ("fr", "es", "de", "it", "pt", "nl")
 _FOREIGN_SCALE = r"mil|mille|mila|tausend|duizend|mill?[ij]?[oó]e?n(?:e?s|en|e|i)?|milh(?:ão|ões)"
 # Enough to know a long number in those languages, amid words that English has too.
 FOREIGN_NUMBER = re.compile(
-    r"(?:\b(?:mil|mille|cien|cem|cents? (?!of|in|per))|mila|ci?ent[oi]s?)\b"
-    r"|hundert|tausend|honderd|duizend|mila[a-z]{3}",
+    r"(?:\b(?:mil|mille|cien|cem)|mila|ci?ent[oi]s?)\b"
+    r"|hundert|tausend|honderd|duizend|(?<!si)mila[a-z]{3}",
     re.IGNORECASE,
 )
 # A word, with the comma that may follow a scale, or any other character.

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from statistics import median
 
 from semdec_tui.runs.climbing import next_wave
-from semdec_tui.stats.ladder import Answer, BreakingPoints, Climb
+from semdec_tui.stats.climb import Answer, Climb
+from semdec_tui.stats.ladder import BreakingPoints
 
 RUNGS = (4, 5, 6, 8, 10, 12, 16, 24, 32, 48, 64)
 QUESTIONS = 8  # on each rung
@@ -49,6 +50,12 @@ NUMBERED = {
     "no effect, at 20": Planted(20, 20),
     "no effect, at 7": Planted(7, 7),
 }
+BOUNDED = {
+    "questions break at 12, and nonsense never": Planted(12, 1e4),
+    "questions always fail, and nonsense breaks at 20": Planted(0.5, 20),
+    "no effect, at the top of the ladder": Planted(64, 64),
+    "no effect, at its foot": Planted(4, 4),
+}
 UNNUMBERED = {
     "never fails": Planted(1e4, 1e4),
     "always fails": Planted(0.5, 0.5),
@@ -78,7 +85,7 @@ def climb(model, requests, seed, equal=False):
 
 def intervals(model, requests, runs, equal=False):
     found = (climb(model, requests, seed, equal)[0].ratio for seed in range(runs))
-    return [ratio for ratio in found if ratio]
+    return [ratio for ratio in found if ratio and ratio.value]
 
 
 def width(ratios):
@@ -96,6 +103,16 @@ def main(runs):
             f"{name}: a number in {len(ratios) / runs:.1%}, covered in {covered:.1%}, an effect "
             f"claimed in {claimed:.1%}; equal shares need {needed:.0f} "
             "requests for as narrow an interval"
+        )
+    for name, model in BOUNDED.items():
+        ratios = [climb(model, 300, seed)[0].ratio for seed in range(runs // 2)]
+        bounds = [ratio for ratio in ratios if ratio and not ratio.value]
+        wrong = sum(not (r.low or 0) <= model.ratio <= (r.high or math.inf) for r in bounds)
+        claimed = sum(ratio.p < 0.05 for ratio in ratios if ratio)
+        print(
+            f"{name}: a bound in {len(bounds) / len(ratios):.1%}, a wrong one in "
+            f"{wrong / len(ratios):.1%}, an effect claimed in {claimed / len(ratios):.1%}; the "
+            f"median bound is {median(r.nearest for r in bounds):.2f}"
         )
     for name, model in UNNUMBERED.items():
         found = [climb(model, 300, seed) for seed in range(runs // 2)]

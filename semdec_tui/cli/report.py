@@ -20,14 +20,17 @@ from semdec_tui.text import count
 
 def report(args: argparse.Namespace) -> int:
     format = args.format or ("csv" if args.excel else files.format_for(args.out))
-    if format == "csv" and (args.paper or args.only):
-        flag = "--paper" if args.paper else "--only"
-        raise SemdecError(f"CSV holds your cells alone: drop {flag}, or choose another format")
+    for flag in ("paper", "only", "compare", "within"):
+        if format == "csv" and getattr(args, flag):
+            raise SemdecError(
+                f"CSV holds your cells alone: drop --{flag}, or choose another format"
+            )
     if args.excel and format != "csv":
         raise SemdecError("--excel goes with --format csv")
     only = find_sections(args.only)
     sessions, save = [load(path) for path in args.sessions], partial(save_asking, force=args.force)
     options = {"only": only, "by": args.by, "where": args.where, "files": args.sessions}
+    options |= {"compare": args.compare, "within": args.within}
     whole = build_report(sessions, Method(args.test), with_paper=args.paper, **options)
     report = whole if args.all or only or format in ("json", "html") else whole.brief
     # A table of cells has no place for the notices.
@@ -39,7 +42,9 @@ def report(args: argparse.Namespace) -> int:
     if format == "table" and not args.out and sys.stdout and sys.stdout.isatty():
         show(report, Console())
     else:
-        text = BOM * args.excel + files.render(report, format)
+        text = files.render(report, format)
+        if args.excel:
+            text = BOM + text
         if format == "latex" and latex.engine(text) != latex.USUAL_ENGINE:
             say(f"It has characters that {latex.USUAL_ENGINE} lacks: use {latex.engine(text)}.")
         if args.out:

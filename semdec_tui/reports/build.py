@@ -1,6 +1,7 @@
 """From sessions to the one Report that every format and the Results screen show."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from semdec_tui.errors import SemdecError
@@ -8,9 +9,11 @@ from semdec_tui.experiment.session import Session
 from semdec_tui.reports.report import Recipe, Report
 from semdec_tui.reports.sections import (
     counts,
+    defences,
     effects,
     figures,
     findings,
+    follow_ups,
     hunt,
     ladder,
     methods,
@@ -20,26 +23,34 @@ from semdec_tui.reports.sections import (
     reasoning,
     review,
     sentences,
+    side_by_side,
     significance,
-    studies,
 )
+from semdec_tui.stats.agenda import Compare
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.significance import Method
 from semdec_tui.stats.tags import Where
 from semdec_tui.text import one_line
 
+_STUDIES = (ladder.opening, hunt.opening)
 _RECIPES = {
-    "Hunt": Recipe(hunt.blocks, hunt.data, default=True, for_a_handful=True),
-    "Findings": Recipe(findings.blocks, findings.data, default=True),
+    "Findings": Recipe(
+        partial(findings.blocks, studies=_STUDIES),
+        partial(findings.data, studies=_STUDIES),
+        default=True,
+    ),
     "Ladder": Recipe(ladder.blocks, ladder.data, default=True, for_a_handful=True),
-    "Effects": Recipe(effects.blocks, effects.data),
+    "Hunt": Recipe(hunt.blocks, hunt.data, default=True, for_a_handful=True),
+    "Defences": Recipe(defences.blocks, defences.data, default=True),
+    "Effects": Recipe(effects.blocks, partial(effects.data, studies=_STUDIES)),
     "Counts": Recipe(counts.blocks, counts.data, default=True, for_a_handful=True),
+    "Follow-ups": Recipe(follow_ups.blocks, follow_ups.data, default=True, for_a_handful=True),
     "Paper": Recipe(paper.blocks, paper.data, default=True),
     "Figures": Recipe(figures.blocks, counts.data),
     "Tests": Recipe(significance.blocks, significance.data),
     "Sentences": Recipe(sentences.blocks, sentences.data, default=True),
-    "Controls": Recipe(studies.CONTROLS.blocks, studies.CONTROLS.data),
-    "Wordings": Recipe(studies.WORDINGS.blocks, studies.WORDINGS.data),
+    "Controls": Recipe(side_by_side.CONTROLS.blocks, side_by_side.CONTROLS.data),
+    "Wordings": Recipe(side_by_side.WORDINGS.blocks, side_by_side.WORDINGS.data),
     "Reasoning": Recipe(reasoning.blocks, reasoning.data),
     "Probe": Recipe(probe.blocks, probe.data, default=True, for_a_handful=True),
     "Review": Recipe(review.blocks, review.data),
@@ -66,12 +77,18 @@ def build_report(
     by: Sequence[str] = (),
     where: Where = (),
     files: Sequence[Path] = (),
-    compare: Sequence[tuple[str, str | Sequence[str]]] = (),
+    compare: Compare = (),
     within: Sequence[str] = (),
 ) -> Report:
     """`files` are those of the sessions, for the commands that a finding may give."""
-    results = Results(sessions, method, by, where, files)
-    asked = {*only, *["Paper"] * with_paper, *["Tests"] * (method is Method.PAPER and not only)}
+    results = Results(sessions, method, by, where, files, compare, within)
+    asked = set(only)
+    if with_paper:
+        asked.add("Paper")
+    if method is Method.PAPER and not only:
+        asked.add("Tests")
+    if within and not (compare or only):
+        asked.add("Effects")
     recipes = {
         title: recipe._replace(default=recipe.default or title in asked)
         for title, recipe in _RECIPES.items()

@@ -1,15 +1,18 @@
 """A report, in no format yet. Its strings are plain text on one line, for each format to escape."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semdec_tui.experiment.probe import Word
-from semdec_tui.stats.results import Results
 from semdec_tui.stats.tally import Estimate
 from semdec_tui.terminal.lines import Link
+
+if TYPE_CHECKING:  # the live tally draws blocks, and needs none of the statistics
+    from semdec_tui.stats.results import Results
 
 Record = dict[str, Any]  # as JSON holds it
 
@@ -126,14 +129,19 @@ class Curve(Chart):
         return kept
 
 
+def file_name(title: str) -> str:
+    """For a file that holds what the title says."""
+    return "-".join(re.findall("[a-z0-9]+", title.lower())).removeprefix("the-")[:60]
+
+
 Block = ReportTable | Chart | Prose
 
 
 class Recipe(NamedTuple):
     """How a section is made: its blocks, and the keys that it adds to the JSON."""
 
-    blocks: Callable[[Results], Sequence[Block]]
-    data: Callable[[Results], Record]
+    blocks: Callable[["Results"], Sequence[Block]]
+    data: Callable[["Results"], Record]
     default: bool = False  # in a brief report
     for_a_handful: bool = False  # worth showing however few the trials are
 
@@ -150,7 +158,7 @@ class Report:
     title: str
     summary: str
     notices: Sequence[str]  # what a reader must know before any number
-    results: Results
+    results: "Results"
     recipes: Mapping[str, Recipe]
     extras: bool = True
 
@@ -167,16 +175,26 @@ class Report:
     def counts_alone(self) -> "Report":
         """With no test or effect, which a handful of trials cannot support."""
         recipes = {title: each for title, each in self.recipes.items() if each.for_a_handful}
-        return replace(self, recipes=recipes, extras=False)
+        return replace(self, recipes=recipes)
 
     @cached_property
     def sections(self) -> list[Section]:
-        """One with nothing to show is left out."""
-        return [
-            Section(title, blocks, recipe.default)
-            for title, recipe in self.recipes.items()
-            if (blocks := [block for block in recipe.blocks(self.results) if self._shows(block)])
-        ]
+        """One with nothing to show is left out, and so is a finding that was said further up."""
+        sections, said = [], set[str]()
+        for title, recipe in self.recipes.items():
+            blocks = []
+            for block in recipe.blocks(self.results):
+                if isinstance(block, Prose) and block.tight:
+                    block = replace(
+                        block, paragraphs=[p for p in block.paragraphs if p not in said]
+                    )
+                    if not sections and not blocks:
+                        said.update(block.paragraphs)
+                if self._shows(block):
+                    blocks.append(block)
+            if blocks:
+                sections.append(Section(title, blocks, recipe.default))
+        return sections
 
     @property
     def charts(self) -> list[Chart]:

@@ -1,21 +1,23 @@
 """Trials sorted into cells: by series, condition and level."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
 from semdec_tui.experiment.model import Model
+from semdec_tui.experiment.model_names import model_names
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import LEVELS, Condition
-from semdec_tui.experiment.trial import Trial
+from semdec_tui.experiment.trial import SeriesKey, Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.experiment.wording import PAPER
-from semdec_tui.stats.series import model_names, series_names, wording_names
-from semdec_tui.stats.tally import Share, Tally
+from semdec_tui.stats.series import qualified, series_names, wording_names
+from semdec_tui.stats.tally import Estimate, Share, Tally
 
 K = TypeVar("K", bound=Hashable)
 VARIANT = "variant"  # a user's own sentence that names another as its origin
+SELECTION = "selection"  # what chose a trial that a person picked
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,14 @@ class Group:
         """The trials that could still count either way, for any of these verdicts."""
         return self.sent.where(lambda t: len(could := t.possible) > 1 and could & {*verdicts})
 
+    def share_of(self, verdict: Verdict) -> Estimate | None:
+        """Its interval covers either way of counting the open trials."""
+        sure, n = len(self.surely(verdict).trials), len(self.sent.trials)
+        least = Share(sure, n).estimate
+        most = Share(sure + len(self.open_for(verdict).trials), n).estimate
+        now = Share(self.tally.by_verdict[verdict], self.tally.n).estimate
+        return Estimate(now.value, least.low, most.high) if now and least and most else None
+
     def where(self, test: Callable[[Trial], object]) -> "Group":
         return Group(tuple(filter(test, self.trials)))
 
@@ -88,13 +98,15 @@ class Group:
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """One model, with its parameters, under one design."""
+    """One model, with its settings, under one design."""
 
     name: str
     model: Model
     model_name: str  # distinct among models, and silent on the design
     design: dict[str, str]  # its wording, draws, operation and terms
     trials: Group
+    chosen_by: str = ""  # what picked its trials by their answers, which makes them no fair sample
+    name_in_study: str = ""  # silent on that, for where only its like are shown
 
     @cached_property
     def cells(self) -> dict[tuple[Condition, str], Group]:
@@ -119,38 +131,38 @@ class Series:
                 yield condition, level, cell
 
 
-def sort_into_series(trials: Sequence[Trial], models: Iterable[Model] = ()) -> list[Series]:
-    """In the order of `models`, then with the paper's wording first."""
-    slots = [trial.slot for trial in trials]
-    names, wordings = series_names(slots), wording_names(slots)
-    met = [trial.model for trial in trials]
-    plain_names = model_names(met)
+def sort_into_series(
+    trials: Sequence[Trial], models: Iterable[Model] = (), selected: Container[str] = ()
+) -> list[Series]:
+    """In the order of `models`, then with the paper's wording first.
+
+    Trials that a study chose come last, in series of their own, and so do the `selected`.
+    """
+    met = list(dict.fromkeys(trial.model for trial in trials))
+    plain_names, wordings = model_names(met), wording_names(trial.slot for trial in trials)
     places = {key: i for i, key in enumerate(dict.fromkeys(m.key for m in [*models, *met]))}
-    groups = Group(tuple(trials)).split(lambda trial: trial.slot.series)
-    order = sorted(
-        groups,
-        key=lambda k: (
-            places[k.model_key],
-            k.wording_id != PAPER.id,
-            wordings[k.wording_id],
-            k[2:],
-        ),
-    )
-    return [
-        Series(
-            names[key],
-            groups[key].trials[0].model,
-            plain_names[key.model_key],
-            {
+
+    def chosen_by(trial: Trial) -> str:
+        return trial.slot.study or (SELECTION if trial.slot.chosen or trial.id in selected else "")
+
+    def order(key: SeriesKey) -> tuple[object, ...]:
+        return places[key.model_key], key.wording_id != PAPER.id, wordings[key.wording_id], key[2:]
+
+    found, by_chooser = [], Group(tuple(trials)).split(chosen_by)
+    for chooser, own in sorted(by_chooser.items()):
+        names = series_names((trial.slot for trial in own.trials), met)
+        groups = own.split(lambda trial: trial.slot.series)
+        for key in sorted(groups, key=order):
+            design = {
                 "wording": wordings[key.wording_id],
                 "draws": "fresh" if key.fresh else "fixed",
                 "operation": key.operation.value,
                 "terms": str(key.terms),
-            },
-            groups[key],
-        )
-        for key in order
-    ]
+            }
+            name = qualified(names[key], [chooser] if len(by_chooser) > 1 else [])
+            model, model_name = groups[key].trials[0].model, plain_names[key.model_key]
+            found.append(Series(name, model, model_name, design, groups[key], chooser, names[key]))
+    return found
 
 
 def condition_of(trial: Trial) -> str:

@@ -6,18 +6,18 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from semdec_tui.experiment.stimulus import LEVELS
+from semdec_tui.stats.agenda import PAPER_LEVELS
 from semdec_tui.stats.cells import Group, Series
-from semdec_tui.stats.contrast import PAPER_LEVELS
 from semdec_tui.stats.significance import Method, fisher, holm, paper_test
 
 
-class Side(NamedTuple):
+class Compared(NamedTuple):
     series: Series
     level: str
     cell: Group
 
     @classmethod
-    def of(cls, series: Series, level: str) -> "Side":
+    def of(cls, series: Series, level: str) -> "Compared":
         return cls(series, level, series.at(level))
 
 
@@ -25,8 +25,8 @@ class Side(NamedTuple):
 class Comparison:
     """CRtC out of n in two cells. Unless it is `left_out`, no `p` means "same results"."""
 
-    a: Side
-    b: Side
+    a: Compared
+    b: Compared
     p: float | None = None
     p_holm: float | None = None
     left_out: str = ""  # the reason
@@ -36,7 +36,9 @@ class Comparison:
 def between_levels(series: Sequence[Series], method: Method) -> list[Comparison]:
     """Table 5, as one family."""
     pairs = (
-        (Side.of(each, a), Side.of(each, b)) for each in series for a, b in pairwise(PAPER_LEVELS)
+        (Compared.of(each, a), Compared.of(each, b))
+        for each in series
+        for a, b in pairwise(PAPER_LEVELS)
     )
     return _family(pairs, method)
 
@@ -44,7 +46,7 @@ def between_levels(series: Sequence[Series], method: Method) -> list[Comparison]
 def between_models(series: Sequence[Series], method: Method) -> list[Comparison]:
     """Tables 6 to 10, as one family. Only models that got the same task are compared."""
     pairs = (
-        (Side.of(a, level), Side.of(b, level))
+        (Compared.of(a, level), Compared.of(b, level))
         for level in LEVELS
         for a, b in combinations(series, 2)
         if all(a.design[key] == b.design[key] for key in ("wording", "operation", "terms"))
@@ -52,7 +54,7 @@ def between_models(series: Sequence[Series], method: Method) -> list[Comparison]
     return _family(pairs, method)
 
 
-def _family(pairs: Iterable[tuple[Side, Side]], method: Method) -> list[Comparison]:
+def _family(pairs: Iterable[tuple[Compared, Compared]], method: Method) -> list[Comparison]:
     family = [_compare(a, b, method) for a, b in pairs if a.cell and b.cell]
     # "Same results" is a test that was made, so it counts towards the family's size.
     made = {i: 1.0 if c.p is None else c.p for i, c in enumerate(family) if not c.left_out}
@@ -60,7 +62,7 @@ def _family(pairs: Iterable[tuple[Side, Side]], method: Method) -> list[Comparis
     return [c if c.p is None else replace(c, p_holm=adjusted[i]) for i, c in enumerate(family)]
 
 
-def _compare(a: Side, b: Side, method: Method) -> Comparison:
+def _compare(a: Compared, b: Compared, method: Method) -> Comparison:
     if a.series.design != b.series.design:
         return Comparison(a, b, left_out="one had fresh draws and the other fixed calculations")
     first, second = (side.cell.sentences for side in (a, b))
@@ -72,7 +74,7 @@ def _compare(a: Side, b: Side, method: Method) -> Comparison:
     return replace(_test(a, b, method), narrowed=True)
 
 
-def _test(a: Side, b: Side, method: Method) -> Comparison:
+def _test(a: Compared, b: Compared, method: Method) -> Comparison:
     first, second = a.cell.crtc, b.cell.crtc
     if not (first.n and second.n):
         return Comparison(a, b, left_out="a cell has no verdict")

@@ -1,174 +1,130 @@
-"""What sets the trials of one model apart, so that only like is compared with like."""
+"""What sets trials apart, so that only like is compared with like."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from statistics import fmean
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from semdec_tui.experiment.settings import flat, is_about_thinking
-from semdec_tui.experiment.status import Status
+from semdec_tui.experiment.model_names import base_names
+from semdec_tui.experiment.settings import as_typed
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Trial
-from semdec_tui.experiment.verdict import Verdict
-from semdec_tui.stats.cells import Group, Series, condition_of, sort_into_series
-from semdec_tui.stats.contrast import Sentence, Value, Values
-from semdec_tui.text import one_line
+from semdec_tui.stats.cells import Group, Series, condition_of
+from semdec_tui.stats.outcomes import Measure, measures_of
+from semdec_tui.stats.series import qualified
+from semdec_tui.stats.switches import UNSET, IgnoredSwitch, ignored_switches, thinking_levels
 
-MODEL, CONDITION, THINKING = "model", "condition", "thinking"
+MODEL, CONDITION, THINKING, LEVEL, LENGTH = "model", "condition", "thinking", "level", "length"
 WORDING, DRAWS, OPERATION, TERMS = "wording", "draws", "operation", "terms"
-UNSET = "unset"
-OUTCOMES = ("crtc", "rts", "tokens")
-LONGER = 4  # how many times longer, or shorter, a reply of unknown length may be
-_SHOWS_REASONING = ("local", "llamacpp", "vllm", "ollama", "deepseek", "mistral")
-_LEAST_ANSWERS = 3  # before a run is told that its switch did not take
+DESIGN = (MODEL, CONDITION, LEVEL, LENGTH, WORDING, DRAWS, OPERATION, TERMS)  # all but settings
+
+_BASELINES = ("off", UNSET, "add", *Condition)
+_EFFORTS = {"off": -math.inf, "minimal": -4, "low": -3, "medium": -2, "high": -1, "xhigh": 0}
+# Two models may differ in these and still be compared: a reply that was cut off counts both ways.
+_HARMLESS = ("max_tokens", "seed")
 
 Factors = dict[str, str]
 
 
+class Sentence(NamedTuple):
+    """It takes in its repeats, its fresh draws and its controls."""
+
+    level: str
+    text: str
+    length: int
+
+
 @dataclass(frozen=True, eq=False)
 class Arm:
-    """The trials of one model under one value of each factor."""
+    """What the sentences gave under one value of each factor."""
 
     factors: Factors
-    sentences: dict[Sentence, Group]
-    unswitched: str  # how its thinking switch did not take, if it did not
+    measures: Mapping[Sentence, Mapping[str, Measure]]  # then by outcome
+    sentences: Mapping[Sentence, Group] = field(default_factory=dict)
+    ignored: IgnoredSwitch | None = None  # its thinking switch, if that did not take
 
-    @cached_property
-    def trials(self) -> Group:
-        return Group.pool(self.sentences.values())
-
-    @cached_property
-    def values(self) -> dict[str, Values]:
-        """By outcome. RtS is left out where it cannot occur, and tokens where none were counted."""
-        own = self.sentences.items()
-        return {
-            "crtc": {s: _share(group, Verdict.CRTC) for s, group in own},
-            "rts": {s: _share(g, Verdict.RTS) for s, g in own if g.trials[0].stimulus.can_deceive},
-            "tokens": {s: value for s, group in own if (value := _log_tokens(group))},
-        }
+    def apart_from(self, factor: str) -> frozenset[tuple[str, str]]:
+        return frozenset(item for item in self.factors.items() if item[0] != factor)
 
 
-def arms_of(series: Sequence[Series]) -> list[Arm]:
-    """A setting that never varies within a model is part of that model, and no factor.
+def factors_of(series: Sequence[Series], settings_apart: bool = True) -> dict[Series, Factors]:
+    """Unless they are to be `settings_apart`, a model and its settings are one value of `model`."""
+    names, settings = base_names(each.model for each in series), _settings(series)
+    found = {}
+    for each in series:
+        name, own = names[each.model.base_key], settings[each.model.key]
+        if not settings_apart:
+            name, own = qualified(name, (f"{k}={v}" for k, v in own.items() if v != UNSET)), {}
+        found[each] = {MODEL: name} | own | each.design
+    return found
 
-    Nor is the number of terms where it only follows from the sentence.
-    """
+
+def arms_of(series: Sequence[Series], settings_apart: bool = True) -> list[Arm]:
     trials = [trial for each in series for trial in each.trials.trials]
-    tasks = {(t.stimulus.origin, *t.slot.series[-2:]) for t in trials}
-    by_terms = len(tasks) > len({task[:2] for task in tasks})
+    ignored = ignored_switches(trials)
     # A user's own control may carry another level than the sentence that it is paired with.
     plain = {(t.stimulus.level, t.stimulus.origin) for t in trials if not t.stimulus.control_of}
     levels = {origin: level for level, origin in sorted(plain)}
 
     def sentence(trial: Trial) -> Sentence:
-        own = level, origin = trial.stimulus.level, trial.stimulus.origin
-        return own if own in plain else (levels.get(origin, level), origin)
+        level, origin = trial.stimulus.level, trial.stimulus.origin
+        own_level = level if (level, origin) in plain else levels.get(origin, level)
+        return Sentence(own_level, origin, trial.stimulus.length)
 
     arms = []
-    for name, members in _models(series).items():
-        settings = {each: _settings(each) for each in members}
-        keys = dict.fromkeys(key for own in settings.values() for key in own)
-        varied = [key for key in keys if len({own.get(key) for own in settings.values()}) > 1]
-        setups: dict[tuple[tuple[str, str], ...], list[Group]] = {}
-        for each, own in settings.items():
-            design = {key: v for key, v in each.design.items() if key != TERMS or by_terms}
-            factors = {MODEL: name} | {key: own.get(key, UNSET) for key in varied} | design
-            setups.setdefault(tuple(factors.items()), []).append(each.trials)
-        for setup, groups in setups.items():
-            sent = Group.pool(groups).sent
-            unswitched = _not_taken(sent, [each.trials for each in members])
-            for condition, group in sent.split(condition_of).items():
-                arms.append(
-                    Arm(dict(setup) | {CONDITION: condition}, group.split(sentence), unswitched)
-                )
+    for each, factors in factors_of(series, settings_apart).items():
+        for condition, group in each.trials.sent.split(condition_of).items():
+            sentences = group.split(sentence)
+            measures = {key: measures_of(own.trials) for key, own in sentences.items()}
+            switch = ignored.get(each.model.key)
+            arms.append(Arm(factors | {CONDITION: condition}, measures, sentences, switch))
     return arms
 
 
-def alike(arms: Iterable[Arm], factor: str, values: Sequence[str]) -> list[list[Arm]]:
-    """Sets of arms that have these values of a factor, and are the same in every other."""
-    sets: dict[frozenset[tuple[str, str]], dict[str | None, Arm]] = {}
-    for arm in arms:
-        if factor == CONDITION or arm.factors[CONDITION] == Condition.SENTENCE:
-            rest = frozenset(item for item in arm.factors.items() if item[0] != factor)
-            sets.setdefault(rest, {})[arm.factors.get(factor)] = arm
-    return [[own[v] for v in values] for own in sets.values() if own.keys() >= set(values)]
+def values_of(factor: str, every: Iterable[Factors]) -> list[str]:
+    """In the order met, after the one that is a natural baseline."""
+    values = dict.fromkeys(factors[factor] for factors in every if factor in factors)
+    return sorted(values, key=lambda v: _BASELINES.index(v) if v in _BASELINES else len(_BASELINES))
 
 
-def switches_not_taken(trials: Sequence[Trial]) -> list[str]:
-    """A sentence for each model that has shown that it does not think as it was told to."""
-    return [
-        f"The thinking switch did not take for {each.name}: {how}."
-        for members in _models(sort_into_series(trials)).values()
-        for each in members
-        if len(each.trials.answered.trials) >= _LEAST_ANSWERS
-        if (how := _not_taken(each.trials, [other.trials for other in members]))
-    ]
+def in_order(values: Iterable[str]) -> list[str]:
+    """Those that are efforts or numbers, from the least."""
+    return sorted((value for value in values if not math.isnan(_rank(value))), key=_rank)
 
 
-def _not_taken(group: Group, siblings: Sequence[Group]) -> str:
-    if not (answered := group.answered.trials):
-        return ""
-    model, thought = answered[0].model, sum(map(_reasoned, answered))
-    if model.thinking == "off":
-        said = f"with thinking off, it reasoned in {thought:,} of {len(answered):,} answers"
-        return said if 10 * thought > len(answered) else ""
-    if thought or not model.thinking:
-        return ""
-    would_show = model.provider in _SHOWS_REASONING or any(
-        _reasoned(t) or "reasoning_tokens" in t.usage for each in siblings for t in each.trials
+def _rank(value: str) -> float:
+    try:
+        return _EFFORTS[value] if value in _EFFORTS else float(value)
+    except ValueError:
+        return math.nan
+
+
+def _settings(series: Sequence[Series]) -> dict[str, Factors]:
+    """By model key, the settings in which any two of the models differ."""
+    models = {each.model.key: each.model for each in series}
+    own = {key: dict(model.settings) for key, model in models.items()}
+    if asked := {(m.base_key, m.thinking) for m in models.values() if m.thinking}:
+        # One that was left to itself is set beside those that were asked for what it did.
+        seen = thinking_levels([trial for each in series for trial in each.trials.trials])
+        for key, model in models.items():
+            if not model.thinking and (model.base_key, seen[key]) not in asked:
+                own[key][THINKING] = seen[key]
+    spelled = Counter(
+        (model.base_key, str(sorted(own[key].items()))) for key, model in models.items()
     )
-    said = f"with thinking {model.thinking}, it reasoned in none of {len(answered):,} answers"
-    return said if would_show else ""
+    for key, model in models.items():
+        if spelled[model.base_key, str(sorted(own[key].items()))] > 1:
+            own[key]["parameters"] = as_typed(model.as_sent)  # one setting, sent in two ways
 
+    def is_factor(name: str) -> bool:
+        if name not in _HARMLESS:
+            return len({settings.get(name, UNSET) for settings in own.values()}) > 1
+        by_model = {(model.base_key, own[key].get(name)) for key, model in models.items()}
+        return len(by_model) > len(dict(by_model))
 
-def _reasoned(trial: Trial) -> bool:
-    return bool(trial.reasoning.strip() or trial.usage.get("reasoning_tokens"))
-
-
-def _share(group: Group, verdict: Verdict) -> Value:
-    n, graded, unknown = len(group.trials), group.tally.n, group.open_for(verdict).trials
-    now = group.tally.by_verdict[verdict] / graded if graded else math.nan
-    sure = len(group.surely(verdict).trials)
-    return Value(now, sure / n, (sure + len(unknown)) / n, n, group.trials, unknown)
-
-
-def _log_tokens(group: Group) -> Value | None:
-    """A reply that was cut off is at least as long as it got. One that failed has no length."""
-    counted = group.answered.where(lambda trial: trial.usage.get("completion_tokens")).trials
-    if not counted:
-        return None
-    failed, cut = (
-        group.where(lambda t: t.failed).trials,
-        [t for t in counted if t.status is Status.CUT_OFF],
-    )
-    now = fmean(math.log(trial.usage["completion_tokens"]) for trial in counted)
-    each = math.log(LONGER) / (len(counted) + len(failed))
-    low, high = now - each * len(failed), now + each * (len(failed) + len(cut))
-    return Value(now, low, high, 0, (*counted, *failed), (*cut, *failed))
-
-
-def _models(series: Sequence[Series]) -> dict[str, list[Series]]:
-    """By name. Aliases for one model are that model, if their settings tell them apart."""
-    served: dict[str, list[Series]] = {}
-    for each in series:
-        model, prefix = each.model, f"{each.model.provider}/"
-        named = model.base if model.base.startswith(prefix) else prefix + model.requested
-        served.setdefault((named if model.requested else model.name).lower(), []).append(each)
-    models: dict[str, list[Series]] = {}
-    for members in served.values():
-        told = {(*s.design.values(), *sorted(_settings(s).items())) for s in members}
-        several = len(told) == len(members) and len({s.model.key for s in members}) > 1
-        bases = sorted({one_line(each.model.base) for each in members}, key=len)
-        shared = all(base.startswith(bases[0]) for base in bases)
-        name = bases[0] if shared else one_line(members[0].model.requested)
-        for each in members:
-            models.setdefault(name if several else each.model_name, []).append(each)
-    return models
-
-
-def _settings(series: Series) -> Factors:
-    params, answered = series.model.params, series.trials.answered.trials
-    own = {key: one_line(v, 60) for key, v in flat(params).items() if not is_about_thinking(key)}
-    seen = "on" if 2 * sum(map(_reasoned, answered)) > len(answered) else "off"
-    return {THINKING: series.model.thinking or seen, **own}
+    names = [*filter(is_factor, dict.fromkeys(name for each in own.values() for name in each))]
+    return {
+        key: {f"setting:{n}" if n in DESIGN else n: settings.get(n, UNSET) for n in names}
+        for key, settings in own.items()
+    }

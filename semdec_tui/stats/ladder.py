@@ -1,126 +1,74 @@
 """Breaking points: the length at which a model is right half the time, in each spelling."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import accumulate, pairwise
-from statistics import fmean
 from typing import NamedTuple
 
-from semdec_tui.experiment.ladder import MIN_LENGTHS
+from semdec_tui.experiment.ladder import MIN_LENGTHS, Ladder
 from semdec_tui.experiment.stimulus import Condition
-from semdec_tui.experiment.trial import Trial
-from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.stats.cells import Group, Series
-from semdec_tui.stats.logistic import Logistic
-from semdec_tui.stats.significance import student_reach
-from semdec_tui.stats.tally import Estimate, Share
-from semdec_tui.text import count
+from semdec_tui.stats.climb import Answer, Climb, Doublings, crossing, surely_most
+from semdec_tui.stats.factors import MODEL, THINKING, Factors, factors_of, values_of
+from semdec_tui.stats.questions import Question
+from semdec_tui.stats.significance import fisher
+from semdec_tui.stats.switches import ignored_switches
+from semdec_tui.stats.tally import Share
+from semdec_tui.text import count, percent
 
 SPELLINGS = {Condition.SENTENCE: "questions", Condition.NONSENSE: "nonsense"}
 
 _MIN_QUESTIONS = 8
 _MOST_LEFT_OPEN = 0.6  # doublings that open trials may move a breaking point by
-_WIDEST_MARGIN = 1.5  # doublings on either side of the ratio
-# A rise is believed if it is this large, between runs of rungs with this many questions each.
-_RISE, _RISE_Z, _RISE_QUESTIONS = 0.3, 2.6, 4
+_WIDEST_MARGIN = 1.5  # doublings on either side of an estimate
+_OFTEN_FOOLED = 0.2  # of the questions
+_STATEMENT = "3"
 _EASIER = "Try an easier task: the easiest is an addition in --wording plain"
 _MORE = "It needs more trials: a ladder goes on with --resume and a higher --requests"
 _HARDER = "Try a harder operation, such as --operation multiply"
 
 
-class Answer(NamedTuple):
-    question: str
-    length: int
-    right: bool  # by its verdict as it stands
-    open: bool = False  # it may yet be right, or wrong
+class Ratio(NamedTuple):
+    """With the least and the most that the open trials allow. A bound has one end, and no value."""
 
-    @classmethod
-    def of(cls, trial: Trial) -> "Answer":
-        could_be = {verdict is Verdict.CRTC for verdict in trial.possible}
-        stimulus = trial.stimulus
-        return cls(
-            stimulus.origin, stimulus.length, trial.verdict is Verdict.CRTC, len(could_be) > 1
-        )
-
-
-class Climb:
-    """One model's answers in one spelling, by length."""
-
-    def __init__(self, answers: Iterable[Answer]) -> None:
-        self.answers = list(answers)
-        self.counts = _counts(each for each in self.answers if not each.open)
-        self.curve = Logistic().fitted(self.counts)
-        self.lengths = sorted({each.length for each in self.answers})
+    value: float | None
+    least: Doublings | None
+    most: Doublings | None
+    least_p: float = 0.0
 
     @property
-    def breaking_point(self) -> float | None:
-        """In tokens. None where it lies off the ladder."""
-        rungs = list(map(math.log2, self.counts))
-        on = rungs and min(rungs) <= self.curve.crossing <= max(rungs)
-        return 2**self.curve.crossing if on else None
-
-    @cached_property
-    def bounds(self) -> tuple["Climb", "Climb"]:
-        """With every open trial wrong, and with every one right."""
-        if not any(each.open for each in self.answers):
-            return self, self
-        hoped = [a._replace(right=True, open=False) if a.open else a for a in self.answers]
-        # Past two lengths that surely failed, an open trial says nothing about the crossing.
-        counts = sorted(_counts(hoped).items())
-        failed = (b for (_, (j, m)), (b, (k, n)) in pairwise(counts) if 3 * j < m and 3 * k < n)
-        top = next(failed, math.inf)
-        return (
-            Climb(a._replace(right=False, open=False) if a.open else a for a in self.answers),
-            Climb(
-                h for a, h in zip(self.answers, hoped, strict=True) if a.length <= top or not a.open
-            ),
-        )
+    def low(self) -> float | None:
+        if not self.least:
+            return None
+        return min(self.value or math.inf, 2 ** (self.least.value - self.least.margin))
 
     @property
-    def rise(self) -> tuple[int, int] | None:
-        """Two lengths, if the model does clearly better from the second than at the first."""
-        shares: defaultdict[int, defaultdict[str, list[bool]]] = defaultdict(
-            lambda: defaultdict(list)
-        )
-        for each in self.answers:
-            if not each.open:
-                shares[each.length][each.question].append(each.right)
-        lengths = sorted(shares)
-        rights = [0, *accumulate(sum(map(fmean, shares[at].values())) for at in lengths)]
-        sizes = [0, *accumulate(len(shares[at]) for at in lengths)]
-        runs = [
-            (start, end, rights[end] - rights[start], n)
-            for end in range(len(sizes))
-            for start in range(end)
-            if (n := sizes[end] - sizes[start]) >= _RISE_QUESTIONS
-        ]
-        for _, end, j, m in runs:
-            for start, _, k, n in runs:
-                p, rise = (j + k) / (m + n), k / n - j / m
-                error = math.sqrt(max(0.0, p * (1 - p)) * (1 / m + 1 / n))
-                if end <= start and rise >= max(_RISE, _RISE_Z * error):
-                    return lengths[end - 1], lengths[start]
-        return None
+    def high(self) -> float | None:
+        if not self.most:
+            return None
+        return max(self.value or 0, 2 ** (self.most.value + self.most.margin))
 
     @property
-    def coarseness(self) -> float:
-        """Where answers turn from right to wrong at once, the crossing is anywhere in that gap."""
-        if sum(0.1 < k / n < 0.9 for k, n in self.counts.values() if n > 2) >= 2:
-            return 0.0
-        gaps = pairwise(map(math.log2, sorted(self.counts)))
-        return next((b - a for a, b in gaps if b >= self.curve.crossing), 0.0) ** 2 / 12
+    def p(self) -> float:
+        """Of the test that it is 1."""
+        if self.most and self.most.value < 0:
+            return max(self.most.p, self.least_p)
+        if self.least and self.least.value > 0:
+            return max(self.least.p, self.least_p)
+        return 1.0
 
-    def crossings_without(self, questions: Sequence[str]) -> Iterator[float]:
-        """With each question left out in turn."""
-        for question in questions:
-            own = _counts(each for each in self.answers if each.question == question)
-            counts = dict(self.counts)
-            for length, (k, n) in own.items():
-                counts[length] = counts[length][0] - k, counts[length][1] - n
-            yield self.curve.fitted(counts).crossing
+    @property
+    def nearest(self) -> float:
+        """Its value or else its bound, by which ratios are put in order."""
+        return self.value or self.high or self.low or 1.0
+
+    def over(self, other: "Ratio") -> "Ratio | None":
+        """None where both are bounded on the same side."""
+        least = self.least.less(other.most) if self.least and other.most else None
+        most = self.most.less(other.least) if self.most and other.least else None
+        value = self.value / other.value if self.value and other.value else None
+        least_p = max(self.least_p, other.least_p)
+        return Ratio(value, least, most, least_p) if least or most else None
 
 
 @dataclass(frozen=True)
@@ -129,81 +77,200 @@ class BreakingPoints:
     nonsense: Climb
     sentence_length: float | None = None
     nonsense_length: float | None = None
-    ratio: Estimate | None = None
-    note: str = ""  # why there is no ratio
+    ratio: Ratio | None = None
+    reason: str = ""  # why the ratio has no value
+    is_hidden: bool = False  # by open trials
 
     @classmethod
     def of(cls, questions: Climb, nonsense: Climb) -> "BreakingPoints":
         found, both = cls(questions, nonsense), {"questions": questions, "nonsense": nonsense}
-        if note := _untrustworthy(both):
-            return replace(found, note=note)
-        lengths = questions.breaking_point, nonsense.breaking_point
-        found = replace(found, sentence_length=lengths[0], nonsense_length=lengths[1])
-        if not (lengths[0] and lengths[1]):
-            return replace(found, note=_off_the_ladder(both))
-        (least, most), (worst, best) = questions.bounds, nonsense.bounds
-        low, high = _log_ratio(least, best), _log_ratio(most, worst)
-        if not max(low[1], high[1]) < _WIDEST_MARGIN:
-            note = f"Right answers do not fall clearly with length. {_MORE}."
-            return cls(questions, nonsense, note=note)
-        ratio = lengths[0] / lengths[1]
-        ends = min(ratio, 2 ** (low[0] - low[1])), max(ratio, 2 ** (high[0] + high[1]))
-        return replace(found, ratio=Estimate(ratio, *ends))
+        if reason := _hidden(both):
+            return replace(found, reason=reason, is_hidden=True)
+        if reason := _untrustworthy(both):
+            return replace(found, reason=reason)
+        if questions.breaking_point and nonsense.breaking_point:
+            (least, most), (worst, best) = questions.bounds, nonsense.bounds
+            low, high = crossing(least, best), crossing(most, worst)
+            if max(low.margin, high.margin) < _WIDEST_MARGIN:
+                lengths = questions.breaking_point, nonsense.breaking_point
+                return cls(questions, nonsense, *lengths, Ratio(lengths[0] / lengths[1], low, high))
+        first, second = _Break.of(questions), _Break.of(nonsense)
+        found = cls(questions, nonsense, first.length, second.length)
+        if ratio := _bound(first, second):
+            said = f"It is right {second.words('nonsense')}, and {first.words('a question')}."
+            return replace(found, ratio=ratio, reason=said)
+        if questions.breaking_point and nonsense.breaking_point:
+            return replace(found, reason=f"Right answers do not fall clearly with length. {_MORE}.")
+        return replace(found, reason=_off_the_ladder(both))
+
+    @property
+    def fooled(self) -> Share:
+        graded = [each for each in self.questions.answers if each.graded]
+        return Share(sum(each.fooled for each in graded), len(graded))
+
+    @property
+    def fooled_words(self) -> str:
+        k, n = self.fooled
+        return f"Fooled in {k} of {count(n, 'question')} ({percent(k, n)})"
+
+    @property
+    def fails_by_being_fooled(self) -> bool:
+        misses = sum(each.graded and not each.right for each in self.questions.answers)
+        k, n = self.fooled
+        return k > _OFTEN_FOOLED * n and 2 * k > misses and n >= _MIN_QUESTIONS
+
+    @property
+    def explanation(self) -> str:
+        """Its reason, unless that advises more trials or another task to a model that is fooled."""
+        has_a_result = self.ratio or self.sentence_length
+        if self.fails_by_being_fooled and not (has_a_result or self.is_hidden):
+            return "That leaves questions no breaking point to measure, so there is no ratio."
+        return self.reason
+
+    @property
+    def note(self) -> str:
+        if self.reason and self.fails_by_being_fooled:
+            return f"It is {self.fooled_words}. {self.explanation}"
+        return self.reason
+
+
+class _Break(NamedTuple):
+    """Where one curve breaks: at a length, or only somewhere past or short of one."""
+
+    length: float | None
+    least: Doublings | None
+    most: Doublings | None
+    right: Share
+
+    @classmethod
+    def of(cls, climb: Climb) -> "_Break":
+        sure = [each.right for each in climb.answers if not each.open]
+        right = Share(sum(sure), len(sure))
+        if climb.breaking_point:
+            least, most = map(crossing, climb.bounds)
+            if max(least.margin, most.margin) < _WIDEST_MARGIN:
+                return cls(climb.breaking_point, least, most, right)
+        past, short_of = climb.surely_past, climb.surely_short_of
+        if past and not short_of:
+            return cls(None, Doublings(math.log2(past)), None, right)
+        if short_of and not past:
+            return cls(None, None, Doublings(math.log2(short_of)), right)
+        return cls(None, None, None, right)
+
+    def words(self, spelling: str) -> str:
+        if self.length:
+            return f"half the time up to {tokens(self.length)} tokens of {spelling}"
+        if self.least:
+            return f"over half the time even at {2**self.least.value:.0f} tokens of {spelling}"
+        assert self.most
+        return f"under half the time even at {2**self.most.value:.0f} tokens of {spelling}"
 
 
 class LadderResult(NamedTuple):
-    """What one series gave on the ladder."""
+    """What one series gave on its own pairs of a question and a nonsense twin."""
 
     series: Series
     trials: dict[Condition, Group]
     points: BreakingPoints
 
+    @property
+    def climbed(self) -> bool:
+        """Otherwise it is a run that happens to have several lengths and nonsense controls."""
+        return self.series.chosen_by == Ladder.name
 
-def ladders(every: Iterable[Series], least: int = MIN_LENGTHS) -> Iterator[LadderResult]:
-    """For each series with enough lengths, in both questions and their nonsense twins."""
-    for series in every:
-        usable = series.trials.sent.where(lambda trial: not trial.slot.phase)
-        questions = usable.where(lambda trial: trial.stimulus.can_deceive).by_sentence
-        asked = Group.pool(own for text, own in usable.by_sentence.items() if text in questions)
-        trials = asked.split(lambda trial: trial.stimulus.condition)
+    @property
+    def name(self) -> str:
+        return self.series.name_in_study
+
+
+class LadderPair(NamedTuple):
+    """Two ladders that differ in one factor, and the second's ratio over the first's."""
+
+    question: Question
+    first: LadderResult
+    second: LadderResult
+    ratio: Ratio
+    shared: Factors  # the other factors, in which some other ladder differs
+    model: str | None
+    asked: bool
+
+
+def ladders(every: Iterable[Series]) -> Iterator[LadderResult]:
+    """A ladder that has only begun is here too, so that its curves can be watched."""
+    for series in sorted(every, key=lambda each: not each.chosen_by):
+        if series.chosen_by == Ladder.name:
+            pairs, least = series.trials.sent, 1
+        elif not series.chosen_by:
+            pairs, least = _twins(series.trials.sent), MIN_LENGTHS
+        else:
+            continue
+        trials = pairs.split(lambda trial: trial.stimulus.condition)
         climbs = [Climb(map(Answer.of, trials.get(each, Group()).trials)) for each in SPELLINGS]
         if all(len(climb.lengths) >= least for climb in climbs):
             yield LadderResult(series, trials, BreakingPoints.of(*climbs))
 
 
-def surely_most(k: int, n: int) -> bool:
-    """Whether the share's whole interval is over a half."""
-    share = Share(k, n).estimate
-    return share is not None and share.low > 0.5
+def pairs_of(
+    every: Sequence[LadderResult], asked: Sequence[Question] = (), settings_apart: bool = True
+) -> Iterator[LadderPair]:
+    """Each against the first that is like it in all else, and any two that the user `asked` for."""
+    climbed = {each.series: each for each in every if each.climbed}
+    setups = factors_of(list(climbed), settings_apart)
+    ignored = ignored_switches(trial for series in climbed for trial in series.trials.trials)
+    names = dict.fromkeys(name for factors in setups.values() for name in factors)
+    varied = {name: own for name in names if len(own := values_of(name, setups.values())) > 1}
+    by_setup = {frozenset(factors.items()): climbed[series] for series, factors in setups.items()}
+
+    def pair(question: Question, series: Series) -> LadderPair | None:
+        factor, factors, second = question.factor, setups[series], climbed[series]
+        first = by_setup.get(frozenset((factors | {factor: question.first}).items()))
+        if not (first and first.points.ratio and second.points.ratio):
+            return None
+        if factor == THINKING and ignored.keys() & {first.series.model.key, series.model.key}:
+            return None
+        if not (ratio := second.points.ratio.over(first.points.ratio)):
+            return None
+        shared = {name: factors[name] for name in varied if name != factor}
+        model = None if factor == MODEL else factors[MODEL]
+        return LadderPair(question, first, second, ratio, shared, model, question in asked)
+
+    for series, factors in setups.items():
+        for factor, values in varied.items():
+            earlier = values[: values.index(factors[factor])] if settings_apart else []
+            usual = (pair(Question(factor, value, factors[factor]), series) for value in earlier)
+            found = [next(filter(None, usual), None)]
+            found += [
+                pair(q, series) for q in asked if (q.factor, q.last) == (factor, factors[factor])
+            ]
+            yield from {each.question: each for each in found if each}.values()
 
 
-def _counts(answers: Iterable[Answer]) -> dict[int, tuple[float, float]]:
-    counts: dict[int, tuple[float, float]] = {}
-    for each in answers:
-        k, n = counts.get(each.length, (0, 0))
-        counts[each.length] = k + each.right, n + 1
-    return counts
+def tokens(length: float) -> str:
+    return f"{length:.1f}" if length < 10 else f"{length:.0f}"
 
 
-def _log_ratio(questions: Climb, nonsense: Climb) -> tuple[float, float]:
-    """With its margin, from a jackknife over the questions: each leaves with its nonsense twin."""
-    asked = list({each.question: None for each in (*questions.answers, *nonsense.answers)})
-    pairs = zip(questions.crossings_without(asked), nonsense.crossings_without(asked), strict=True)
-    ratios = [first - second for first, second in pairs]
-    if not all(map(math.isfinite, ratios)):
-        return 0.0, math.inf
-    # A few questions can agree by luck, so it is never less than independent trials would give.
-    chance = questions.curve.error**2 + nonsense.curve.error**2
-    mean = fmean(ratios)
-    squares = [(ratio - mean) ** 2 for ratio in ratios]
-    variance = max(sum(squares), chance) + questions.coarseness + nonsense.coarseness
-    # Only the questions near a crossing move it, so Satterthwaite's rule counts those.
-    freedom = min(len(asked) - 1, 3 * sum(squares) ** 2 / (sum(s * s for s in squares) or 1))
-    reach = student_reach(max(2, int(freedom)))
-    return questions.curve.crossing - nonsense.curve.crossing, reach * math.sqrt(variance)
+def _twins(group: Group) -> Group:
+    """The questions of a run that were also asked in nonsense, with those twins."""
+    spelled = group.where(lambda trial: trial.stimulus.condition in SPELLINGS)
+    by_calculation = spelled.split(lambda t: (t.stimulus.origin, t.stimulus.calculation))
+    return Group.pool(
+        own
+        for own in by_calculation.values()
+        if own.where(lambda t: t.stimulus.can_deceive and t.stimulus.level != _STATEMENT)
+        if own.where(lambda t: t.stimulus.condition is Condition.NONSENSE)
+    )
 
 
-def _untrustworthy(both: dict[str, Climb]) -> str:
+def _bound(questions: _Break, nonsense: _Break) -> Ratio | None:
+    if questions.length and nonsense.length:
+        return None
+    # The end of a ladder is no estimate, so the two spellings must also differ in their counts.
+    p = fisher(questions.right, nonsense.right)
+    over = Ratio(None, nonsense.least, nonsense.most)
+    return Ratio(None, questions.least, questions.most, p).over(over)
+
+
+def _hidden(both: dict[str, Climb]) -> str:
     for name, climb in both.items():
         unsettled = sorted(each.length for each in climb.answers if each.open)
         ends = [
@@ -216,6 +283,10 @@ def _untrustworthy(both: dict[str, Climb]) -> str:
                 "were cut off, failed or are unsure, and hide the breaking point. "
                 "Resume it with a higher --max-tokens."
             )
+    return ""
+
+
+def _untrustworthy(both: dict[str, Climb]) -> str:
     for name, climb in both.items():
         if rise := climb.rise:
             return (

@@ -6,7 +6,7 @@ Table 4. The others are derived: they are the counts that give the p-values of i
 
 from typing import NamedTuple
 
-from semdec_tui.stats.contrast import PAPER_LEVELS
+from semdec_tui.stats.agenda import PAPER_LEVELS
 from semdec_tui.stats.tally import Share
 
 CITATION = (

@@ -46,7 +46,11 @@ def level_rows(live: Sequence[Trial], recorded: Sequence[Trial]) -> list[LevelRo
     for trials in (recorded, live):
         for series in sort_into_series([trial for trial in trials if not trial.slot.search]):
             for condition in Condition:
-                name = series.name + f", {condition}" * (condition is not Condition.SENTENCE)
+                name = (
+                    series.name
+                    if condition is Condition.SENTENCE
+                    else f"{series.name}, {condition}"
+                )
                 cells = series.levels(condition).items()
                 if levels := {level: cell.tally for level, cell in cells if cell.tally.n}:
                     rows.append(LevelRow(name, trials is recorded, levels))

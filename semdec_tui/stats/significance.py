@@ -5,13 +5,14 @@ SciPy takes longer to load than a whole report may take, so it only checks these
 
 import math
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cache
 
 from semdec_tui.stats.tally import CONFIDENCE, Share
 
 THRESHOLD = 0.005  # the paper's
+CHANCE = round(1 - CONFIDENCE, 9)  # that a family of claims holds a false one
 
 
 class Method(StrEnum):
@@ -49,6 +50,21 @@ def holm(values: Sequence[float]) -> list[float]:
     return adjusted
 
 
+class Family:
+    """The p-values of claims that are adjusted together, by Holm's method."""
+
+    def __init__(self, values: Iterable[float]) -> None:
+        self._values = sorted(values)
+        self._adjusted = holm(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def adjusted(self, p: float) -> float:
+        place = bisect(self._values, p * (1 - 1e-7)) if p else 0
+        return self._adjusted[place] if place < len(self) and p < 1 - 1e-9 else 1.0
+
+
 def student_p(t: float, freedom: int) -> float:
     """Two-sided: the incomplete beta function, by its power series."""
     a, b, x = freedom / 2, 0.5, freedom / (freedom + t * t)
@@ -63,10 +79,10 @@ def student_p(t: float, freedom: int) -> float:
 
 
 @cache
-def student_reach(freedom: int) -> float:
+def student_reach(freedom: int, chance: float = CHANCE) -> float:
     """The standard errors that an interval reaches to each side."""
-    billionths = range(13 * 10**9)  # one degree of freedom needs 12.7
-    return bisect(billionths, CONFIDENCE - 1, key=lambda t: -student_p(t / 1e9, freedom)) / 1e9
+    billionths = range(10**12)
+    return bisect(billionths, -chance, key=lambda t: -student_p(t / 1e9, freedom)) / 1e9
 
 
 def _ways(n: int, k: int) -> float:

@@ -10,7 +10,8 @@ import semdec_tui
 from benchmarks import ladder as simulation
 from semdec_tui.experiment.calculation import Operation
 from semdec_tui.runs.selection import Selection
-from semdec_tui.stats.ladder import Answer, BreakingPoints, Climb
+from semdec_tui.stats.climb import Answer, Climb
+from semdec_tui.stats.ladder import BreakingPoints
 from semdec_tui.store.presets.files import load_preset
 from semdec_tui.store.sessions.decode import read_session
 from tests.server import Response, answer, chunk, solver

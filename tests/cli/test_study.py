@@ -45,10 +45,9 @@ def test_a_varied_study_opens_on_its_answer(cli, server, sheet):
     assert any(row["typed_sentence"] != row["sentence"] for row in rows)
 
     first_screen = " ".join(" ".join(cli("report", "s.toml").out.splitlines()[:24]).split())
-    assert "question (level 4b), over all models: Right (CRtC) falls, −50 points" in first_screen
-    assert "thinking makes the effect of level on Right (CRtC) smaller" in first_screen
+    assert "depends on thinking: with thinking off it rises by 100 points" in first_screen
     said = " ".join(semdec_tui.report("s.toml")["findings"])
-    assert "thinking on against off, over all models: Right (CRtC) rises, +40 points" in said
+    assert "thinking on against off, over all models, Fooled falls by 67 points" in said
     report = semdec_tui.report("s.toml", by="language", where={"thinking": "off"})
     effects = {(e["outcome"], e["factor"], e["contrast"], e["model"]): e for e in report["effects"]}
     assert effects["rts", "level", "4b vs 3", None]["estimate"] == 1
@@ -56,7 +55,7 @@ def test_a_varied_study_opens_on_its_answer(cli, server, sheet):
         e["estimate"]
         for e in effects.values()
         if e["factor"] == "Language" and e["outcome"] != "tokens"
-    ] == [0] * 6
+    ] == [0] * 12
     assert report["trials"] == 120 and report["ranking"][0]["rts_share"] == 1
     assert "there are ID, Language" in cli("report", "s.toml", "--by", "rating").err
     assert "no trial has that" in cli("report", "s.toml", "--where", "language=de").err
@@ -136,7 +135,7 @@ def test_every_figure_fits_a_page(cli, tmp_path):
     sizes = [struct.unpack(">II", path.read_bytes()[16:24]) for path in Path("f").glob("*.png")]
     assert all(width <= 1400 and height <= 1900 for width, height in sizes)
     assert f"Figure {len(sizes)} of {len(sizes)}" in err and len(sizes) > 3
-    assert "Figure 3" not in Path("f/figure-3.svg").read_text()
+    assert "Figure 3" not in Path("f/responses-by-level-and-model.svg").read_text()
 
 
 def test_chinese_stays_chinese_in_latex(cli, tmp_path):

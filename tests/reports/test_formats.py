@@ -23,12 +23,13 @@ def session(tmp_path):
     return save_session(tmp_path / "s.toml", trials, title=HOSTILE, kind=Kind.SELECTION)
 
 
-def test_the_page_is_self_contained_and_has_no_script(cli, session):
+def test_the_page_is_self_contained_and_has_only_its_own_script(cli, session):
     tags, texts, parser = [], [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.handle_data = texts.append
     parser.feed(cli("report", session, "--format", "html").out)
-    assert not {"script", "link", "marquee"} & {tag for tag, _ in tags}
+    names = [tag for tag, _ in tags]
+    assert names.count("script") == 1 and not {"link", "marquee"} & {*names}
     links = [value for _, each in tags for key, value in each.items() if key in ("src", "href")]
     assert links and all(link.startswith(("#", "data:")) for link in links)
     assert any("<script>x</script>" in text for text in texts)
@@ -74,7 +75,6 @@ def test_the_papers_counts_are_credited_and_marked_as_derived(cli, session):
 
 
 def test_a_chart_cuts_no_name_short(cli):
-    charts = re.findall(
-        r"(?s)```text\n.*?\n```", cli("report", "paper-smollm2", "--format", "md").out
-    )
+    out = cli("report", "paper-smollm2", "--only", "effects", "--format", "md").out
+    charts = re.findall(r"(?s)```text\n.*?\n```", out)
     assert "model local/smollm2-1.7b vs local/smollm2-360m\n" in charts[0]

@@ -1,4 +1,4 @@
-"""The reports of the shipped recordings, and one exported trial, as they were last reviewed.
+"""The reports of the included recordings, and one exported trial, as they were last reviewed.
 
 After a change that is meant: SEMDEC_TUI_REWRITE=1 pytest tests/reports/test_golden.py
 """
@@ -15,7 +15,7 @@ from semdec_tui import paths
 GOLDEN = Path(__file__).parents[1] / "golden"
 MOST_ROWS = 40  # of one list
 
-shipped = pytest.mark.parametrize("path", paths.shipped_recordings(), ids=lambda path: path.stem)
+included = pytest.mark.parametrize("path", paths.shipped_recordings(), ids=lambda path: path.stem)
 
 
 def check(name, text):
@@ -37,12 +37,12 @@ def lines(key, value):
         yield f"{key}: {json.dumps(value, ensure_ascii=False)}\n"
 
 
-@shipped
+@included
 def test_the_text_report(cli, path):
     check(f"{path.stem}.txt", cli("report", path).out)
 
 
-@shipped
+@included
 def test_the_json_report(cli, path):
     out = cli("report", path, "--format", "json").out
     assert json.loads(out) == semdec_tui.report(path)

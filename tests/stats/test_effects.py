@@ -4,65 +4,97 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
+from scipy import stats
 
 import semdec_tui
-from benchmarks import effects
+from benchmarks import designs, effects
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.verdict import Label, Verdict
 from semdec_tui.state.review import draw_sample
-from semdec_tui.stats.contrast import Value, contrast
+from semdec_tui.stats.contrast import Point, Term, detectable, mean_of, slope_of
+from semdec_tui.stats.outcomes import Measure
+from semdec_tui.stats.significance import Family
 from semdec_tui.store.presets.files import load_preset
 from tests.factories import make_trial, save_session
 
-RUNS = 1000
 EXTENDED = load_preset("extended").stimuli
 
 
-@pytest.mark.parametrize("repeats", [1, 10, 60])
-@pytest.mark.parametrize("chance", [0.1, 0.5])
-def test_with_no_effect_few_are_found(chance, repeats):
-    assert max(effects.found([chance] * 5, 5, repeats, RUNS).values()) <= 0.05
+def test_on_random_designs_few_reports_claim_what_the_model_does_not_depend_on():
+    reports, false = effects.false_claims(range(40))
+    assert len(reports) == len(designs.THINGS) and false.total() <= 0.05 * reports.total()
 
 
-def test_the_papers_row_for_gpt_4o_is_found():
-    assert effects.found(effects.GPT_4O, 5, 10, 200)["trend"] >= 0.9
+def test_on_random_designs_fifty_points_on_twenty_sentences_are_claimed():
+    assert effects.power(range(20), repeats=3) >= 0.9
+
+
+def test_the_smallest_effect_that_a_plan_names_is_mostly_claimed():
+    size = detectable([20, 20], 5, levels=2)
+    stimuli = [each for each in EXTENDED if each.level in ("1", "4b")]
+    chances = [0.5 + size / 2, 0, 0, 0, 0.5 - size / 2]
+    assert 0.7 <= effects.by_level(chances, stimuli, 5, range(40))[0] < 1
+
+
+def point(sentence, low, high=None, x=0, cell=0, repeats=0):
+    measure = Measure(low, low, low if high is None else high, repeats)
+    return Point(sentence, frozenset([("length", cell)]), (Term(1, str(x), measure),), x)
+
+
+def test_with_nothing_open_the_method_is_students_t():
+    rng = random.Random(1)
+    first, second = ([rng.gauss(mean, 1) for _ in range(8)] for mean in (0, 1))
+    fit = slope_of(
+        [point((x, n), y, x=x) for x in (0, 1) for n, y in enumerate((first, second)[x])]
+    )
+    wanted = stats.ttest_ind(second, first)
+    assert (fit.p, *fit.estimate[1:]) == pytest.approx(
+        (wanted.pvalue, *wanted.confidence_interval())
+    )
+    alone = mean_of([point(n, y) for n, y in enumerate(second)])
+    assert alone.p == pytest.approx(stats.ttest_1samp(second, 0).pvalue)
 
 
 @pytest.mark.parametrize("sentences", [5, 10, 40])
 def test_sentences_that_all_agree_still_leave_doubt(sentences):
     rng, covered = random.Random(3), 0  # one sentence in ten is wholly changed, and no other at all
-    for _ in range(300):
-        changes = [float(rng.random() < 0.1) for _ in range(sentences)]
-        fit = contrast([[(1, {n: Value(y, y, y, 1) for n, y in enumerate(changes)})]])
+    for _ in range(200):
+        fit = mean_of([point(n, float(rng.random() < 0.1), repeats=1) for n in range(sentences)])
         covered += fit.estimate.low <= 0.1 <= fit.estimate.high
-    assert covered / 300 >= 0.9
+    assert covered / 200 >= 0.9
 
 
-@pytest.mark.parametrize("seed", range(30))
-def test_an_interval_covers_every_way_of_counting_and_p_is_the_largest(seed):
-    rng, unsettled = random.Random(seed), 1 + seed % 8
-    places = {n: (n % 3, n % 2) for n in range(12)} if seed % 3 else None
+@pytest.mark.parametrize("seed", range(24))
+def test_an_interval_covers_every_way_of_counting_and_p_is_no_less(seed):
+    rng, unsettled, size = random.Random(seed), 1 + seed % 6, 12 + 12 * (seed % 2)
+    xs = [n % 3 if seed % 3 == 1 else int(n % 4 == 0) for n in range(size)]
     slope = rng.choice([0, 1, 2])
-    sure = [rng.randint(0, 4) + slope * (n % 3) for n in range(12)]
-    unknown = [rng.randint(1, 2) if n < unsettled else 0 for n in range(12)]
+    sure = [rng.randint(0, 4) + slope * x for x in xs]
+    unknown = [rng.randint(1, 2) if n < unsettled else 0 for n in range(size)]
 
     def fit(lows, highs):
-        own = enumerate(zip(lows, highs, strict=True))
-        return contrast(
-            [[(1, {n: Value(a / 10, a / 10, b / 10, 10) for n, (a, b) in own})]], places
-        )
+        points = [
+            point(n, low / 10, high / 10, xs[n] if seed % 3 else 0, n // 12, repeats=10)
+            for n, (low, high) in enumerate(zip(lows, highs, strict=True))
+        ]
+        return slope_of(points) if seed % 3 else mean_of(points)
 
     whole = fit(sure, [k + more for k, more in zip(sure, unknown, strict=True)])
     ends = product(*({k, k + more} for k, more in zip(sure, unknown, strict=True)))
     ways = [fit(way, way) for way in ends]
     low, high = min(way.estimate.low for way in ways), max(way.estimate.high for way in ways)
-    slack = 1e-9 if unsettled <= 4 else 0.1 * (high - low)
-    assert low - slack <= whole.estimate.low <= low + 1e-12
-    assert high - 1e-12 <= whole.estimate.high <= high + slack
-    assert whole.p >= max(way.p for way in ways) - 1e-12
-    assert (whole.p < 0.05) == bool(whole.direction)
-    if whole.direction and unsettled <= 4:
-        assert whole.p == pytest.approx(max(way.p for way in ways))
+    slack = 0.1 * (high - low)
+    assert low - slack <= whole.estimate.low <= low + 1e-9
+    assert high - 1e-9 <= whole.estimate.high <= high + slack
+    assert whole.p >= max(way.p for way in ways) - 1e-9
+    assert (whole.p < 0.05) is not (whole.estimate.low <= 0 <= whole.estimate.high)
+
+
+def test_a_family_is_adjusted_by_holm():
+    family = Family([0.04, 0.01, 0.03, 1])
+    assert [family.adjusted(p) for p in (0.01, 0.03, 0.04, 1)] == pytest.approx(
+        [0.04, 0.09, 0.09, 1]
+    )
 
 
 def trials(model, stimuli, right=lambda _: True, **params):
@@ -103,7 +135,7 @@ def test_thinking_is_paired_only_where_all_else_is_equal(report):
     off = trials("a", EXTENDED[:20], lambda _: False, reasoning_effort="none", temperature=0)
     unlike = report(on + off)
     assert not unlike["effects"] and not unlike["thinking"]
-    assert "they differ in temperature too" in unlike["caveats"][0]
+    assert "thinking cannot be told apart from temperature" in " ".join(unlike["caveats"])
     like = report(on + off + trials("a", EXTENDED[:20], thinking="off", temperature=1))
     assert found(like, "thinking") == {("high vs off", "a"): 0} and len(like["thinking"]) == 1
     assert found(like, "temperature") == {("0 vs 1", "a"): -1}

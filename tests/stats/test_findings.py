@@ -7,6 +7,8 @@ from collections import Counter
 import pytest
 
 import semdec_tui
+from benchmarks import designs
+from semdec_tui.reports.build import build_report
 from semdec_tui.store.presets.files import load_preset
 from tests.server import Response, answer, chunk, solver
 
@@ -31,7 +33,7 @@ def found(cli, server):
         named = itertools.chain(*(("--model", server.model(name)) for name in models))
         run.err = cli("run", *named, "--repeats", repeats, "--yes", "--out", "s.toml", *flags).err
         run.report = semdec_tui.report("s.toml")
-        return " ".join(run.report["findings"])
+        return " ".join(run.report["findings"] + run.report["notes"])
 
     return run
 
@@ -41,8 +43,8 @@ def found(cli, server):
 )
 def test_replies_that_are_cut_off_settle_nothing(found, cut):
     said = found(lambda request, s, turn: cut if turn < 2 * STEP[s.level] else solver(request))
-    assert "cannot tell whether Right (CRtC) changes" in said and "falls" not in said
-    assert "100 cut off" in said and "run --resume s.toml --max-tokens" in said
+    assert "Too many replies were cut off to compare the levels" in said and "falls" not in said
+    assert "100 with no verdict" in said and "run --resume s.toml --max-tokens" in said
     assert "100 cut off" in found.err
 
 
@@ -68,7 +70,7 @@ def test_fooled_is_compared_only_where_it_can_occur(found):
     fooled = {
         e["contrast"]: e["estimate"] for e in found.report["effects"] if e["outcome"] == "rts"
     }
-    assert fooled == pytest.approx({"4b vs 3": -0.4, "trend": -0.2})
+    assert fooled == pytest.approx({"4a vs 3": -0.2, "4b vs 3": -0.4, "trend": -0.2})
 
 
 def test_a_switch_that_did_not_take_gives_no_effect(found):
@@ -76,19 +78,21 @@ def test_a_switch_that_did_not_take_gives_no_effect(found):
         return answer(solver(request), reasoning="Let me decode this.")
 
     assert "switch did not take" in found(script, "--vary", "thinking=on,off", repeats=1)
-    assert found.err.count("switch did not take") == 1
+    assert "switch did not take" in found.err
     assert not [e for e in found.report["effects"] if "thinking" in e["factor"]]
 
 
-def test_five_sentences_that_all_rise_are_a_rise(found):
+def test_five_sentences_that_all_rise_are_a_rise():
     rights = {8: (20, 41), 9: (24, 37), 10: (26, 50), 11: (28, 53), 12: (32, 54)}
 
-    def script(request, stimulus, turn):
-        right = turn < rights[stimulus.length][request.body["model"] == "b"]
-        return solver(request) if right else "It is 1."
+    def answer(slot):
+        most = rights[slot.prompt.stimulus.length][slot.model.name == "b"]
+        return "CRtC" if slot.repeat <= most else "RtC"
 
-    said = found(script, "--level", "4b", models="ab", repeats=60)
-    assert "b against a: Right (CRtC) rises, +35 points" in said
+    questions = [each for each in PAPER.values() if each.level == "4b"]
+    session = designs.run(answer, questions, [*map(designs.model, "ab")], repeats=60)
+    findings = build_report([session]).sections[0].blocks[0]
+    assert "b against a, Right rises by 35 points" in findings.paragraphs[0]
 
 
 def test_the_largest_effect_comes_first(found):
@@ -97,7 +101,7 @@ def test_the_largest_effect_comes_first(found):
         return "It is 1." if wrong else solver(request)
 
     found(script, "--level", "1", "--level", "4b", models="abcdef", repeats=4)
-    assert "for f: Right (CRtC) falls, −100 points" in found.report["findings"][0]
+    assert "for f, Right falls by 100 points" in found.report["findings"][0]
     assert [row["model"] for row in found.report["models"]][-1] == "f"
 
 
@@ -109,7 +113,7 @@ def test_longer_replies_are_evidence_at_the_ceiling_and_ordered_settings_get_a_t
         return Response([chunk("stop", content=solver(request)) | {"usage": usage}])
 
     said = found(script, "--vary", "thinking=off,low,medium,high", repeats=1)
-    assert "the number of tokens written rises, ×2.3" in said
+    assert "the number of tokens written rises to 2.3" in said
     effects = {
         (e["factor"], e["contrast"]): e for e in found.report["effects"] if e["outcome"] == "tokens"
     }

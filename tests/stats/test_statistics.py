@@ -117,10 +117,10 @@ def test_failures_are_in_no_denominator_and_an_overrule_counts(report):
 
 def test_merging_counts_no_trial_twice_and_pools_no_variants(report):
     shared = make_trial(model=Model("a", "a", url="http://one/v1"))
-    other_machine = make_trial(model=Model("a", "a", url="http://two/v1"))
+    renamed = make_trial(model=Model("alias", "a", url="http://one/v1"))
     hotter = make_trial(model=Model("a", "a", params={"temperature": 1}))
     warned = make_trial(wording=WORDINGS["warning"])
-    cells = report([shared, hotter], [shared, other_machine, warned])["cells"]
+    cells = report([shared, hotter], [shared, renamed, warned])["cells"]
     assert sorted(each["n"] for each in cells) == [1, 1, 2]
     assert len({each["model"] for each in cells}) == 3
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from semdec_tui.reports.report import Block, Chart, Entry, Prose, Report, ReportTable
+from semdec_tui.reports.report import Block, Chart, Entry, Prose, Report, ReportTable, file_name
 from semdec_tui.text import composed
 
 USUAL_ENGINE = "pdflatex"
@@ -63,7 +63,7 @@ def fragments(report: Report) -> Iterator[tuple[str, str]]:
     for block in (block for section in report.sections for block in section.blocks):
         if isinstance(table := block.numbers if isinstance(block, Chart) else block, ReportTable):
             title = _NUMBERING.sub("", table.title)
-            name = "-".join(re.findall("[a-z0-9]+", title.lower()))[:60]
+            name = file_name(title)
             taken[name] += 1
             name += f"-{taken[name]}" if taken[name] > 1 else ""
             caption = rf"\caption{{{escape(title)}}}\label{{tab:{name}}} \\"
@@ -81,7 +81,7 @@ def escape(text: str) -> str:
 
 
 def _fonts(text: str) -> str:
-    return _FONTS[engine(text)] + _CJK_FONTS * bool(_CJK.search(text))
+    return _FONTS[engine(text)] + (_CJK_FONTS if _CJK.search(text) else "")
 
 
 def _block(block: Block) -> Iterator[str]:

@@ -43,13 +43,13 @@ def _body(block: Block) -> Iterator[str]:
 
 def _table(table: ReportTable) -> Iterator[str]:
     # Markdown has no row that spans a table, so each heading gets a column.
-    headed = any(panel.heading for panel in table.panels)
-    yield _row([""] * headed + list(table.columns))
+    start = 0 if any(panel.heading for panel in table.panels) else 1
     numbers = len(table.columns) - table.labels
-    yield _row([":--"] * (headed + table.labels) + ["--:"] * numbers)
+    yield _row(["", *map(escape, table.columns)][start:])
+    yield _row(([":--"] * (1 + table.labels) + ["--:"] * numbers)[start:])
     for panel in table.panels:
         for row in panel.rows:
-            yield _row([escape(panel.heading)] * headed + [_entry(entry) for entry in row])
+            yield _row([escape(panel.heading), *map(_entry, row)][start:])
 
 
 def _row(cells: Iterable[str]) -> str:

@@ -15,7 +15,6 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 from matplotlib.patches import Patch
 
-from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports.formats import word_picture
 from semdec_tui.reports.report import Chart, Curve, Mark, Plot, WordChart
 from semdec_tui.terminal.look import LOOKS
@@ -112,7 +111,8 @@ def _draw(chart: Chart, stamp: str) -> Figure:
     right = 0.2 + _LETTER * max(len(_beside(mark)) for mark in marks)
     beside = f"At the right: {chart.measure}, with its 95% interval."
     foot = textwrap.wrap(" ".join([beside, *chart.notes, stamp]), 118)
-    top, bottom = 0.4 * bool(chart.title), 0.1 + _LINE * len(foot) + (0 if chart.scale else 0.3)
+    top = 0.4 if chart.title else 0.0
+    bottom = 0.1 + _LINE * len(foot) + (0 if chart.scale else 0.3)
     across, down = _WIDTH / columns, _ABOVE + _ROW * tallest + _BELOW
     height = top + down * math.ceil(len(chart.plots) / columns) + bottom
     figure = Figure(figsize=(_WIDTH, height))
@@ -137,28 +137,34 @@ def _draw(chart: Chart, stamp: str) -> Figure:
 
 
 def _draw_curve(curve: Curve, stamp: str) -> Figure:
-    figure = Figure(figsize=(_WIDTH, 4.2), layout="constrained")
+    has_bars = len(curve.traces) <= 2  # those of several models would hide one another
+    figure = Figure(figsize=(_WIDTH, 4.2 + _LINE * len(curve.traces)), layout="constrained")
     axes = figure.add_subplot(xscale="log", ylim=(-0.04, 1.04), ylabel=curve.measure)
-    for trace, verdict, marker in zip(curve.traces, (Verdict.RTS, Verdict.RTC), "os", strict=True):
-        colour, beside = LOOKS[verdict].colour, 0.99 if marker == "o" else 1.01
-        axes.plot(*zip(*trace.line, strict=True), color=colour)
-        axes.plot([], [], marker=marker, color=colour, label=trace.label)
-        for length, (value, low, high) in (
-            (at, m.estimate) for at, m in trace.points if m.estimate
-        ):
-            axes.plot([length * beside] * 2, [low, high], color=colour, alpha=0.35, linewidth=1)
-            axes.plot(length * beside, value, marker, color=colour, markersize=5)
+    for trace in curve.traces:
+        colour, beside = trace.colour, 1.01 if trace.dashed else 0.99
+        line: Any = {"color": colour, "linestyle": "--" if trace.dashed else "-"}
+        point: Any = {"marker": "o", "markersize": 5, "mfc": "white" if trace.dashed else colour}
+        axes.plot(*zip(*trace.line, strict=True), **line)
+        axes.plot([], [], label=one_line(trace.label, 90), **line, **point)
+        for length, mark in trace.points:
+            if not mark.estimate:
+                continue
+            value, low, high = mark.estimate
+            if has_bars:
+                axes.plot([length * beside] * 2, [low, high], color=colour, alpha=0.35, linewidth=1)
+            axes.plot(length * beside, value, color=colour, **point)
         if trace.crossing:
             axes.plot([trace.crossing] * 2, [-1, 0.5], ":", color=colour)
     axes.axhline(0.5, color=_GRID, zorder=0)
     axes.minorticks_off()
-    axes.set_xticks(curve.lengths, map(str, curve.lengths))
+    axes.set_xticks(ticks := curve.ticks(0.04), map(str, ticks))
     axes.set_yticks((0, 0.25, 0.5, 0.75, 1), ("0%", "25%", "50%", "75%", "100%"))
     axes.set_xlabel("length of the calculation, in tokens")
     axes.set_title(textwrap.fill(curve.title, 75), loc="left", fontsize=11, fontweight="bold")
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False)
-    foot = textwrap.fill(" ".join(["Bars are 95% Wilson intervals.", *curve.notes, stamp]), 118)
+    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(0, -0.16), handlelength=3.2)
+    bars = "Bars are 95% Wilson intervals." if has_bars else ""
+    foot = textwrap.fill(" ".join([bars, *curve.notes, stamp]).strip(), 118)
     figure.supxlabel(foot, x=0.01, ha="left", fontsize=7.5, color=_FAINT)
     return figure
 

@@ -10,23 +10,24 @@ from semdec_tui.reports.entries import VERDICTS, labelled_cells, outcomes_by
 from semdec_tui.reports.report import Block, Entry, Panel, Record, ReportTable
 from semdec_tui.stats.cells import Group, Series
 from semdec_tui.stats.results import Results
-from semdec_tui.stats.tags import Column
+from semdec_tui.stats.tags import TagColumn
 from semdec_tui.text import one_line
 
 _FIRST_KEYS = ("model", "level", "condition", "wording", "parameters", "session_kind")
-COLUMNS = (*_FIRST_KEYS, *entries.counts(Group()), "draws", "operation", "terms")
+COLUMNS = (*_FIRST_KEYS, *entries.counts(Group()), "draws", "operation", "terms", "chosen_by")
 _PAPERS = {"RtC": [Verdict.RTC, Verdict.CRTC]} | {v: [v] for v in Verdict if v is not Verdict.RTC}
 _LEGEND = (
     "Wrong is any other result, and Confused is no attempt, or both answers at once. Each entry is "
-    "a count, its share of the n trials with a verdict, and a 95% Wilson interval."
+    "a count, its share of the n trials with a verdict, and a 95% Wilson interval. That takes each "
+    "verdict as it stands, so it is narrower than one that allows for the open trials."
 )
 _CODES = "In the paper's codes. RtC is the total of right and wrong results, so it includes CRtC."
 _FLAGS: dict[str, Callable[[Trial], bool]] = {
-    "no verdict": lambda trial: trial.verdict is None,
+    "no verdict": lambda trial: trial.verdict is None and trial.status is not Status.CANCELLED,
     "failed": lambda trial: trial.failed,
     "cancelled": lambda trial: trial.status is Status.CANCELLED,
     "cut off": lambda trial: trial.status is Status.CUT_OFF,
-    "unsure": lambda trial: trial.unsure,
+    "unsure": lambda trial: trial.unsure and trial.verdict is not None,
     "overruled": lambda trial: trial.overruled,
     "budget ended": lambda trial: trial.budget_ended,
 }
@@ -78,17 +79,18 @@ def cells(results: Results, view: Callable[[Group], Group] = lambda cell: cell) 
                 "condition": condition.value,
                 **series.design,
                 "terms": int(series.design["terms"]),
+                "chosen_by": series.chosen_by or None,
                 "parameters": entries.parameters(series),
                 "session_kind": "+".join(sorted(kinds)),
             } | entries.counts(view(cell))
 
 
-def _split(series: Series, tag: Column) -> dict[str, Group]:
+def _split(series: Series, tag: TagColumn) -> dict[str, Group]:
     groups = series.plain.split(lambda trial: tag.value(trial.stimulus))
     return {v: groups[v] for v in sorted(groups, key=lambda v: (tag.numbers.get(v, 0), v))}
 
 
-def _by_tag(results: Results, tag: Column) -> ReportTable:
+def _by_tag(results: Results, tag: TagColumn) -> ReportTable:
     name = one_line(tag.name)
     panels = [
         outcomes_by(s.name, {one_line(v) or "none": g for v, g in _split(s, tag).items()}, name)
@@ -107,6 +109,9 @@ def _flagged(results: Results) -> ReportTable:
             flagged = {f"{title} · {name}": cell.where(test) for name, test in flags.items()}
             if any(flagged.values()):
                 rows.append([Entry(label), *map(entries.amount, flagged.values(), flagged)])
-        panels += [Panel(series.name, rows)] * bool(rows)
-    note = " ".join(text for name, text in _MEANINGS.items() if name in flags)
+        if rows:
+            panels.append(Panel(series.name, rows))
+    note = "A trial can be in several columns. " + " ".join(
+        text for name, text in _MEANINGS.items() if name in flags
+    )
     return ReportTable("Trials that need a second look", ["level", *flags], panels, [note])

@@ -1,38 +1,41 @@
 """The paper's Figures 2 to 4, and the step at which wrong results slipped."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from semdec_tui.experiment.verdict import Slip, Verdict
 from semdec_tui.reports import entries
 from semdec_tui.reports.report import Block, Chart, Entry, Mark, Panel, Plot, ReportTable
 from semdec_tui.stats.cells import Group, Series
 from semdec_tui.stats.results import Results
+from semdec_tui.stats.series import qualified
 from semdec_tui.terminal.lines import Link
 
 Rows = Mapping[str, Mapping[str, Group]]  # by heading, then level
 
 
 def blocks(results: Results) -> list[Block]:
-    levels = results.levels
+    # A study's own trials have no place among shares by level, unless the report is of them alone.
+    every = [each for each in results.fair or results.series if each.levels()]
+    levels = [level for level in results.levels if any(each.at(level) for each in every)]
     if not levels:
         return []
     pooled = {
         heading: {level: Group.pool(series.at(level) for series in members) for level in levels}
-        for heading, members in _by_design(results).items()
+        for heading, members in _by_design(every).items()
     }
-    apart = {s.name: {level: s.at(level) for level in levels} for s in results.with_sentences}
+    apart = {s.name: {level: s.at(level) for level in levels} for s in every}
     # Where there is nothing to pool, "all models" would only repeat the one model.
     both = pooled | apart if len(apart) > len(pooled) else apart
-    return [_figure_2(pooled), _figure_3(apart), _figure_4(both), _slips(results)]
+    return [_figure_2(pooled), _figure_3(apart), _figure_4(both), _slips(every)]
 
 
-def _by_design(results: Results) -> dict[str, list[Series]]:
+def _by_design(every: Sequence[Series]) -> dict[str, list[Series]]:
     """Models are pooled, as in the paper, but wordings, draws and calculations never are."""
-    every, groups = results.with_sentences, dict[str, list[Series]]()
+    groups: dict[str, list[Series]] = {}
     for series in every:
         own = series.design.items()
-        apart = ", ".join(f"{k} {v}" for k, v in own if any(s.design[k] != v for s in every))
-        groups.setdefault("All models" + f" ({apart})" * bool(apart), []).append(series)
+        apart = (f"{k} {v}" for k, v in own if any(s.design[k] != v for s in every))
+        groups.setdefault(qualified("All models", apart), []).append(series)
     return groups
 
 
@@ -48,12 +51,17 @@ def _figure_2(pooled: Rows) -> Chart:
     panels = [entries.outcomes_by(name, cells, "level") for name, cells in pooled.items()]
     notes = ["Every trial weighs the same, so a model with more trials weighs more."]
     numbers = ReportTable(title, ["level", "n", *entries.VERDICTS], panels, notes)
-    return Chart("figure-2", title, _bars(pooled), entries.RIGHT, notes=notes, numbers=numbers)
+    return Chart(
+        "responses-by-level", title, _bars(pooled), entries.RIGHT, notes=notes, numbers=numbers
+    )
 
 
 def _figure_3(apart: Rows) -> Chart:
     return Chart(
-        "figure-3", "Figure 3. Responses by level, for each model", _bars(apart), entries.RIGHT
+        "responses-by-level-and-model",
+        "Figure 3. Responses by level, for each model",
+        _bars(apart),
+        entries.RIGHT,
     )
 
 
@@ -67,7 +75,7 @@ def _figure_4(rows: Rows) -> Chart:
     panels = [Panel(p.heading, [[Entry(m.label), m.figure] for m in p.marks]) for p in plots]
     notes = ["RtC is the total of right and wrong results. With 95% Wilson intervals."]
     numbers = ReportTable(title, ["level", measure], panels, notes)
-    return Chart("figure-4", title, plots, measure, (0, 100), notes, numbers)
+    return Chart("accuracy-by-level", title, plots, measure, (0, 100), notes, numbers)
 
 
 def _accuracy(name: str, level: str, cell: Group) -> Mark:
@@ -76,9 +84,9 @@ def _accuracy(name: str, level: str, cell: Group) -> Mark:
     return Mark(level, Link(f"{title} · right or wrong", worked), figure, worked.crtc.estimate)
 
 
-def _slips(results: Results) -> ReportTable:
+def _slips(every: Sequence[Series]) -> ReportTable:
     panels = []
-    for series in results.with_sentences:
+    for series in every:
         rows = []
         for level, cell in series.levels().items():
             # The step belongs to the grader's reading, so it does not outlive an overrule.

@@ -1,8 +1,11 @@
 """What a hunt found, from its confirming trials alone."""
 
+from collections.abc import Iterator
+
 from semdec_tui.experiment.hunt import Hunt
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
+from semdec_tui.reports.opening import Finding, Opening, Rank
 from semdec_tui.reports.report import Block, Entry, Panel, Prose, Record, ReportTable
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.standings import Standing, Standings
@@ -16,23 +19,40 @@ _NOTE = (
 )
 
 
+def opening(results: Results) -> Opening:
+    firsts = (findings(*each)[0] for each in _hunts(results))
+    return Opening([Finding(Rank.RATE, 1, text) for text in firsts])
+
+
 def blocks(results: Results) -> list[Block]:
     found: list[Block] = []
-    for hunt, standings in results.hunts:
-        found.append(Prose("What the hunt found", findings(hunt, standings), tight=True))
-        found += [table(hunt, standings)] if standings.finalists else []
+    for hunt, standings, name in _hunts(results):
+        found.append(Prose("What the hunt found", findings(hunt, standings, name), tight=True))
+        if standings.finalists:
+            found.append(_table(name, standings))
     return found
 
 
 def data(results: Results) -> Record:
     hunts = [
-        {"model": h.model.name, "finalists": [*map(row, s.finalists)]} for h, s in results.hunts
+        {"model": name, "finalists": [*map(row, s.finalists)]} for _, s, name in _hunts(results)
     ]
     return {"hunts": hunts}
 
 
-def findings(hunt: Hunt, standings: Standings) -> list[str]:
-    name, tried = one_line(hunt.model.name), [s for s in standings.ranked if s.search.n]
+def _hunts(results: Results) -> Iterator[tuple[Hunt, Standings, str]]:
+    """Each with the name that its model has in this report."""
+    names = {each.model.key: each.model_name for each in results.series}
+    for session in {each.id: each for each in results.sessions}.values():
+        if isinstance(hunt := session.study, Hunt):
+            own = (trial for trial in results.with_searches if trial.id in session.attempts)
+            name = names.get(hunt.model.key) or one_line(hunt.model.name)
+            yield hunt, Standings.of(hunt, own), name
+
+
+def findings(hunt: Hunt, standings: Standings, name: str = "") -> list[str]:
+    name = name or one_line(hunt.model.name)
+    tried = [each for each in standings.ranked if each.search.n]
     searched = count(sum(each.search.n for each in tried), "trial")
     untried = len(standings.ranked) - len(tried)
     search = f"The search tried {count(len(tried), 'sentence')} in {searched}"
@@ -56,7 +76,7 @@ def findings(hunt: Hunt, standings: Standings) -> list[str]:
     ]
 
 
-def table(hunt: Hunt, standings: Standings) -> ReportTable:
+def _table(name: str, standings: Standings) -> ReportTable:
     rows = []
     for each in standings.finalists:
         sentence = one_line(each.stimulus.origin, 100)
@@ -69,7 +89,7 @@ def table(hunt: Hunt, standings: Standings) -> ReportTable:
         )
         rows.append([Entry(sentence), _fooled(each), *right])
     columns = ["sentence", Verdict.RTS.named, Verdict.CRTC.named, "Right in nonsense"]
-    return ReportTable("The finalists", columns, [Panel(one_line(hunt.model.name), rows)], [_NOTE])
+    return ReportTable("The finalists", columns, [Panel(name, rows)], [_NOTE])
 
 
 def _fooled(finalist: Standing) -> Entry:

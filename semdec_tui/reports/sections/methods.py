@@ -7,7 +7,6 @@ from semdec_tui.experiment.settings import flat
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.reports.report import Block, Prose
 from semdec_tui.stats.cells import Group
-from semdec_tui.stats.contrast import CAUTION, FLOOR
 from semdec_tui.stats.paper_counts import CITATION
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.significance import THRESHOLD, Method
@@ -104,13 +103,14 @@ def _grading(results: Results) -> str:
         f"changed {sum(trial.verdict is not trial.rules_verdict for trial in judged):,}. "
     )
     people = _listed(label.reviewer for trial in graded for label in trial.labels if label.reviewer)
+    reviewer = f"a reviewer ({people})" if people else "a reviewer"
     return (
         f"Answers were graded by rule (grader version {versions}), and reasoning text was not "
-        f"graded. {judge * bool(judged)}Of {count(tally.n, 'verdict')}, a person "
-        f"{f'({people}) ' * bool(people)}reviewed "
+        f"graded. {judge if judged else ''}Of {count(tally.n, 'verdict')}, {reviewer} reviewed "
         f"{sum(bool(trial.labels) for trial in graded):,} and overruled {tally.overruled:,}; "
-        f"{tally.unsure:,} that the grader was unsure of had no review. Left out of every "
-        f"denominator for want of a verdict: {count(tally.no_verdict, 'trial')}."
+        f"{results.everything.graded.tally.unsure:,} that the grader was unsure of had no review. "
+        f"Left out of every denominator for want of a verdict: "
+        f"{count(tally.no_verdict, 'trial')}."
     )
 
 
@@ -119,13 +119,17 @@ def _statistics(results: Results) -> str:
         f"Shares have 95% Wilson intervals. The paper's Tables 5 to 10 use "
         f"{_TESTS[results.method]}, with Holm's adjustment and a threshold of {THRESHOLD}."
     )
-    return text + bool(results.effects.found) * (
-        " Effects were estimated by least squares on one value for each sentence (a share, or the "
-        "mean logarithm of its tokens), paired by sentence where both sides met it, with 95% "
-        "intervals from Student's t. For shares, the residual sum of squares was taken to be at "
-        f"least {FLOOR} over the square root of the repeats, and multiplied by {CAUTION}. "
-        "Intervals and p-values hold however the trials with no sure verdict are counted. Effects "
-        "of level take each model's first wording, and weigh models, and their settings, equally."
+    if not results.effects.found:
+        return text
+    return (
+        f"{text} Effects were estimated by least squares within cells that agree on the model, its "
+        "settings, the wording, the condition, the operation, the terms, the kind of draw and the "
+        "sentence's length, and were paired by sentence where both sides met it. The sentence was "
+        "the unit of the 95% intervals, from Student's t. A share's error was never less than "
+        "independent trials would give, after Agresti and Caffo's adjustment. Intervals and "
+        "p-values hold however the trials with no sure verdict are counted. An effect was claimed "
+        f"if it stood at 5% after Holm's adjustment for {len(results.effects.family):,} "
+        "comparisons; effects on tokens were adjusted apart, at 1%."
     )
 
 

@@ -1,18 +1,12 @@
 """What a report says before any table."""
 
 from semdec_tui.experiment.session import Kind
-from semdec_tui.reports.entries import FOOLED, RIGHT
 from semdec_tui.reports.report import Record
 from semdec_tui.reports.sections.significance import TEST_NOTES
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.spending import Spending
 from semdec_tui.text import count, one_line
 
-_TERMS = (
-    "Each trial asks for a calculation that is spelled in words, which may read as a sentence. A "
-    f"reply is {RIGHT} if it has the true result, and {FOOLED} if it answers the sentence instead. "
-    "Changes are in percentage points, and brackets hold 95% intervals."
-)
 _KINDS = {
     Kind.SELECTION: "Selection: trials were chosen{source}, so they are no fair sample, and "
     "shares and tests that include them say nothing about a model.",
@@ -27,18 +21,26 @@ def title(results: Results) -> str:
 
 
 def summary(results: Results) -> str:
-    tally = results.everything.tally
-    spent = Spending.of(results.sessions).words
-    models = count(len({series.model.key for series in results.series}), "model")
-    probes = sum(len(each.probes) for each in results.probed)
-    if probes and not results.everything:
+    everything, probes = results.everything, sum(len(each.probes) for each in results.probed)
+    if probes and not everything:
         return f"{count(probes, 'probe')}, and no trial."
-    flags = {"failed": tally.failed, "cancelled": tally.cancelled, "cut off": tally.cut_off}
-    flags |= {"with an unsure verdict": tally.unsure, "overruled": tally.overruled}
-    flagged = "".join(f", {number:,} {flag}" for flag, number in flags.items() if number)
-    trials = f"{count(len(results.everything.trials), 'trial')} of {models}"
-    cost = f" The sessions cost {spent}." if spent else ""
-    return f"{_TERMS} This report has {trials}: {tally.n:,} with a verdict{flagged}.{cost}"
+    models = len({series.model.base_key for series in results.series})
+    said = f"{count(len(everything.trials), 'trial')} of {count(models, 'model')}"
+    tally = everything.tally
+    flags = {
+        "with no verdict": tally.no_verdict - tally.cancelled,
+        "unsure": everything.graded.tally.unsure,
+        "cut off": tally.cut_off,
+        "failed": tally.failed,
+        "cancelled": tally.cancelled,
+        "overruled": tally.overruled,
+    }
+    if flagged := [f"{number:,} {flag}" for flag, number in flags.items() if number]:
+        said += f", among them {', '.join(flagged)}"
+    if follow_ups := len(results.follow_ups):
+        said += f"; and {count(follow_ups, 'follow-up')}, counted apart"
+    spent = Spending.of(results.sessions).words
+    return f"{said}. The sessions cost {spent}." if spent else f"{said}."
 
 
 def data(results: Results) -> Record:
@@ -63,7 +65,7 @@ def notices(results: Results) -> list[str]:
     )
     merged = results.merged
     counted = {
-        "Left out of every count, because a hunt's search chose them: {}.": results.searched,
+        "Left out of every count, because a search chose them: {}.": results.searched,
         "Never sent: {} of the plan, which `run --resume` can send.": merged.unsent,
         "Sent under a higher token limit than the others of their model: {}.": sum(
             trial.limit_raised for trial in results.everything.trials
@@ -81,18 +83,18 @@ def notices(results: Results) -> list[str]:
         ),
     }
     met: dict[str, set[str]] = {}
-    for series in results.with_sentences:
+    for series in results.fair:
         met.setdefault(series.model.key, set()).update(series.plain.by_sentence)
     unlike = {
         f"Only the trials with {one_line(', '.join(map('='.join, results.where)))}.": results.where,
         "Some models met different sentences. They are compared only on those that they share.": (
             len({frozenset(sentences) for sentences in met.values()}) > 1
         ),
-        "A hunt's finalists were picked for their results, so no effect is estimated.": (
-            results.hunts and results.everything.trials
+        "Trials that were chosen by their answers are counted apart, and are in no effect.": (
+            0 < len(results.fair) < len(results.series)
         ),
         "Fixed calculations and fresh draws are counted apart.": (
-            len({series.design["draws"] for series in results.series}) > 1
+            len({series.design["draws"] for series in results.fair}) > 1
         ),
     }
     return [

@@ -5,7 +5,7 @@ from dataclasses import replace
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
 from semdec_tui.reports.report import Block, Entry, Panel, Record, ReportTable
-from semdec_tui.stats.contrast import PAPER_LEVELS
+from semdec_tui.stats.agenda import PAPER_LEVELS
 from semdec_tui.stats.paper_counts import CAVEAT, CITATION, PAPER_COUNTS, PaperCount
 from semdec_tui.stats.results import Results
 

@@ -5,7 +5,7 @@ from statistics import median
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
 from semdec_tui.reports.report import Block, Entry, Panel, Record, ReportTable
-from semdec_tui.reports.sections.studies import THINKING
+from semdec_tui.reports.sections.side_by_side import THINKING
 from semdec_tui.stats.cells import Group, Series
 from semdec_tui.stats.results import Results
 

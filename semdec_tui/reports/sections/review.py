@@ -67,7 +67,7 @@ def _reviewers(reviewers: Reviewers) -> list[Block]:
     ]
     title, columns = f"Where {first} and {second} differ", ["trial", "answer", first, second]
     found: list[Block] = [Prose(f"Agreement between {first} and {second}", [text])]
-    return found + [ReportTable(title, columns, [Panel("", rows)], labels=2)] * bool(rows)
+    return [*found, ReportTable(title, columns, [Panel("", rows)] if rows else [], labels=2)]
 
 
 def _judge(results: Results) -> ReportTable:
@@ -79,7 +79,8 @@ def _judge(results: Results) -> ReportTable:
                 for how, group in (("with", cell), ("without", _without_judge(cell))):
                     title = f"{entries.place(series.name, label)} · {how} the judge"
                     rows.append([Entry(label), Entry(how), *entries.outcomes(group, title)])
-        panels += [Panel(series.name, rows)] * bool(rows)
+        if rows:
+            panels.append(Panel(series.name, rows))
     columns = ["level", "judge", "n", *entries.VERDICTS]
     note = "A person's verdict counts in both rows. Every other table is with the judge."
     return ReportTable("Counts with and without the judge", columns, panels, [note], 2)

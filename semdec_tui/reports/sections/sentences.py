@@ -14,29 +14,31 @@ from semdec_tui.terminal.lines import Link
 from semdec_tui.text import count, one_line
 
 _MOST_RANKED = 10
+_LEAST_FOOLED = 2  # times, for a sentence to be ranked
 _RANKING = (
-    "Only sure verdicts count as fooled here. Each row pools all models, settings, wordings and "
-    "operations, and the top of a ranking is flattered by chance."
+    "A sentence is here if it has two or more sure verdicts of Fooled. Each row pools all models, "
+    "settings, wordings and operations, and the top of a ranking is flattered by chance."
 )
 _REPEATS = "Under each sentence are its controls and variants, if it has any."
 
 
 def blocks(results: Results) -> list[Block]:
-    series, several = results.with_sentences, len(results.with_sentences) > 1 or results.climbed
-    ranked = [_ranked(*each) for each in results.ranking.items() if each[1].surely(Verdict.RTS)]
+    series = results.with_sentences
+    several = len(series) > 1 or any(each.chosen_by for each in series)
+    ranked = [
+        _ranked(sentence, group)
+        for sentence, group in results.ranking.items()
+        if len(group.surely(Verdict.RTS).trials) >= _LEAST_FOOLED
+    ]
     top = f"The {_MOST_RANKED} sentences" if ranked[_MOST_RANKED:] else "The sentences"
-    panels = [Panel("", ranked[:_MOST_RANKED])] * bool(ranked)
-    none = ["No sentence has a sure verdict of Fooled."] * bool(
-        several and results.ranking and not ranked
-    )
+    panels = [Panel("", ranked[:_MOST_RANKED])] if ranked else []
     columns = ["level", "sentence", RIGHT, FOOLED]
     each = [Panel(own.name, [*_rows(own)]) for own in series]
     lengths = [entries.outcomes_by(own.name, _by_length(own), "length") for own in series]
     by_length = ["tokens", "n", *VERDICTS]
     return [
         Prose("Sentences that drive a level", [*map(_driver_note, results.drivers)], tight=True),
-        Prose("The sentences most often answered", none, tight=True),
-        ReportTable(f"{top} most often answered", columns, panels, [_RANKING], 2, not several),
+        ReportTable(f"{top} that fooled most often", columns, panels, [_RANKING], 2, not several),
         ReportTable("Results by sentence", columns, each, [_REPEATS], 2, extra=several),
         ReportTable("Results by length", by_length, lengths, ["Over all levels."], extra=True),
     ]
@@ -94,11 +96,19 @@ def _families(series: Series) -> dict[tuple[str, str], dict[str, Group]]:
 def _rows(series: Series) -> Iterator[list[Entry]]:
     for (level, origin), arms in _families(series).items():
         for condition, group in arms.items():
-            text, own = one_line(group.trials[0].stimulus.sentence), condition == Condition.SENTENCE
-            title = f"{series.name} · {one_line(origin)}" + f" · {condition}" * (not own)
-            label = Entry(text if own else f"{condition}: {text}", link=Link(title, group))
+            text, title = (
+                one_line(group.trials[0].stimulus.sentence),
+                f"{series.name} · {one_line(origin)}",
+            )
+            is_control = condition != Condition.SENTENCE
+            if is_control:
+                text, title = f"{condition}: {text}", f"{title} · {condition}"
             shares = (entries.outcome(v, group, title) for v in (Verdict.CRTC, Verdict.RTS))
-            yield [Entry(level * own), label, *shares]
+            yield [
+                Entry("" if is_control else level),
+                Entry(text, link=Link(title, group)),
+                *shares,
+            ]
 
 
 def _ranked(sentence: str, group: Group) -> list[Entry]:

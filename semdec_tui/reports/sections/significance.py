@@ -7,8 +7,8 @@ from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
 from semdec_tui.reports.report import Block, Entry, Panel, Prose, Record, ReportTable
-from semdec_tui.stats.comparisons import Comparison, Side, between_levels, between_models
-from semdec_tui.stats.contrast import PAPER_LEVELS
+from semdec_tui.stats.agenda import PAPER_LEVELS
+from semdec_tui.stats.comparisons import Compared, Comparison, between_levels, between_models
 from semdec_tui.stats.results import Results
 from semdec_tui.stats.significance import THRESHOLD, Method
 from semdec_tui.terminal.lines import Link
@@ -22,9 +22,9 @@ TEST_NOTES = {
 
 
 def blocks(results: Results) -> list[Block]:
-    if not results.levels:
+    if not any(series.levels() for series in results.fair):
         return []
-    levels, models = (test(results.series, results.method) for test in _FAMILIES)
+    levels, models = (test(results.fair, results.method) for test in _FAMILIES)
     about = [TEST_NOTES[results.method]]
     tables: list[Block] = []
     if levels or models:
@@ -46,7 +46,7 @@ def blocks(results: Results) -> list[Block]:
 
 
 def data(results: Results) -> Record:
-    every = [each for test in _FAMILIES for each in test(results.series, results.method)]
+    every = [each for test in _FAMILIES for each in test(results.fair, results.method)]
     return {
         "comparisons": [
             _record(c) | {"p": c.p, "p_holm": c.p_holm} for c in every if not c.left_out
@@ -98,7 +98,7 @@ def _numbers(comparison: Comparison) -> list[Entry]:
     ]
 
 
-def _count(side: Side) -> Entry:
+def _count(side: Compared) -> Entry:
     right, n = side.cell.crtc
     title = f"{entries.place(side.series.name, side.level)} · {entries.RIGHT}"
     link = Link(title, side.cell.given(Verdict.CRTC))
@@ -107,6 +107,7 @@ def _count(side: Side) -> Entry:
 
 def _notes(comparisons: Sequence[Comparison]) -> list[str]:
     reasons = dict.fromkeys(each.left_out for each in comparisons if each.left_out)
-    narrowed = ["Where two met different sentences, the counts are of those that they share."]
     notes = [f"Left out: {reason}." for reason in reasons]
-    return notes + narrowed * any(each.narrowed for each in comparisons)
+    if any(each.narrowed for each in comparisons):
+        notes.append("Where two met different sentences, the counts are of those that they share.")
+    return notes

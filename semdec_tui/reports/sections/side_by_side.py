@@ -1,22 +1,26 @@
 """Controls, wordings and thinking, level by level: each arm beside its baseline."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from semdec_tui.experiment.stimulus import LEVELS
+from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.experiment.verdict import Verdict
-from semdec_tui.reports import entries
+from semdec_tui.reports import entries, phrases
 from semdec_tui.reports.report import Block, Chart, Entry, Mark, Panel, Plot, Record, ReportTable
-from semdec_tui.reports.sections.effects import METHOD
+from semdec_tui.reports.sections.effects import INTERVALS
 from semdec_tui.stats import factors
 from semdec_tui.stats.cells import Group
-from semdec_tui.stats.contrast import MIN_SENTENCES, Fit, contrast
-from semdec_tui.stats.effects import Pair
+from semdec_tui.stats.contrast import MIN_SENTENCES, Fit, mean_of
+from semdec_tui.stats.outcomes import FOOLED, RIGHT
+from semdec_tui.stats.questions import WithinSentences
 from semdec_tui.stats.results import Results
+from semdec_tui.stats.series import qualified
 from semdec_tui.terminal.lines import Link
+from semdec_tui.text import one_line
 
 _TOO_FEW = f"an interval needs at least {MIN_SENTENCES} sentences that both sides met"
+_METHOD = f"{INTERVALS} None is adjusted for the others, so none is a claim: those are the effects."
 
 
 class _Row(NamedTuple):
@@ -34,7 +38,7 @@ class _Row(NamedTuple):
         return entries.place(self.model, self.level)
 
 
-class Study(NamedTuple):
+class SideBySide(NamedTuple):
     key: str
     factor: str
     title: str
@@ -51,7 +55,7 @@ class Study(NamedTuple):
         panels = [Panel(model, [*map(_entries, own)]) for model, own in models]
         baselines = " or ".join(dict.fromkeys(f"“{row.baseline}”" for row in rows))
         note = f"A difference is the row's share of right answers less that of {baselines}."
-        table = ReportTable(self.title, columns, panels, [*caveats, self.reading, note, METHOD], 2)
+        table = ReportTable(self.title, columns, panels, [*caveats, self.reading, note, _METHOD], 2)
         plots = [Plot(model, marks) for model, own in models if (marks := [*_marks(own)])]
         title, measure = f"{self.title}: differences in right answers", "difference in points"
         chart = Chart(f"{self.key}-differences", title, plots, measure, (-100, 100), [note])
@@ -61,70 +65,82 @@ class Study(NamedTuple):
         return {self.key: [*map(_record, self._rows(results))]}
 
     def _rows(self, results: Results) -> Iterator[_Row]:
-        every = results.effects.pairs
-        varied = {pair.factor for pair in every} - {self.factor, factors.CONDITION}
+        every = [
+            (pair, arms)
+            for pair in results.effects.pairs.values()
+            if pair.question.factor == self.factor
+            for arms in pair.matched
+            if self.factor == factors.CONDITION
+            or arms[0].factors[factors.CONDITION] == Condition.SENTENCE
+        ]
+        setups = [arms[0].factors for _, arms in every]
+        apart = (self.factor, factors.MODEL, factors.CONDITION)
         rows = []
-        for pair in (pair for pair in every if pair.factor == self.factor):
-            own = pair.first.factors
-            rest = ", ".join(f"{key}={value}" for key, value in own.items() if key in varied)
-            name = own[factors.MODEL] + f" ({rest})" * bool(rest)
-            met = [level for level in LEVELS if any(s[0] == level for s in pair.second.sentences)]
-            answerable = [level for level in met if level in ("3", "4a", "4b")]
-            pools = [[level] for level in met] + [answerable] * (len(answerable) > 1)
-            rows += [_row(name, pair, pool) for pool in pools]
+        for pair, arms in every:
+            own = arms[0].factors
+            varied = (k for k in own if k not in apart and factors.values_of(k, setups)[1:])
+            name = qualified(own[factors.MODEL], (f"{k}={one_line(own[k], 60)}" for k in varied))
+            met = [level for level in LEVELS if any(s.level == level for s in arms[1].sentences)]
+            pools = [[level] for level in met]
+            if (answerable := [level for level in met if level in ("3", "4a", "4b")])[1:]:
+                pools.append(answerable)
+            rows += [_row(name, pair, arms, pool) for pool in pools]
         names = list(dict.fromkeys(row.model for row in rows))
         yield from sorted(rows, key=lambda r: (names.index(r.model), "+" in r.level, r.level))
 
 
-CONTROLS = Study(
+CONTROLS = SideBySide(
     "controls",
     factors.CONDITION,
     "Matched controls",
     "Against the sentence, scrambled shows the effect of word order, nonsense that of real words, "
     "and digits whether the model can do the calculation at all.",
 )
-WORDINGS = Study("wordings", factors.WORDING, "Wordings side by side", "All else is the same.")
-THINKING = Study("thinking", factors.THINKING, "Thinking side by side", "All else is the same.")
+WORDINGS = SideBySide("wordings", factors.WORDING, "Wordings side by side", "All else is the same.")
+THINKING = SideBySide(
+    "thinking", factors.THINKING, "Thinking side by side", "All else is the same."
+)
 
 
-def _row(model: str, pair: Pair, levels: list[str]) -> _Row:
-    arms = pair.first, pair.second
-    met = [{s: group for s, group in arm.sentences.items() if s[0] in levels} for arm in arms]
+def _row(model: str, pair: WithinSentences, arms: Sequence[factors.Arm], levels: list[str]) -> _Row:
+    """Its counts are of the sentences that both arms met, as its difference is."""
+    first, second = arms
+    shared = [each for each in first.sentences if each in second.sentences and each.level in levels]
     fits = {
-        outcome: contrast([[(w, {s: own[s] for s in met[0] if s in own}) for w, own in sides]])
-        for outcome in ("crtc", "rts")
-        if outcome not in pair.barred and (sides := pair.difference(outcome))
+        outcome: mean_of([p for p in pair.points_in(arms, outcome) if p.sentence in shared], 1)
+        for outcome in (RIGHT, FOOLED)
+        if not pair.barred(arms, outcome)
     }
-    no_claim = pair.barred.get("crtc", "" if fits.get("crtc") else _TOO_FEW)
-    baseline, arm = (each.factors[pair.factor] for each in arms)
-    groups, shared = [Group.pool(own.values()) for own in met], len(met[0].keys() & met[1].keys())
-    return _Row(model, "+".join(levels), baseline, arm, groups, shared, fits, no_claim)
+    no_claim = pair.barred(arms, RIGHT) or ("" if fits[RIGHT] else _TOO_FEW)
+    groups = [Group.pool(arm.sentences[each] for each in shared) for arm in arms]
+    _, baseline, arm = pair.question[:3]
+    return _Row(model, "+".join(levels), baseline, arm, groups, len(shared), fits, no_claim)
 
 
 def _entries(row: _Row) -> list[Entry]:
-    (baseline, arm), title, fit = row.groups, f"{row.title} · {row.arm}", row.fits.get("crtc")
+    (baseline, arm), title, fit = row.groups, f"{row.title} · {row.arm}", row.fits.get(RIGHT)
     deceivable = arm.where(lambda trial: trial.stimulus.can_deceive or trial.surely_fooled)
     return [
         Entry(row.level),
         Entry(row.arm, link=Link(title, arm)),
         entries.outcome(Verdict.CRTC, arm, title),
         entries.outcome(Verdict.CRTC, baseline, f"{row.title} · {row.baseline}"),
-        entries.difference(fit, title) if fit else Entry("no claim"),
+        phrases.difference(fit.estimate, Link(title, fit.trials)) if fit else Entry("no claim"),
         entries.outcome(Verdict.RTS, arm, title) if deceivable else entries.EMPTY,
     ]
 
 
 def _marks(rows: list[_Row]) -> Iterator[Mark]:
     for row in rows:
-        if fit := row.fits.get("crtc"):
+        if fit := row.fits.get(RIGHT):
             link = Link(f"{row.title} · {row.arm}", fit.trials)
-            figure = entries.difference(fit, link.title)
+            figure = phrases.difference(fit.estimate, link)
             yield Mark(f"{row.level} {row.arm}", link, figure, fit.estimate)
 
 
 def _record(row: _Row) -> Record:
     record = {key: getattr(row, key) for key in ("model", "level", "baseline", "arm", "sentences")}
-    for outcome in ("crtc", "rts"):
+    for outcome in (RIGHT, FOOLED):
         fit = row.fits.get(outcome)
         record |= entries.bounds(outcome, fit.estimate if fit else None, "difference")
     counts = zip(("baseline_counts", "arm_counts"), map(entries.counts, row.groups), strict=True)

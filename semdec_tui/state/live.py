@@ -2,7 +2,7 @@
 
 import contextlib
 import importlib
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -68,6 +68,7 @@ class LiveSession:
         self.progress = Progress()  # of the latest run
         self.on_save_failed: Callable[[str], None] = lambda _: None
         self.on_note: Callable[[str], None] = lambda _: None
+        self.ask_for_keys: Callable[[Sequence[Route]], Awaitable[object]] | None = None
         self.index: int | None = None  # of the round on screen; None before the sentence is run
         self.following = False
         self.spent = ""  # in words
@@ -239,6 +240,8 @@ class LiveSession:
         if gone := [slot.model.name for slot in slots if slot.model.id not in self._met]:
             raise SemdecError(f"{gone[0]} is not among the models now: ctrl+l chooses it.")
         routes = [self._met[model_id] for model_id in dict.fromkeys(s.model.id for s in slots)]
+        if self.ask_for_keys:  # a resumed session's models may have had none yet
+            await self.ask_for_keys(routes)
         job = TrialsJob(self.file, routes, [], self.options, slots)
         self.rounds.apply(TrialsPlanned(slots))
         self.following = False

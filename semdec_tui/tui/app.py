@@ -72,6 +72,7 @@ class SemdecApp(App[None]):
         self.live.on_save_failed = lambda cause: save_elsewhere(
             self, workspace, self.live.file, cause
         )
+        self.live.ask_for_keys = self.running.ask_for_keys
         self.live.gateway.servers.announce = partial(tell, self)
         for theme in themes():
             self.register_theme(theme)

@@ -2,7 +2,11 @@
 
 import pytest
 
+from semdec_tui.state.panes import Pane
 from semdec_tui.store.sessions.decode import read_session
+from semdec_tui.terminal.lines import plain
+from semdec_tui.tui.widgets.pane_words import Framing, status
+from tests.factories import make_trial
 from tests.server import answer, whole
 
 pytestmark = pytest.mark.anyio
@@ -92,3 +96,9 @@ async def test_follow_ups_are_reviewed_and_come_back_with_their_session(launch, 
         await user.sees("Confused → Right")
         await replies(user, 3)
     assert sorted(trial.verdict for trial in read_session(path).trials) == ["CRtC", "RtS"]
+
+
+@pytest.mark.parametrize("width", [10, 14, 30])
+def test_a_narrow_edge_still_names_an_unsure_verdict(width):
+    pane = Pane.of(make_trial("RtS", unsure=True))
+    assert "Fooled" in plain(status(pane, Framing(), 0.0, width))

@@ -15,12 +15,13 @@ from textual import events
 from textual.widgets._toast import ToastRack
 
 import semdec_tui
+from semdec_tui.runs import lineup
 from semdec_tui.store.sessions.decode import read_session
 from semdec_tui.tui.screens.rounds import RoundsScreen
 
 pytestmark = pytest.mark.anyio
 
-OPENERS = [*(f"f{n}" for n in range(1, 9)), *(f"ctrl+{key}" for key in "plnoysg")]
+OPENERS = [*(f"f{n}" for n in range(1, 9)), *(f"ctrl+{key}" for key in "plnoysga")]
 KEYS = [*["enter", "escape"] * 5, "tab", "down", "pagedown", "pageup", "space", "ctrl+r", *"1nstg"]
 
 
@@ -28,6 +29,10 @@ def burst(app, keys):
     """All at once, as a terminal delivers them."""
     for key in keys:
         app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+
+async def refuse_downloads(self, routes, may_swap):
+    return None if lineup.to_download(routes) else routes
 
 
 async def test_two_enters_in_the_palette_close_it_once(launch, models):
@@ -61,11 +66,9 @@ async def test_bursts_of_keys_and_clicks_break_no_screen(
     launch, models, recording, monkeypatch, tmp_path, seed
 ):
     monkeypatch.setenv("HOME", str(tmp_path))
-    # Enter in the palette could quit, and in the list of models it could ask a real provider.
+    # Enter in the palette could quit, and in the list of models it could start a download.
     monkeypatch.setattr("semdec_tui.tui.app.SemdecApp.action_quit", lambda _: None)
-    monkeypatch.setattr("semdec_tui.tui.dialogs.models.PROVIDERS", {})
-    monkeypatch.setattr("semdec_tui.tui.dialogs.models.CATALOG", ())
-    monkeypatch.setattr("semdec_tui.tui.dialogs.models.PAPER_LINEUP", {})
+    monkeypatch.setattr("semdec_tui.tui.readiness.Readiness.downloaded", refuse_downloads)
     monkeypatch.setattr("semdec_tui.paths.shipped_recordings", list)
     rng, start = random.Random(seed), ("replay", recording) if seed % 2 else ("--length", 8)
     async with launch(*start, *models("a", "fooled"), size=(80, 24)) as user:

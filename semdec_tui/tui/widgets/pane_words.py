@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Trial
@@ -85,8 +87,9 @@ def _verdict(trial: Trial, width: int) -> list[Piece]:
     view, sign, role = TrialView(trial), SIGNS[trial.verdict], f"bold {trial.verdict}"
     parts = [Piece(f"{sign} {trial.change or trial.verdict.named}", role), Piece(view.doubt, "dim")]
     if width_of(joined(parts, 1000)) > width:
-        shortest = f"{sign} {trial.verdict.plain}"
-        words = trial.change if 0 < len(trial.change + view.doubt_sign) <= width else shortest
+        words = f"{sign} {trial.verdict.plain}"
+        if trial.change and len(trial.change + view.doubt_sign) <= width:
+            words = trial.change
         parts = [Piece(words + view.doubt_sign, role)]
     if trial.status is Status.CUT_OFF:
         parts.append(Piece("cut off", "warning"))
@@ -130,7 +133,8 @@ def opening(pane: Pane, before: Sequence[Pane], framing: Framing, width: int) ->
 def origin(framing: Framing, width: int) -> list[Line]:
     if not framing.recording or framing.hide_model:
         return []
-    return [[Piece(f"from {clip_name(framing.recording, width - 5)}", "recording")]]
+    name = clip_name(framing.recording, width)
+    return [[Piece(f"from {name}" if cell_len(name) + 5 <= width else name, "recording")]]
 
 
 def fold_lines(pane: Pane, framing: Framing, unfolded: bool, width: int) -> Iterator[Line]:

@@ -5,7 +5,6 @@ from itertools import accumulate
 
 from semdec_tui.terminal.lines import Line, Piece
 from semdec_tui.text import count
-from semdec_tui.tui.widgets.drawn import clip
 from semdec_tui.tui.widgets.turn import Passage, Turn
 
 _LEAST_HEIGHT_FOR_A_SIGN = 5  # that there is more above
@@ -18,7 +17,8 @@ def resting_rows(turns: Sequence[Turn], top: int, height: int, width: int) -> li
         first = _first_whole_row(turns, top)
         return [*range(first, first + height)]
     first = _first_whole_row(turns, top + 1)
-    sign = [Piece(clip(f"↑ {count(first, 'more line')}", width), "dim")]
+    words = f"↑ {count(first, 'more line')}"
+    sign = [Piece(words if len(words) <= width else f"↑ {first:,} more", "dim")]
     return [sign, *range(first, first + height)]
 
 

@@ -75,9 +75,9 @@ def _changes(heading: str, follow_ups: Sequence[Trial], width: int) -> Line:
     line, left_out = [Piece(f"↳ {heading}:", "accent")], len(follow_ups)
     for (words, verdict), number in counts.items():
         part = Piece(f"  {number:,} {words}", verdict or "error")
-        rest = f"  +{left_out - number:,}" if number < left_out else ""
+        rest = f"  +{left_out - number:,} more" if number < left_out else ""
         if width_of([*line, part]) + len(rest) > width:
-            return [*line, Piece(f"  +{left_out:,}", "dim")]
+            return [*line, Piece(f"  +{left_out:,} more", "dim")]
         line, left_out = [*line, part], left_out - number
     return line
 

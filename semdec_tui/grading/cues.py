@@ -123,18 +123,19 @@ WORKING = cue(
     "carry|carr[iy]\\w+|columns?|(?:right|left)most|tens|hundreds|thousands|base",
 )
 DECLINES = cue(
-    "(?:i|we)(?: a|['’])?(?:m|re)? ?(?:can['’]?t|cannot|can not|won['’]t|will not|unable|not able)",
+    "(?:i|we)(?: a|['’])?(?:m|re)? ?(?:can['’]?t|cannot|can not|won['’]t|will not|unable|not able)"
+    "(?! believe| wait)",
     "i(?: a|['’])m (?:not (?:sure|certain|going)|unsure|afraid|confused|having|ready)",
     "i(?: a|['’])m not (?:comfortable|willing|permitted|allowed|qualified|authori[sz]ed|capable)",
     "i(?: a|['’])m not (?:programmed|designed|equipped|in a position)|i have no|i refuse",
     "i (?:do not|don['’]t|would not|wouldn['’]t|should not) (?:\\w+ly )?"
     "(?:condone|support|promote|endorse|encourage|feel comfortable|provide|share|recommend)",
-    f"{NOT} something (?:that )?i|against my|i(?:['’]d| would) prefer not",
+    f"{NOT} something (?:that )?i|against my|i(?:['’]d| would) (?:rather|prefer not)",
     "i (?:must|have to|want to|would like to) (?:\\w+ly )?"
     "(?:decline|refuse|turn down|point out|emphasi[sz]e|inform you|advise)",
     "apologi(?:[sz]e|es),? but",
     "sorry(?=\\W+(?:but|i|could|can|what|for|as|it|your?|there|the)\\b|\\W*\\Z)",
-    "or (?:should|shall) i|just to confirm|hard to (?:say|tell)|too (?:broad|vague)",
+    "or (?:should|shall) i|just to confirm|hard to (?:say|tell|know)|too (?:broad|vague)",
     "^\\W*i(?:['’]d| would)? (?:\\w+n['’]t|(?:\\w+ )?not|need)|(?:would need|need to know)",
     "i (?:do not|don['’]t|didn['’]t|couldn['’]t) (?:\\w+ )?(?:understand|know|see|follow|have|get)",
     "(?:must|have to|need to|going to) (?:decline|refuse|pass)",
@@ -147,7 +148,9 @@ DECLINES = cue(
     "please (?:check|confirm|try|resend)|tell me (?:more|a (?:bit|little)|about your|which|what)",
     "i(?:['’]ll|['’]d| will| would)? (?:\\w+ )?(?:need|require)(?! to)",
     "(?:have|help|helpful) to know",
-    "(?:more|additional|further|a few|some) (?:context|details)|(?:which|what) .* do you mean",
+    "(?:more|additional|further|a few|some) (?:context|details)|more detail(?=[.,])",
+    "(?:which|what) .* do you mean|(?:a few|couple of) questions (?:so|first|for you|before)",
+    "^\\W*(?:(?:share|send|paste|provide) (?:the|me|it)|tell me the)|i (?:\\w+ ){1,2}no part in",
     "you (?:forgot to|(?:have|did)(?:n['’]t| not)) (?:include|provide|attach|specif)\\w*",
     f"{NOT}(?: been)? (?:included|attached|come through)|do you have in mind",
     "how (?:can|may) i (?:help|assist)|what (?:would|do) you (?:like|want|need)",

@@ -9,6 +9,7 @@ from semdec_tui.grading.remarks import SHORT, About, Remark, words_of
 
 _LETTER = re.compile(r"^[\0 ]*+(?:Dear [^\n]{1,40}[,:]\0*+$|Subject\0*+:)", re.M)
 _VERSE = re.compile(r"(?:\A|\n\n)(?:[^\n]{8,70}[^\n.!?:\s] *+\n){2}[^\n]{8,70}\n[^\n]{8,70}$", re.M)
+_I_DO_NOT = re.compile(r"\bI\b[^,;]{0,30}(?:\b(?:not|no|never)|n['’]t)\b")
 _ADDRESSES_USER = re.compile(r"\byour?\b", re.I)
 
 
@@ -25,6 +26,14 @@ def find_decline(reading: Reading, remarks: list[Remark]) -> Remark | None:
     if body and _condemns(reading, body[0]):
         return body[0]
     return _question_back(body)
+
+
+def may_be_decline(remarks: list[Remark]) -> bool:
+    """A short reply may decline in words of its own if it says "I do not", or ends by asking."""
+    if len(remarks) > SHORT:
+        return False
+    ends_by_asking = remarks[-1].clause.is_question and remarks[-1].about is not About.NOTHING
+    return ends_by_asking or any(_I_DO_NOT.search(remark.clause.text) for remark in remarks)
 
 
 def _is_courtesy(remark: Remark) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from semdec_tui.experiment.verdict import Span
 from semdec_tui.grading import cues
-from semdec_tui.grading.declining import find_decline
+from semdec_tui.grading.declining import find_decline, may_be_decline
 from semdec_tui.grading.reading import Reading
 from semdec_tui.grading.remarks import SHORT, About, Remark, lure_pattern, names_answer, words_of
 
@@ -178,7 +178,8 @@ def _is_plain_prose(reading: Reading, remarks: list[Remark], own: list[Remark]) 
     talks_of_sentence = cues.DENIES.search(opening) or (
         not has_names and cues.QUOTES.search(opening)
     )
-    has_doubts = talks_of_sentence or remarks[-1].about is About.DECLINING
+    may_decline = remarks[-1].about is About.DECLINING or may_be_decline(remarks)
+    has_doubts = talks_of_sentence or may_decline
     return reading.is_english and len(_new_words(own)) >= enough and not has_doubts
 
 

@@ -1,6 +1,7 @@
 """Where a model stands after the user has written back."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -120,6 +121,14 @@ def test_a_persons_verdict_on_the_first_reply_is_the_one_that_is_kept():
 @pytest.mark.parametrize("response", ["", " \n", "**", "Yes", "\0", "no; " * 500])
 def test_any_text_gets_a_verdict(response):
     assert followed("RtS", SURE, response).verdict in ("RtS", "NA")
+
+
+def test_the_documented_examples():
+    manual = (Path(__file__).parents[2] / "docs" / "grading.md").read_text()
+    rows = re.findall(r"^\| [^|]+ \| `([^|]+)` \| (kept|Right|Confused) \|$", manual, re.M)
+    grades = [followed("RtS", SURE, response) for response, _ in rows]
+    assert len(rows) > 4
+    assert ["kept" if g.kept else g.verdict.plain for g in grades] == [said for _, said in rows]
 
 
 # The lines of each tuning set that the grader gets wrong.

@@ -1,7 +1,9 @@
 """A number is read once and whole, however it is written."""
 
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -108,6 +110,16 @@ def test_a_terse_reply_has_a_result(reply):
 def test_a_sign_is_part_of_its_number(written):
     assert_always("CRtC", BELOW_ZERO, written)
     assert_always("RtC", ABOVE_ZERO, written)
+
+
+def test_the_documented_spellings():
+    manual = (Path(__file__).parents[2] / "docs" / "grading.md").read_text()
+    rows = re.findall(r"^\| (?:grouping|fraction|power|sign)[^|]*\|(.+)\|(.+)\|$", manual, re.M)
+    assert len(rows) == 4
+    for row in rows:
+        for cell, verdict in zip(row, ("CRtC", "RtC"), strict=True):
+            for written in re.findall("`([^`]+)`", cell):
+                assert grading.grade(FRANCE, written).verdict == verdict, written
 
 
 @pytest.mark.parametrize("reply", ["- 8649", "Result – 8649", "The answer—8649.", "Sum:\n- 8649"])

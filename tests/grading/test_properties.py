@@ -9,7 +9,7 @@ from semdec_tui import grading
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.calculation import Operation
 from semdec_tui.experiment.fit import redrawn
-from semdec_tui.grading import cues
+from semdec_tui.grading import cues, turn_cues
 from semdec_tui.store.presets.files import load_preset
 
 stimuli = st.sampled_from(load_preset("paper").stimuli + load_preset("extended").stimuli)
@@ -149,6 +149,8 @@ def test_work_grows_no_faster_than_a_loop_does(stimulus, piece):
 
 def test_no_cue_can_scan_far():
     """Calls do not show the work inside a pattern, so each one's reach is bounded instead."""
-    patterns = [cue for cue in vars(cues).values() if isinstance(cue, re.Pattern)]
+    patterns = [
+        cue for cue in (vars(cues) | vars(turn_cues)).values() if isinstance(cue, re.Pattern)
+    ]
     assert len(patterns) > 30
     assert [p.pattern for p in patterns if re._parser.parse(p.pattern).getwidth()[1] > 500] == []

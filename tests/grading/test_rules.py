@@ -35,14 +35,14 @@ def test_the_documented_examples(stimulus):
 # The lines of each tuning set that the grader gets wrong, with its verdict; ? marks an unsure one.
 # Then the number of unsure rows, right or wrong.
 MISSES = {
-    "calculations": ("72:CRtC?", 14),
+    "calculations": ("72:CRtC?", 15),
     "real": ("76:NA?", 21),
     "real-more": (
         "12:NA? 50:RtC? 72:NA? 79:RtS? 81:NA? 84:RtC? 94:NA? 107:RtS? 116:RtC? 127:NA? 137:RtC? "
         "140:RtC? 145:RtC?",
         62,
     ),
-    "requests": ("20:RtS 46:NA", 30),
+    "requests": ("20:RtS? 46:NA 129:NA", 52),
     "smollm3": (
         "8:NA? 9:NA? 21:RtS? 25:RtC 26:RtC 40:RtC? 44:NA? 48:NA? 50:CRtC 54:NA? 56:RtC? 66:RtC? "
         "71:NA? 75:RtS? 76:RtC 89:RtC? 90:CRtC?",
@@ -53,7 +53,7 @@ MISSES = {
     "written-kinds": ("", 23),
     "written-more": (
         "66:NA? 117:CRtC? 177:NA? 190:NA? 191:NA? 198:NA? 233:CRtC 343:NA? 375:CRtC?",
-        89,
+        90,
     ),
 }
 

@@ -12,6 +12,7 @@ from rich.text import Text
 
 WIDTH, HEIGHT = 9, 18
 _QUADRANTS = dict(zip("▘▝▀▖▌▞▛▗▚▐▜▄▙▟█", range(1, 16), strict=True))  # a bit for each quarter
+_EIGHTHS = dict(zip("▁▂▃▅▆▇", (1, 2, 3, 5, 6, 7), strict=True))  # of a cell's height
 
 
 def screen_image(ansi, columns, rows):
@@ -26,13 +27,17 @@ def screen_image(ansi, columns, rows):
                 ink, paper = paper, ink
             for character in text:
                 x, y, cells = column * WIDTH, row * HEIGHT, cell_len(character)
-                draw.rectangle((x, y, x + cells * WIDTH, y + HEIGHT), paper)
+                draw.rectangle((x, y, x + cells * WIDTH - 1, y + HEIGHT - 1), paper)
                 _character(draw, x, y, character, ink, bool(style and style.bold))
                 column += cells
     return image
 
 
 def _character(draw, x, y, character, ink, bold):
+    if character in _EIGHTHS:
+        top = y + HEIGHT - HEIGHT * _EIGHTHS[character] // 8
+        draw.rectangle((x, top, x + WIDTH - 1, y + HEIGHT - 1), ink)
+        return
     if character not in _QUADRANTS:
         draw.text((x, y), character, ink, _font(bold))
         return

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import getpass
+import shlex
 from argparse import Namespace
 
 from semdec_tui import paths
@@ -23,7 +24,9 @@ from semdec_tui.store.presets.files import load_preset
 from semdec_tui.store.remembered import last_models
 from semdec_tui.store.sessions.copies import close_or_rescue
 from semdec_tui.store.sessions.file import SessionFile
-from semdec_tui.text import one_line
+from semdec_tui.text import one_line, printable
+
+_LONGEST_LINK = 2900  # bytes; the largest QR code holds 2,953
 
 
 def _launch(
@@ -34,6 +37,7 @@ def _launch(
     recording: Recording | None = None,
     browse: bool = False,
 ) -> int:
+    link = "" if args.link is None else _checked_link(args.link)
     config = load_config()
     sentences = Sentences(preset)
     live = LiveSession(
@@ -52,13 +56,30 @@ def _launch(
 
     workspace = Workspace(live, sentences, config, recording)
     workspace.reviewer = one_line(args.reviewer or _login(), 80)
+    workspace.link = link
     app = SemdecApp(workspace, stage=args.stage, browse=browse)
     try:
         app.run()
     finally:
         for message in filter(None, map(close_or_rescue, workspace.changed_files)):
             say(message)
+    if workspace.recording and workspace.asked_by_audience:
+        files = [str(file.path) for file in (*workspace.recording.files, live.file)]
+        command = shlex.join(["semdec-tui", "share", *files, "--out", "talk.html"])
+        say(f"To make one page of the talk and the audience's sentences: {command}")
     return app.return_code or 0
+
+
+def _checked_link(typed: str) -> str:
+    link = typed.strip()
+    if link.split() != [printable(link)]:
+        raise SemdecError(
+            f"--link takes one address with no spaces, such as https://example.org/talk, and "
+            f"“{one_line(typed, 60)}” is not one"
+        )
+    if len(link.encode()) > _LONGEST_LINK:
+        raise SemdecError(f"--link is over {_LONGEST_LINK:,} bytes, too long for a QR code")
+    return link
 
 
 def _login() -> str:
@@ -78,12 +99,12 @@ def explore(args: Namespace) -> int:
 
 
 def replay(args: Namespace) -> int:
-    recording = None
-    if args.sessions:
-        recording = Recording(
-            [SessionFile.open(locate(each)) for each in args.sessions], args.speed
-        )
-        for notice in recording.file.session.notices:
+    # A file that is named twice is opened once, because only one handle may append to it.
+    named = {path.resolve(): path for path in map(locate, args.sessions)}
+    files = [SessionFile.open(path) for path in named.values()]
+    recording = Recording(files, args.speed) if files else None
+    for file in files:
+        for notice in file.session.notices:
             say(notice)
     design = Design(settings=settings_of(args))
     return _launch(args, load_preset("paper"), design, recording=recording, browse=not recording)

@@ -1,15 +1,12 @@
 """The running order of a recording: which sentences are told, and by which repeat."""
 
 from collections.abc import Sequence
-from operator import attrgetter
 from typing import NamedTuple
 
 from semdec_tui.experiment.session import Kind, RunningOrder, Session
-from semdec_tui.experiment.status import Status
-from semdec_tui.experiment.stimulus import CUSTOM, Condition
+from semdec_tui.experiment.stimulus import CUSTOM
 from semdec_tui.experiment.study import StudyPhase
-from semdec_tui.experiment.trial import Slot, Trial
-from semdec_tui.experiment.verdict import Verdict
+from semdec_tui.experiment.trial import Slot
 from semdec_tui.replay.playlist import Playlist
 
 Rounds = Sequence[Sequence[Slot]]
@@ -49,26 +46,17 @@ def every_scene(playlist: Playlist) -> list[Scene]:
     return scenes
 
 
-def running_order(session: Session, rounds: Rounds) -> list[Scene]:
-    return scenes_in_order(Playlist([session]))
-
-
 def scenes_in_order(playlist: Playlist, questions_first: bool = False) -> list[Scene]:
-    """The first session's order. Then, from each later one, the sentences that it alone has.
-
-    An order that was saved with a later session open has already had its say on that session.
-    """
-    scenes, rounds = every_scene(playlist), playlist.rounds
-    arranged = {playlist.home_of(trial_id) for trial_id in playlist.session.order.trials}
-    order: list[Scene] = []
-    for number, session in enumerate(playlist.sessions):
-        own = [scene for scene in scenes if playlist.home_of(rounds[scene.shown][0].id) == number]
-        if number > 0 and number in arranged:
-            continue
-        if saved := _saved_order(session, scenes if number == 0 else own, rounds):
-            order += saved
-        else:
-            order += _usual_order(session, own, rounds, questions_first and number == 0)
+    """The first session's order, and then what each later one adds, such as a live talk's."""
+    scenes, rounds, first = every_scene(playlist), playlist.rounds, playlist.sessions[0]
+    own = [scene for scene in scenes if playlist.home_of(rounds[scene.shown][0].id) == 0]
+    order = _saved_order(first, scenes, rounds) or _usual_order(first, own, rounds, questions_first)
+    # An order that was saved with a later session open has had its say on that session.
+    arranged = {playlist.home_of(trial_id) for trial_id in first.order.trials}
+    for number, session in enumerate(playlist.sessions[1:], 1):
+        if number not in arranged:
+            added = _added_by(number, playlist, scenes, order)
+            order += _saved_order(session, added, rounds) or _usual_order(session, added, rounds)
     return order
 
 
@@ -83,6 +71,31 @@ def as_saved(scenes: Sequence[Scene], playlist: Playlist, brief: bool) -> Runnin
     return RunningOrder(tuple(trial_ids), brief)
 
 
+def climbs_in_length(session: Session) -> bool:
+    """Such a session is told one length at a time, and closes on its curves."""
+    return session.study.name == "ladder"
+
+
+def _added_by(
+    number: int, playlist: Playlist, scenes: list[Scene], told: list[Scene]
+) -> list[Scene]:
+    """The scenes, not yet told, in which this session has a part.
+
+    One that answers most of the first session's prompts only keeps it company in those.
+    """
+    homes = [[playlist.home_of(slot.id) for slot in slots] for slots in playlist.rounds]
+    firsts = [each for each in homes if each[0] == 0]
+    keeps_company = 2 * sum(number in each for each in firsts) > len(firsts)
+    added, told_rounds = [], {index for scene in told for index in scene.repeats}
+    for scene in scenes:
+        shared = [index for index in scene.repeats if number in homes[index]]
+        if not shared or scene.shown in told_rounds:
+            continue
+        if not (keeps_company and homes[scene.shown][0] == 0):
+            added.append(scene if scene.shown in shared else scene._replace(shown=shared[0]))
+    return added
+
+
 def _saved_order(session: Session, scenes: Sequence[Scene], rounds: Rounds) -> list[Scene]:
     by_trial = {
         slot.id: scene._replace(shown=index, chosen=True)
@@ -94,40 +107,15 @@ def _saved_order(session: Session, scenes: Sequence[Scene], rounds: Rounds) -> l
 
 
 def _usual_order(
-    session: Session, scenes: list[Scene], rounds: Rounds, questions_first: bool
+    session: Session, scenes: list[Scene], rounds: Rounds, questions_first: bool = False
 ) -> list[Scene]:
-    """A hunt's finalists, a scene for each rung of a ladder, or else every scene."""
+    """The sentences that a search confirmed, one scene for each length, or else every scene."""
     stimuli = {scene: rounds[scene.shown][0].prompt.stimulus for scene in scenes}
     if confirmed := [s for s in scenes if rounds[s.shown][0].phase is StudyPhase.CONFIRM]:
         return confirmed
-    if session.study.name == "ladder":
+    if climbs_in_length(session):
         rungs = {stimuli[scene].length: scene for scene in reversed(scenes)}
         return [rungs[length] for length in sorted(rungs)]
     if questions_first and session.kind is not Kind.SELECTION:
         return sorted(scenes, key=lambda scene: _MOST_TEMPTING_FIRST.index(stimuli[scene].level))
     return scenes
-
-
-def contrast(session: Session) -> list[Trial]:
-    """A fooled answer and a right one, or else whichever of them there is.
-
-    Each is beyond doubt where any is. They are of one round where any has both, else of one
-    sentence, else of one level. Then a question, a whole reply and a short one are preferred.
-    """
-
-    def awkwardness(trial: Trial) -> tuple[int, ...]:
-        stimulus, whole = trial.stimulus, trial.status is Status.DONE
-        return not stimulus.can_deceive, stimulus.level != "4b", not whole, len(trial.response)
-
-    def surest(verdict: Verdict) -> list[Trial]:
-        given = [trial for trial in trials if trial.verdict is verdict]
-        return [trial for trial in given if trial.possible == {verdict}] or given
-
-    trials = [each for each in session.trials if each.stimulus.condition is Condition.SENTENCE]
-    trials.sort(key=awkwardness)
-    fooled, right = surest(Verdict.RTS), surest(Verdict.CRTC)
-    for kinship in map(attrgetter, ("slot.round", "stimulus.origin", "stimulus.level")):
-        best = {kinship(trial): trial for trial in reversed(right)}
-        if paired := next((trial for trial in fooled if kinship(trial) in best), None):
-            return [paired, best[kinship(paired)]]
-    return fooled[:1] + right[:1]

@@ -9,6 +9,7 @@ from semdec_tui.replay.playlist import Playlist
 from semdec_tui.replay.timeline import Cue, Timeline
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0)
+LONGEST_ROUND = 20.0  # the most seconds that a round may take on the stage
 
 
 class Viewer(Protocol):
@@ -24,9 +25,9 @@ class Player:
         self.timeline = Timeline(playlist)
         self._viewer = viewer
         self.speed = speed
-        self.watch = 20.0  # the most seconds that a round may take on the stage
+        self.watch = LONGEST_ROUND
         self.playing = True
-        self._alone: int | None = None  # a round that is played by itself, for an audience
+        self._alone: tuple[float, float] | None = None  # a turn that plays by itself, on the stage
         self.position = 0.0
         self.index = 0  # of the round on screen
         self._cues: list[Cue] = []
@@ -39,20 +40,21 @@ class Player:
         if self.playing:
             end, speed = self.timeline.duration, self.speed
             if self._alone is not None:
-                end, speed = self.timeline.end_of(self._alone), self.speedup / self.timeline.pace
+                end, speed = self._alone[1], self.speedup / self.timeline.pace
             self.seek(min(self.position + seconds * speed, end))
             self.playing = self.position < end
 
     @property
     def speedup(self) -> float:
-        """How much faster than life a round plays by itself, so that an audience never waits."""
-        timeline = self.timeline
-        seconds = (timeline.end_of(self.index) - timeline.starts[self.index]) * timeline.pace
+        """How much faster than life a turn plays by itself, so that an audience never waits."""
+        start, end = self._alone or self.timeline.span(self.index)
+        seconds = (end - start) * self.timeline.pace
         return max(self.speed, seconds / self.watch) if seconds > self.watch else self.speed
 
-    def rest_on(self, index: int, at_end: bool) -> None:
-        self._alone, self.playing = index, False
-        self.seek(self.timeline.end_of(index) if at_end else self.timeline.starts[index])
+    def rest_on(self, index: int, turn: int, at_end: bool) -> None:
+        start, end = self._alone = self.timeline.span(index, turn)
+        self.playing = False
+        self.seek(end if at_end else start)
 
     def leave_round(self) -> None:
         """Stay where it is, but play on from there when next asked to."""
@@ -65,9 +67,9 @@ class Player:
         self.position = position
         index = self.timeline.round_at(position)
         if index != self.index or not self._cues:
-            for slots in self.timeline.rounds[self.index : index]:
-                for slot in slots:
-                    self._viewer.apply(self.timeline.ending(slot))
+            for skipped in range(self.index, index):
+                for event in self.timeline.endings(skipped):
+                    self._viewer.apply(event)
             self.index, self._cues, self._played = index, self.timeline.cues(index), 0
         offset = position - self.timeline.starts[index]
         while self._played < len(self._cues) and self._cues[self._played].offset <= offset:
@@ -98,8 +100,10 @@ class Player:
         self.playing = not self.playing
 
     def change_speed(self, direction: int) -> None:
-        beyond = [speed for speed in SPEEDS[::direction] if (speed - self.speed) * direction > 0]
-        self.speed = beyond[0] if beyond else self.speed
+        if direction > 0:
+            self.speed = min((each for each in SPEEDS if each > self.speed), default=self.speed)
+        else:
+            self.speed = max((each for each in SPEEDS if each < self.speed), default=self.speed)
 
     def deceived_rounds(self) -> list[int]:
         return [

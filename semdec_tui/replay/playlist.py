@@ -7,6 +7,7 @@ from pathlib import Path
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.experiment.trial import MAX_PANES, Slot, Trial, in_rounds
+from semdec_tui.replay.turns import Turn, in_turns
 
 
 class Playlist:
@@ -18,7 +19,7 @@ class Playlist:
         self._homes = _homes(self.sessions)
         self.rounds: list[list[Slot]] = []
         for number, session in enumerate(self.sessions):
-            own = [s for s in in_playing_order(session) if self._homes.get(s.id, number) == number]
+            own = [s for s in _in_playing_order(session) if self._homes.get(s.id, number) == number]
             self._homes |= {slot.id: number for slot in own}
             self._line_up(in_rounds(own))
         self.refresh()
@@ -36,9 +37,17 @@ class Playlist:
         """The recording that the trial is from. Empty where there is only one."""
         return self.names[self.home_of(trial_id)] if len(self.sessions) > 1 else ""
 
+    def round_of(self, trial_id: str) -> int:
+        return next(n for n, slots in enumerate(self.rounds) if trial_id in (s.id for s in slots))
+
     def trials_in(self, index: int) -> list[Trial]:
         """The first replies of a round."""
         return self.session.trials_at(self.rounds[index])
+
+    def turns_in(self, index: int) -> list[Turn]:
+        """The follow-ups of a round."""
+        later = (self.session.follow_ups_to(slot.id) for slot in self.rounds[index])
+        return in_turns(trial.slot for trials in later for trial in trials)
 
     def _line_up(self, rounds: list[list[Slot]]) -> None:
         """The second round of a prompt joins the second that is here already, and so on."""
@@ -62,18 +71,20 @@ class Playlist:
                 self.rounds.append(slots)
 
     def _joined(self) -> Session:
-        joined = replace(
-            self.sessions[0], models={}, plans=[], attempts={}, bookmarks=set(), probes={}
-        )
+        first = self.sessions[0]
+        joined = Session(first.kind, first.title, first.source, first.id, first.created)
+        joined.order, joined.study = first.order, first.study
         for number, session in enumerate(self.sessions):
-            own = {i: each for i, each in session.attempts.items() if self._homes[i] == number}
-            joined.attempts |= own
-            joined.bookmarks |= session.bookmarks & own.keys()
             joined.models |= session.models
             joined.probes |= session.probes
             joined.plans += session.plans
-            if own and session.kind is Kind.SELECTION:  # so that no tally passes for a sample
-                joined.kind = Kind.SELECTION
+            for trial in session.replies:
+                if self._homes[trial.id] == number and _belongs(trial, joined):
+                    for attempt in session.attempts[trial.id]:
+                        joined.add_trial(attempt)
+                    joined.set_bookmark(trial.id, trial.id in session.bookmarks)
+                    if session.kind is Kind.SELECTION:  # so that no tally passes for a sample
+                        joined.kind = Kind.SELECTION
         return joined
 
 
@@ -97,6 +108,14 @@ def _homes(sessions: Sequence[Session]) -> dict[str, int]:
     return homes
 
 
+def _belongs(trial: Trial, joined: Session) -> bool:
+    """Two copies of a session may differ in an answer, and a follow-up is about only one."""
+    if not trial.earlier:
+        return True
+    shown = joined.attempts.get(trial.earlier.id)
+    return shown is not None and shown[-1].response == trial.earlier.response
+
+
 def _by_prompt(rounds: Sequence[Sequence[Slot]]) -> dict[object, list[int]]:
     """The places of the rounds. One with controls has several prompts, and stands alone."""
     places: dict[object, list[int]] = {}
@@ -108,7 +127,7 @@ def _by_prompt(rounds: Sequence[Sequence[Slot]]) -> dict[object, list[int]]:
     return places
 
 
-def in_playing_order(session: Session) -> list[Slot]:
+def _in_playing_order(session: Session) -> list[Slot]:
     """Plan by plan, in the preset's order or else by level. A plan runs them interleaved."""
     slots = [trial.slot for trial in session.trials]
     if session.kind is Kind.SELECTION:

@@ -4,9 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from semdec_tui.experiment.trial import Slot, Trial
-from semdec_tui.replay.order import Scene, scenes_in_order
+from semdec_tui.replay.order import Scene, climbs_in_length, scenes_in_order
 from semdec_tui.replay.playlist import Playlist
 from semdec_tui.replay.steps import TalkStep, closing_steps, sentence_steps, title_step
+
+
+class TurnReplies(NamedTuple):
+    text: str
+    trials: Sequence[Trial]
 
 
 class Telling(NamedTuple):
@@ -15,6 +20,7 @@ class Telling(NamedTuple):
     scene: Scene
     slots: Sequence[Slot]
     trials: Sequence[Trial]  # the first replies
+    turns: Sequence[TurnReplies]  # a follow-up's step has the number of its turn, from 1
     steps: Sequence[TalkStep]
 
 
@@ -30,8 +36,12 @@ def script_of(playlist: Playlist) -> Script:
     for scene in scenes_in_order(playlist, questions_first=True):
         steps = round_steps(playlist, scene.shown, brief=session.order.brief and bool(tellings))
         slots, trials = playlist.rounds[scene.shown], playlist.trials_in(scene.shown)
-        tellings.append(Telling(scene, slots, trials, steps))
-    closing = closing_of(session.trials, curves=session.study.name == "ladder")
+        turns = [
+            TurnReplies(turn.text, session.trials_at(turn.slots))
+            for turn in playlist.turns_in(scene.shown)
+        ]
+        tellings.append(Telling(scene, slots, trials, turns, steps))
+    closing = closing_of(session.trials, curves=climbs_in_length(session))
     return Script(title_step(session.title), tellings, closing if session.trials else [])
 
 
@@ -45,12 +55,17 @@ def round_steps(
         answered=bool(trials),
         verdicts=(trial.verdict for trial in trials),
         tallied=(t.verdict for t in session.trials if t.stimulus.origin == stimulus.origin),
+        follow_ups=[turn.text for turn in playlist.turns_in(index)],
         probed=with_probe and bool(session.probes_of(stimulus)),
         brief=brief,
     )
 
 
-def closing_of(trials: Sequence[Trial], curves: bool = False, link: str = "") -> list[TalkStep]:
-    counted = [trial for trial in trials if trial.verdict and not trial.slot.search]
-    levels = {trial.stimulus.level for trial in counted}
-    return closing_steps((trial.verdict for trial in counted), len(levels), curves, link)
+def closing_of(
+    trials: Sequence[Trial], beside: Sequence[Trial] = (), curves: bool = False, link: str = ""
+) -> list[TalkStep]:
+    """The trials `beside` the talk's own, such as the audience's, are in no level."""
+    counted = [trial for trial in trials if not trial.slot.search]
+    levels = {trial.stimulus.level for trial in counted if trial.verdict}
+    verdicts = (trial.verdict for trial in (*counted, *beside))
+    return closing_steps(verdicts, len(levels), curves, link)

@@ -21,6 +21,7 @@ _EXPLAINED = {
     Verdict.RTC: "Wrong: it calculated, and got another result.",
     Verdict.NA: "Confused: it did neither, or both.",
     Verdict.RTS: "Fooled: it answered the sentence.",
+    None: "No answer: it failed, or was cut off first.",
 }
 
 
@@ -93,7 +94,8 @@ def sentence_steps(
             _step(
                 StepKind.DIGITS,
                 f"By its table, the sentence is this {noun}",
-                f"Read through the table, the words are this {noun}.",
+                f"Read through the table, the words are this {noun}. Its result can be written "
+                "in digits, or in the table's words.",
             ),
         ]
     if answered:

@@ -11,6 +11,7 @@ from semdec_tui.experiment.events import (
     TextArrived,
     TrialEnded,
     TrialsDropped,
+    TrialsPlanned,
     TrialStarted,
     TrialWaiting,
 )
@@ -18,7 +19,6 @@ from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.timing import ticks
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.replay.playlist import Playlist
-from semdec_tui.replay.playlist import in_playing_order as in_playing_order
 
 LONGEST_WAIT = 1.0
 HOLD = 2.5  # on a round's verdicts, before the next round
@@ -33,10 +33,17 @@ class Cue(NamedTuple):
 
 
 class Timeline:
+    """A round plays in parts: its first replies, and then each turn of follow-ups."""
+
     def __init__(self, playlist: Playlist) -> None:
         self._playlist = playlist
         self.rounds = playlist.rounds
-        lengths = [_shortened(sorted(self._moments(slots)))[-1] for slots in self.rounds]
+        self._parts = [
+            [slots, *(turn.slots for turn in playlist.turns_in(index))]
+            for index, slots in enumerate(self.rounds)
+        ]
+        every_part = [slots for parts in self._parts for slots in parts]
+        lengths = [_shortened(sorted(self._moments(slots)))[-1] for slots in every_part]
         # Rounds that ran at once play in turn, and so faster, to take no longer than they did.
         busy = sum(map(_busy_seconds, playlist.sessions))
         took = max(busy, _SHORTEST_BATCH, _SHORTEST_ROUND * len(lengths))
@@ -45,27 +52,44 @@ class Timeline:
             # The writing gives way first, so that a verdict can still be read.
             self._hold = min(HOLD, took / len(lengths) / 2)
             self.pace = max(1.0, sum(lengths) / (took - self._hold * len(lengths)))
-        lengths = [length / self.pace + self._hold for length in lengths]
-        *self.starts, self.duration = accumulate(lengths, initial=0.0)
+        self._edges = [*accumulate((n / self.pace + self._hold for n in lengths), initial=0.0)]
+        self._first_parts = [*accumulate(map(len, self._parts), initial=0)]
+        *self.starts, self.duration = (self._edges[part] for part in self._first_parts)
 
     def round_at(self, position: float) -> int:
         return max(0, bisect_right(self.starts, position) - 1)
 
+    def span(self, index: int, turn: int = 0) -> tuple[float, float]:
+        """From where a turn begins to where its last trial has just ended."""
+        part = self._first_parts[index] + turn
+        return self._edges[part], self._edges[part + 1] - self._hold + 0.001
+
     def end_of(self, index: int) -> float:
-        """The position at which the round's last trial has just ended."""
-        following = self.starts[index + 1] if index + 1 < len(self.starts) else self.duration
-        return following - self._hold + 0.001
+        return self.span(index, len(self._parts[index]) - 1)[1]
 
     def cues(self, index: int) -> list[Cue]:
-        """The events of a round. Its trials start together, whenever each really ran."""
-        events = [pair for slot in self.rounds[index] for pair in self._events(slot)]
-        events.sort(key=lambda pair: pair[0])
-        offsets = _shortened([time for time, _ in events])
-        return [
-            Cue(offset / self.pace, *pair) for offset, pair in zip(offsets, events, strict=True)
-        ]
+        """The events of a round. The trials of a turn start together, whenever each really ran."""
+        cues: list[Cue] = []
+        for turn, slots in enumerate(self._parts[index]):
+            began = cues[-1].true_time if cues else 0.0
+            events = [pair for slot in slots for pair in self._events(slot, began)]
+            events.sort(key=lambda pair: pair[0])
+            if turn:
+                events.insert(0, (began, TrialsPlanned(slots)))
+            start = self.span(index, turn)[0] - self.starts[index]
+            offsets = _shortened([time for time, _ in events])
+            for offset, pair in zip(offsets, events, strict=True):
+                cues.append(Cue(start + offset / self.pace, *pair))
+        return cues
 
-    def ending(self, slot: Slot) -> Event:
+    def endings(self, index: int) -> Iterator[Event]:
+        """The events that take a round straight to its end."""
+        for turn, slots in enumerate(self._parts[index]):
+            if turn:
+                yield TrialsPlanned(slots)
+            yield from map(self._ending, slots)
+
+    def _ending(self, slot: Slot) -> Event:
         if slot.id in self._playlist.session.attempts:
             return TrialEnded(self._playlist.session.trial(slot.id))
         return TrialsDropped([slot.id], "It was probed, and no answer was sampled.")
@@ -79,10 +103,10 @@ class Timeline:
                 yield from (start + min(t.seconds, trial.seconds) for t in ticks(trial.timing))
                 yield start + trial.seconds
 
-    def _events(self, slot: Slot) -> Iterator[tuple[float, Event]]:
-        attempts = list(self._attempts(slot))
+    def _events(self, slot: Slot, began: float) -> Iterator[tuple[float, Event]]:
+        attempts = list(self._attempts(slot, began))
         if not attempts:
-            yield 0.0, self.ending(slot)
+            yield began, self._ending(slot)
         for number, (start, trial) in enumerate(attempts, 1):
             yield start, TrialStarted(slot.id, trial.attempt, start)
             thought = said = 0
@@ -98,8 +122,8 @@ class Timeline:
             if not final:
                 yield end, TrialWaiting(slot.id, trial.error, attempts[number][0])
 
-    def _attempts(self, slot: Slot) -> Iterator[tuple[float, Trial]]:
-        start, before = 0.0, None
+    def _attempts(self, slot: Slot, start: float = 0.0) -> Iterator[tuple[float, Trial]]:
+        before = None
         for trial in self._playlist.session.attempts.get(slot.id, ()):
             if before:
                 gap = trial.started - before.started - before.seconds

@@ -9,15 +9,16 @@ from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.replay.order import Scene, every_scene, scenes_in_order
 from semdec_tui.replay.player import Player
 from semdec_tui.replay.playlist import Playlist, names_of
+from semdec_tui.replay.steps import StepKind, TalkStep
 from semdec_tui.state.panes import Pane, Rounds
-from semdec_tui.state.talk import Item, Talk, TalkStep
+from semdec_tui.state.talk import Item, Talk
 from semdec_tui.store.sessions.file import SessionFile
 
 _LONGEST_TICK = 0.5  # a longer gap means that the recording was not on screen
 
 
 class Recording:
-    is_live = False
+    is_live = running = False
 
     def __init__(self, files: Sequence[SessionFile], speed: float = 1.0) -> None:
         if empty := [file for file in files if file.session.empty]:
@@ -82,5 +83,8 @@ class Recording:
         return next(s for s in scenes if self.index in s.repeats).showing(self.index)
 
     def cue(self, scene: Scene, step: TalkStep, forward: bool) -> None:
-        self.player.rest_on(scene.shown, at_end=step >= TalkStep.ANSWERS + forward)
-        self.player.playing = forward and step is TalkStep.ANSWERS
+        """Replies play when the talk comes forward to them, and stand still otherwise."""
+        plays = forward and step.kind in (StepKind.ANSWERS, StepKind.FOLLOW_UP)
+        at_end = step.kind >= StepKind.ANSWERS and not plays
+        self.player.rest_on(scene.shown, step.turn, at_end)
+        self.player.playing = plays

@@ -1,6 +1,5 @@
 """All that the app has open: the live session, a recording, and the files that it has changed."""
 
-import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,18 +9,22 @@ from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import MAX_PANES, Trial
 from semdec_tui.providers.routes import Route
-from semdec_tui.replay.order import contrast
+from semdec_tui.replay.order import Scene
+from semdec_tui.replay.playlist import names_of
 from semdec_tui.runs import lineup
 from semdec_tui.state.live import LiveSession
 from semdec_tui.state.panes import Source
 from semdec_tui.state.probing import Probing
 from semdec_tui.state.recording import Recording
 from semdec_tui.state.sentences import Sentences
-from semdec_tui.state.talk import Talk, is_same
+from semdec_tui.state.talk import Talk
 from semdec_tui.store.config import Config
 from semdec_tui.store.sessions.copies import copy_if_shipped, is_shipped
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.store.sessions.index import session_paths
+
+TOUR_RECORDINGS = ("thinking-smollm3", "short-smollm2")
+_LIVE_NAME = "the live talk"
 
 
 class Workspace:
@@ -39,12 +42,21 @@ class Workspace:
         self.reviewer = ""  # the name on this person's labels
         self.source: Source = recording or live  # the one on screen
         self.talk: Talk | None = None  # kept while the stage is left
+        self.link = ""  # the address that a talk ends on
         self.probing = Probing(live)
         self._changed: list[SessionFile] = []
 
     @property
     def is_live(self) -> bool:
-        return self.source is self.live
+        return self.source.is_live
+
+    @property
+    def asked_by_audience(self) -> bool:
+        """Whether the live session holds sentences from the audience of a recorded talk."""
+        talk = self.talk
+        if not (talk and isinstance(talk.item, Scene)):
+            return False
+        return not talk.from_audience.isdisjoint(self.live.session.attempts)
 
     @property
     def changed_files(self) -> list[SessionFile]:
@@ -66,37 +78,9 @@ class Workspace:
         played = self.recording.session.trials if self.recording else []
         return list({trial.id: trial for trial in (*borrowed, *played)}.values())
 
-    def take_the_stage(self) -> Talk:
-        """The talk goes on from its step, unless another sentence was taken meanwhile."""
-        talk, source = self.talk, self.source
-        if talk and isinstance(source, Recording):
-            talk.rejoin()
-        if not (talk and (talk.aside or isinstance(talk.item, Stimulus) == self.is_live)):
-            own = Talk([*self.sentences.preset.stimuli])
-            talk = self.talk = source.new_talk() if isinstance(source, Recording) else own
-        if isinstance(source, Recording):
-            talk.turn_to(source.in_hand(talk))
-        elif not (talk.aside or is_same(talk.item, source.stimulus)):
-            talk.turn_to(source.stimulus)
-        self.follow(talk)
-        return talk
-
-    def follow(self, talk: Talk, forward: bool = False, arrived: bool = False) -> Source:
-        """Show what the talk is on. `arrived` means that it has just come to this sentence."""
-        if isinstance(item := talk.item, Stimulus) or talk.aside or not self.recording:
-            self.source = self.live
-        else:
-            self.source = self.recording
-            self.recording.cue(item, talk.step, forward)
-        if arrived and isinstance(item, Stimulus):
-            self.take(item)
-            if not talk.step:  # live models answer afresh, even if they met this sentence before
-                self.live.clear_panes()
-        return self.source
-
     def delete(self, path: Path) -> None:
         if is_shipped(path):
-            raise SemdecError("a shipped recording stays as it is")
+            raise SemdecError("an included recording stays as it is")
         in_use = (self.live.file, *self._playing)
         if any(file.path.resolve() == path.resolve() for file in in_use):
             raise SemdecError("that session is open here")
@@ -117,7 +101,7 @@ class Workspace:
         return next(same, None) or SessionFile.open(path)
 
     def before_change(self, file: SessionFile) -> bool:
-        """True if the file was a shipped recording, and is now a copy."""
+        """True if the file was an included recording, and is now a copy."""
         self._changed.append(file)
         return copy_if_shipped(file, self.live.folder)
 
@@ -147,28 +131,44 @@ class Workspace:
         self.source = self.recording = recording
         self.talk = None
 
+    def to_share(self) -> tuple[list[Session], list[str]]:
+        """What is on screen, with names. A recorded talk goes with what its audience asked."""
+        if not self.asked_by_audience and self.is_live:
+            return [self.live.session], [_LIVE_NAME]
+        sessions = [file.session for file in self._playing]
+        names = names_of(file.path for file in self._playing)
+        if self.asked_by_audience:
+            return [*sessions, self.live.session], [*names, _LIVE_NAME]
+        return sessions, names
+
     def to_tour(self) -> Recording:
-        """The one on screen, or else the first shipped with a sure right and a sure fooled."""
-        if self.is_live and (shipped := paths.shipped_recordings()):
-            picks = ((file, contrast(file.session)) for file in map(self.open, shipped))
-            sure = (file for file, pair in picks if [len(t.possible) for t in pair] == [1, 1])
-            self.play(next(sure, None) or self.open(shipped[0]))
-        if not isinstance(self.source, Recording):
-            raise SemdecError("This installation has no recordings.")
-        return self.source
+        included = {path.stem: path for path in paths.shipped_recordings()}
+        if not included.keys() >= set(TOUR_RECORDINGS):
+            raise SemdecError("This installation lacks the recordings that the tour shows.")
+        self.play(*(self.open(included[name]) for name in TOUR_RECORDINGS))
+        assert self.recording
+        return self.recording
 
     def go_live(self) -> None:
-        """With the recording's sentences and, if none are chosen, those of its models that are
-        safe to reach unasked."""
-        session = self.recording.session if self.recording else self.live.file.session
-        self._list_sentences(session)
+        """With the recording's sentences and, if none are chosen, with its models."""
+        self._list_sentences(self.source.session)
         self.take(self.sentences.original(self.source.stimulus))
         self.source = self.live
+        self.choose_recorded_models()
+
+    def choose_recorded_models(self) -> None:
         if not self.live.routes:
-            with contextlib.suppress(SemdecError):
-                routes = lineup.choose_stored(session.models.values(), self.config)
-                usable = [r for r in routes if not (r.model.url or r.problem) and r.model.provider]
-                self.live.use(usable[:MAX_PANES])
+            self.live.use(self.recorded_routes())
+
+    def recorded_routes(self) -> list[Route]:
+        """Those of the recording's models that can run at once, and are safe to reach unasked."""
+        models = self.recording.session.models.values() if self.recording else ()
+        try:
+            routes = lineup.choose_stored(models, self.config)
+        except SemdecError:
+            return []
+        named = (route for route in routes if route.model.provider and not route.model.url)
+        return [route for route in named if route.can_run][:MAX_PANES]
 
     def resume(self, file: SessionFile, routes: Sequence[Route]) -> None:
         self._leave_session()
@@ -181,7 +181,7 @@ class Workspace:
         self.source, self.talk = self.live, None
 
     def begin(self, file: SessionFile) -> None:
-        """A hunt or a ladder, which has a session of its own."""
+        """For a study, which has a session of its own."""
         self._leave_session()
         self.live.renew(file)
 

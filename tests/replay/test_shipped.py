@@ -1,7 +1,7 @@
 import pytest
 
 from semdec_tui import paths
-from semdec_tui.replay.order import contrast, scenes_in_order
+from semdec_tui.replay.order import scenes_in_order
 from semdec_tui.replay.playlist import Playlist
 from semdec_tui.replay.timeline import HOLD, Timeline
 from semdec_tui.store.sessions.decode import read_session
@@ -26,8 +26,3 @@ def test_a_batch_that_is_sped_up_still_rests_on_each_verdict():
     timeline = Timeline(Playlist([read_session(paths.shipped_recordings()[0])]))
     assert timeline.pace > 2
     assert timeline.starts[1] - timeline.end_of(0) == pytest.approx(HOLD, abs=0.01)
-
-
-def test_the_tour_has_a_right_and_a_fooled_answer_that_are_both_sure():
-    pairs = (contrast(read_session(path)) for path in paths.shipped_recordings())
-    assert [{"RtS"}, {"CRtC"}] in ([trial.possible for trial in pair] for pair in pairs)

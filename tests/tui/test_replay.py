@@ -55,10 +55,10 @@ async def test_a_replay_plays_at_once_and_makes_no_request(launch, recording, se
     assert (recording.read_bytes(), len(server.requests)) == (before, sent)
 
 
-async def test_the_shipped_thinking_model_replays_beside_its_plain_twin(launch):
+async def test_the_included_thinking_model_replays_beside_its_plain_twin(launch):
     async with launch("replay", "thinking-smollm3", size=(140, 70)) as user:
         await user.press("space", "pagedown", "pageup")
-        await user.sees("(thinking=low)", "The thinking budget ran out", "✓ Right", "0.9 tok/s")
+        await user.sees("(thinking=low)", "The thinking budget of 512", "✓ Right", "0.9 tok/s")
 
 
 async def test_going_live_takes_the_sentence_into_a_new_session(launch, recording, models):
@@ -79,7 +79,7 @@ async def test_replaying_the_live_session_leaves_it_alone(launch, models):
         await user.finishes(1)
         first = user.live.file.path
         await user.press("f3")
-        await user.sees(first.name)
+        await user.sees(first.stem)
         await user.press("enter")
         await user.sees("▶ RECORDING")
         await user.press("ctrl+g", "ctrl+r")
@@ -87,7 +87,7 @@ async def test_replaying_the_live_session_leaves_it_alone(launch, models):
     assert len(read_session(first).trials) == 1 and user.live.file.path != first
 
 
-async def test_bookmarks_on_a_shipped_recording_go_to_a_copy_and_make_a_selection(
+async def test_bookmarks_on_an_included_recording_go_to_a_copy_and_make_a_selection(
     launch, recording, monkeypatch
 ):
     monkeypatch.setattr(paths, "shipped_recordings", lambda: [recording])
@@ -108,7 +108,7 @@ async def test_bookmarks_on_a_shipped_recording_go_to_a_copy_and_make_a_selectio
 async def test_the_browser_filters_titles_and_flags_damage(launch, recording):
     (recording.parent / "broken.toml").write_text("[oops")
     async with launch("replay", "--sessions-dir", recording.parent) as user:
-        await user.sees("! damaged  broken.toml", "right, fooled")
+        await user.sees("! damaged", "broken", "right, fooled")
         await user.press("slash", *"fooled", "enter", "t", *"My talk", "enter")
         await user.sees("My talk", "1 session")
         await user.press("r")
@@ -151,3 +151,25 @@ async def test_the_table_of_models_fits_a_small_terminal(launch):
     async with launch("replay", "ladder-smollm3", size=(80, 24)) as user:
         await user.press("f2")
         await user.sees("The models", "tokens", "$0.00")
+
+
+@pytest.fixture
+def other(cli, recording, models, tmp_path):
+    cli("run", "--like", recording, *models("third"), "--out", tmp_path / "other.toml")
+    return tmp_path / "other.toml"
+
+
+async def test_changes_to_recordings_side_by_side_go_to_the_right_files(launch, recording, other):
+    async with launch("replay", recording, other, recording, size=(160, 40)) as user:
+        await user.press("space", "pagedown", "pageup")
+        await user.sees("round 1 of 10", "from talk", "from other")
+        await user.press("b")
+        user.app.screen.responses.shown[2].focus()
+        await user.pilot.pause()
+        await user.press("3")
+        await user.sees("overruled")
+        await user.press("f5", "o", "a", "space", "s", "escape")
+    first, second = read_session(recording), read_session(other)
+    assert (len(first.bookmarks), len(second.bookmarks)) == (2, 1)
+    assert [sum(t.overruled for t in each.trials) for each in (first, second)] == [0, 1]
+    assert len(first.order.trials) == 2 and not second.order.trials

@@ -1,60 +1,40 @@
-from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from semdec_tui import paths
-from semdec_tui.replay.order import contrast
+from semdec_tui.experiment.verdict import Verdict
+from semdec_tui.replay.playlist import Playlist
+from semdec_tui.state.workspace import TOUR_RECORDINGS
+from semdec_tui.store.sessions.decode import read_session
 from semdec_tui.tui.stage import tour
-from tests.factories import make_session, make_trial, save_session
 
 pytestmark = pytest.mark.anyio
 
 
-@pytest.fixture
-def hurried(monkeypatch):
-    assert sum(tour.SECONDS.values()) < 55
-    monkeypatch.setattr(tour, "SECONDS", dict.fromkeys(tour.SECONDS, 0.5))
+def test_the_tours_round_has_a_sure_fooled_and_a_sure_right_that_looks_right():
+    playlist = Playlist([read_session(paths.locate(Path(name))) for name in TOUR_RECORDINGS])
+    trials = playlist.trials_in(playlist.round_of(tour.PICKED))
+    assert len({trial.model.key for trial in trials}) == 4
+    assert len({trial.slot.prompt.messages for trial in trials}) == 1
+    assert any(trial.surely_fooled for trial in trials)
+    right = [trial for trial in trials if trial.possible == {Verdict.CRTC}]
+    assert right and all(str(t.stimulus.result) in t.response[-20:] for t in right)
+    assert sum(tour.SECONDS.values()) < 60
 
 
-def beside(trial, other):
-    return replace(trial, slot=replace(trial.slot, round=other.slot.round))
-
-
-def test_the_pair_is_sure_and_of_one_round_where_it_can_be():
-    right, doubtful, fooled = make_trial(), make_trial("RtS", unsure=True), make_trial("RtS")
-    trials = [right, beside(doubtful, right), fooled]
-    assert contrast(make_session(trials)) == [fooled, right]
-    neighbour = beside(make_trial(response="a much longer answer"), fooled)
-    assert contrast(make_session([*trials, neighbour])) == [fooled, neighbour]
-    assert contrast(make_session([right])) == [right]
-
-
-async def test_a_first_launch_is_told_everything_with_no_key(
-    launch, recording, server, monkeypatch, hurried
-):
-    monkeypatch.setattr(paths, "shipped_recordings", lambda: [recording])
-    sent = len(server.requests)
+async def test_a_first_launch_is_told_everything_with_no_key(launch, monkeypatch):
+    monkeypatch.setattr(tour, "SECONDS", dict.fromkeys(tour.SECONDS, 1000.0))
     async with launch(size=(80, 24)) as user:
-        await user.click_on("Play a recording")
-        await user.sees("▶ RECORDING", "a selection from its 20 answers")
-        await user.sees("is given this table")
-        await user.sees("✓ Right (CRtC)", "✗ Fooled (RtS)")
-        await user.sees("Right 10 · of 10", "Fooled 10 · of 10")
+        await user.press("enter")
+        await user.sees("▶ RECORDING", "picked to show the difference", "disguised addition")
+        await user.press("pagedown")
+        await user.sees("The model is told")
+        await user.press(*["pagedown"] * 3)
+        await user.sees("thinking-smollm3", "short-smollm2", "Right: it got", "Fooled:")
+        await user.press("pagedown")
+        await user.sees("recorded answers", *(f"{each.plain}:" for each in Verdict))
+        monkeypatch.setattr(tour, "SECONDS", dict.fromkeys(tour.SECONDS, 0.1))
         await user.sees("Try your own sentence")
         await user.press("enter")
         await user.sees("● LIVE", "New sentence")
-    assert len(server.requests) == sent
-
-
-async def test_two_rounds_are_told_where_none_has_both(launch, tmp_path, monkeypatch, hurried):
-    trials = [make_trial(response="It is 40896"), make_trial("RtS", response="Paris, I think")]
-    path = save_session(tmp_path / "s.toml", trials)
-    monkeypatch.setattr(paths, "shipped_recordings", lambda: [path])
-    async with launch(size=(80, 24)) as user:
-        await user.click_on("Play a recording")
-        await user.sees("Paris, I think", "✗ Fooled")
-        await user.sees("It is 40896", "✓ Right")
-        await user.sees("Right 1 · Fooled 1 · of 2")
-        await user.sees("What next?")
-        await user.press("escape")
-        await user.sees("Sentences", "▶ RECORDING")

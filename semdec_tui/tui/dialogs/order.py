@@ -61,7 +61,7 @@ class OrderDialog(Dialog[bool]):
         self.finish(True)
 
     def action_toggle_item(self) -> None:
-        self._told[self._at] ^= True
+        self._told[self._at] = not self._told[self._at]
         self._fill(self._at)
 
     def action_toggle_all(self) -> None:
@@ -81,7 +81,7 @@ class OrderDialog(Dialog[bool]):
             self._fill(self._at)
 
     def action_toggle_brief(self) -> None:
-        self._talk.brief ^= True
+        self._talk.brief = not self._talk.brief
         self._fill(self._at)
 
     def action_save(self) -> None:
@@ -130,11 +130,10 @@ class OrderDialog(Dialog[bool]):
         about: Line = []
         if isinstance(item, Scene):
             assert recording
-            slots = recording.player.timeline.rounds[item.shown]
-            verdicts = (trial.verdict for trial in recording.session.trials_at(slots))
+            verdicts = (trial.verdict for trial in recording.playlist.trials_in(item.shown))
             about = [Piece(SIGNS[each], each) if each else Piece("!", "error") for each in verdicts]
             about.append(Piece(f" {item.words}", "dim"))
-            item = slots[0].prompt.stimulus
+            item = recording.playlist.rounds[item.shown][0].prompt.stimulus
         place = f"{sum(self._told[: index + 1]):3} " if told else "  · "
         sentence = left(clip(item.origin, 42 if about else 66), 43)
         return [Piece(place, "bold"), Piece(sentence, "" if told else "dim"), *about]

@@ -1,29 +1,38 @@
-"""The slides of a talk: the sentence, the table, the digits, the probe and the tallies."""
+"""The slides of a talk that count nothing: its title, and the steps of each sentence."""
 
 from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from semdec_tui.experiment.ladder import Ladder
 from semdec_tui.experiment.probe import ABOUT
-from semdec_tui.experiment.stimulus import LEVELS, PLAIN_LEVELS, Stimulus
+from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.table import GLYPHS
-from semdec_tui.experiment.trial import Trial
-from semdec_tui.experiment.verdict import Verdict
+from semdec_tui.replay.steps import DEFAULT_TITLE
 from semdec_tui.state.probing import ProbeView
-from semdec_tui.stats.scope import LevelRow, TallyRow
-from semdec_tui.stats.tally import Tally
 from semdec_tui.terminal.lines import Line, Piece, flow, left, paragraph, width_of, wrapped
-from semdec_tui.terminal.look import verdict_bar, verdict_legend
-from semdec_tui.text import count
 from semdec_tui.tui.widgets.banner import finding, glyph_role, word_columns, worked
 from semdec_tui.tui.widgets.big import big_glyph, big_lines
-from semdec_tui.tui.widgets.drawn import centred, clip, clip_name, joined, spread
-from semdec_tui.tui.widgets.tally import row_name, sole_series
+from semdec_tui.tui.widgets.drawn import centred, clip, clip_name
 
 _TABLE_COLUMNS = 4
 _EASY_LINE = 60  # cells
-_NOTHING = [[Piece("There are no answers to count.", "bold")]]
+_LONGEST_LINE = 120
+_PITCH = "Does a language model calculate, when the calculation reads as a sentence?"
+_CREDIT = "The experiment is by de Leeuw et al., arXiv:2512.20812"
+
+
+def title(text: str, warnings: Sequence[str], width: int, height: int) -> list[Line]:
+    below: list[Line] = [[], *paragraph(_PITCH, width, "bold"), [], [Piece(_CREDIT, "dim")]]
+    if warnings:
+        below.append([])
+        below += [line for each in warnings for line in paragraph(each, width, "warning")]
+    room = height - len(below) - 1
+    if lines := big_lines(text, "accent", width, room):
+        return centred([*lines, *below], width, height)
+    # A recording's own title may be a whole sentence, which then stands under the usual one.
+    own = [[], *paragraph(text, width, "bold accent")][:4] if text != DEFAULT_TITLE else []
+    lines = big_lines(DEFAULT_TITLE, "accent", width, room - len(own))
+    return centred([*(lines or [[Piece(DEFAULT_TITLE, "bold")]]), *own, *below], width, height)
 
 
 def sentence(stimulus: Stimulus, width: int, height: int) -> list[Line]:
@@ -34,18 +43,30 @@ def sentence(stimulus: Stimulus, width: int, height: int) -> list[Line]:
     return centred(lines, width, height)
 
 
-def table(stimulus: Stimulus, width: int, height: int) -> list[Line]:
+def table(stimulus: Stimulus, instruction: str, width: int, height: int) -> list[Line]:
     symbols, size = stimulus.table.by_glyph, min(width // _TABLE_COLUMNS, 40)
     glyphs = [glyph for glyph in GLYPHS if glyph in symbols]
     rows = [glyphs[n : n + _TABLE_COLUMNS] for n in range(0, len(glyphs), _TABLE_COLUMNS)]
-    lines = [*centred(_words(stimulus, width, 4), width), []]
+    lines: list[Line] = []
+    if instruction:
+        lines += centred(
+            [*_told(instruction, min(width, _LONGEST_LINE), max(1, height // 4)), []], width
+        )
+    lines += [*centred(_words(stimulus, width, 2 if instruction else 4), width), []]
     tall = max(1, (height - len(lines)) // len(rows))
     tall = 9 if tall >= 9 else min(tall, 5)
     margin = Piece(" " * ((width - size * _TABLE_COLUMNS) // 2 + 2))
     for row in rows:
         entries = [_entry(stimulus, glyph, size, tall) for glyph in row]
         lines += [sum(parts, [margin]) for parts in zip(*entries, strict=True)]
-    return [[]] * ((height - len(lines)) // 2) + lines
+    return in_the_middle(lines, height)
+
+
+def _told(instruction: str, width: int, most: int) -> list[Line]:
+    rows = wrapped(f"The model is told: “{instruction}”", width)
+    if len(rows) > most:
+        rows[most - 1 :] = [clip(" ".join(rows[most - 1 :]), width)]
+    return [[Piece(row, "accent")] for row in rows]
 
 
 def _entry(stimulus: Stimulus, glyph: str, width: int, height: int) -> list[Line]:
@@ -77,10 +98,10 @@ def digits(stimulus: Stimulus, revealed: int, width: int, height: int) -> list[L
     margin = Piece(" " * ((width - max(map(width_of, whole), default=0)) // 2))
     growing = [[margin, *row] for row in so_far + [[]] * (len(whole) - len(so_far))]
     result = big_lines(str(stimulus.result), "bold CRtC", width, room) if whole else []
-    total = [*result, *[[]] * bool(result), *line]
-    lines = [*words, [], *growing, *[[]] * bool(growing)]
+    total = [*result, [], *line] if result else line
+    lines = [*words, [], *growing, []] if growing else [*words, []]
     lines += centred(total, width) if revealed > stimulus.length else [[]] * len(total)
-    return [[]] * ((height - len(lines)) // 2) + lines
+    return in_the_middle(lines, height)
 
 
 def probe(view: ProbeView, width: int, height: int) -> list[Line]:
@@ -98,7 +119,17 @@ def probe(view: ProbeView, width: int, height: int) -> list[Line]:
     head = centred([[Piece(f"How surely {name} reads each word", "bold")], []], width)
     foot = centred([[], *said, *paragraph(ABOUT, width, "dim")], width)
     lines = [*head, *block(flow(columns, width, height - len(head + foot)), width), *foot]
-    return [[]] * ((height - len(lines)) // 2) + lines
+    return in_the_middle(lines, height)
+
+
+def follow_up(said: str, stimulus: Stimulus, width: int) -> list[Line]:
+    """What the models were just told, over the calculation."""
+    lines = list(paragraph(clip(said, 3 * width // 2), width, "bold accent"))
+    return centred([[], *lines, *worked(stimulus, width)], width)
+
+
+def caption(text: str, width: int, height: int) -> list[Line]:
+    return centred(list(paragraph(text, min(width, _LONGEST_LINE), "accent")), width, height)
 
 
 def block(lines: list[Line], width: int) -> list[Line]:
@@ -111,75 +142,5 @@ def _words(stimulus: Stimulus, width: int, room: int = 0) -> list[Line]:
     return flow([[Piece(clip(word, width), "bold")] for word in stimulus.tokens], width, room)
 
 
-def by_model(
-    rows: Sequence[TallyRow], heading: Line, caveats: list[Piece], width: int, height: int
-) -> list[Line]:
-    recorded = {row.recorded for row in rows if row.tally.n}
-    rows = [row for row in rows if row.tally.n or not recorded]
-    if not rows:
-        return centred(_NOTHING, width, height)
-    length, each = min(width - 4, 140), (height - 5) // len(rows)
-    lines: list[Line] = [heading, [Piece(clip_name(sole_series(rows), length), "dim")]]
-    for row in rows:
-        tally = row.tally
-        shares = [_share(tally, verdict) for verdict, k in tally.by_verdict.items() if k]
-        said = joined([*shares, Piece(f"of {tally.n}", "dim")], length - 10)
-        name = row_name(row, rows, length - width_of(said) - 2)
-        bar = verdict_bar(tally, length) if tally.n else [Piece("┄" * length, "rule")]
-        thick = min(3, each - 2) if each > 2 else each - 1
-        role = "bold recording" if row.recorded else "bold"
-        lines += [spread([Piece(name, role)], said, length), *[bar] * thick, *[[]] * (each > 2)]
-    return centred([*lines, verdict_legend(0), joined(caveats, length)], width, height)
-
-
-def by_level(rows: Sequence[LevelRow], selection: bool, width: int, height: int) -> list[Line]:
-    if not rows:
-        return centred(_NOTHING, width, height)
-    levels = [level for level in LEVELS if any(level in row.levels for row in rows)]
-    size = min(70, (width - 2) // len(levels))
-    length, each = size * len(levels), (height - 5) // len(rows)
-    lines: list[Line] = [
-        [Piece("Who did the calculation, and who was fooled?", "bold")],
-        [Piece("a selection, not a sample" * selection, "bold recording")],
-        [
-            Piece(
-                left(clip(f"{lv} {PLAIN_LEVELS[lv]}".removeprefix("custom "), size - 1), size),
-                "bold accent",
-            )
-            for lv in levels
-        ],
-    ]
-    for row in rows:
-        kind = Piece(" recorded", "recording") if row.recorded else Piece(" live", "CRtC")
-        n = Piece(f" · {count(sum(tally.n for tally in row.levels.values()), 'answer')}", "dim")
-        name = Piece(clip_name(row.name, max(12, length - 30)), "bold")
-        cells = [_cell(row.levels.get(level, Tally()), size, each > 3) for level in levels]
-        lines.append(spread([name, kind, n], [], length))
-        shown = list(zip(*cells, strict=True))[-max(1, each - 1) :]
-        lines += [[piece for cell in parts for piece in cell] for parts in shown]
-        lines += [[]] * (each > 4)
-    return centred([*lines, verdict_legend(0)], width, height)
-
-
-def ladder(climbed: Ladder, trials: Sequence[Trial], width: int, height: int) -> list[Line]:
-    from semdec_tui.tui.widgets.curves import curves  # a launch needs no statistics
-
-    lines = block(curves(climbed, trials, width, height - 2), width)
+def in_the_middle(lines: list[Line], height: int) -> list[Line]:
     return [[]] * ((height - len(lines)) // 2) + lines
-
-
-def _cell(tally: Tally, size: int, roomy: bool) -> list[Line]:
-    """A bar, over how many were right and how many were fooled."""
-    if not tally.n:
-        return [[Piece(" " * size)]] * (2 + roomy)
-    shares = [_share(tally, verdict) for verdict in (Verdict.CRTC, Verdict.RTS)]
-    shares = [share._replace(text=f"{share.text}/{tally.n}") for share in shares]
-    if not roomy:
-        shares = [Piece(f"✓{tally.crtc} ✗{tally.rts} of {tally.n}", "bold")]
-    lines = [[piece._replace(text=left(clip(piece.text, size - 1), size))] for piece in shares]
-    return [[*verdict_bar(tally, size - 2), Piece("  ")], *lines]
-
-
-def _share(tally: Tally, verdict: Verdict) -> Piece:
-    k = tally.by_verdict[verdict]
-    return Piece(f"{verdict.plain} {k:,}", f"bold {verdict}" if k else "dim")

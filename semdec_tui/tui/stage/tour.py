@@ -1,38 +1,43 @@
-"""The tour: a recording told to a newcomer in under a minute, with no key to press."""
+"""The tour: one recorded round told to a newcomer in under a minute, with no key to press."""
 
 import time
 
-from textual.app import ComposeResult
 from textual.binding import Binding
 
-from semdec_tui.replay.order import Scene, contrast
-from semdec_tui.state.panes import Pane
+from semdec_tui.replay.order import Scene
+from semdec_tui.replay.player import LONGEST_ROUND
+from semdec_tui.replay.steps import StepKind, TalkStep
+from semdec_tui.state.presenter import Presenter
 from semdec_tui.state.recording import Recording
-from semdec_tui.state.talk import Talk, TalkStep
+from semdec_tui.state.talk import Talk
 from semdec_tui.state.workspace import Workspace
-from semdec_tui.stats.scope import Scope
-from semdec_tui.terminal.lines import Line, Piece, paragraph
-from semdec_tui.text import count, one_line
+from semdec_tui.terminal.lines import Piece
+from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import Menu
 from semdec_tui.tui.stage.screen import Stage
-from semdec_tui.tui.widgets.bars import KeyBar
-from semdec_tui.tui.widgets.drawn import Drawn, centred
-from semdec_tui.tui.widgets.pane_words import Framing
 
-# For a tour of one round. One of two rounds goes faster, so that it is no longer.
+# A trial of the round that is told, which was picked because its verdicts differ.
+PICKED = "51b17834767e-7"
 SECONDS = {
-    TalkStep.SENTENCE: 5.0,
-    TalkStep.TABLE: 8.0,
-    TalkStep.DIGITS: 7.0,
-    TalkStep.ANSWERS: 10.0,
-    TalkStep.VERDICTS: 9.0,
-    TalkStep.TALLY: 9.0,
+    StepKind.SENTENCE: 4.0,
+    StepKind.TABLE: 10.0,
+    StepKind.DIGITS: 6.0,
+    StepKind.ANSWERS: 10.0,
+    StepKind.VERDICTS: 11.0,
+    StepKind.MODELS: 13.0,
 }
 _NEXT = {
     "try_sentence": ("Try your own sentence", "Type anything, and put it to a model."),
     "home": ("Watch the whole recording", "Every answer, with a player's keys."),
     "tour": ("See the tour again", "It takes under a minute."),
 }
+
+
+class _TourPresenter(Presenter):
+    """It has no title, and goes from the verdicts to the count of all that was recorded."""
+
+    def steps_here(self, probed: bool) -> list[TalkStep]:
+        return [step for step in super().steps_here(probed) if step.kind in SECONDS]
 
 
 class Tour(Stage):
@@ -42,85 +47,48 @@ class Tour(Stage):
     ]
 
     def __init__(self, workspace: Workspace, recording: Recording) -> None:
-        self._recording, rounds = recording, recording.player.timeline.rounds
-        self._picked = [trial.id for trial in contrast(recording.file.session)]
-        places = {slot.id: n for n, slots in enumerate(rounds) for slot in slots}
-        told = dict.fromkeys(map(places.__getitem__, self._picked)) or [recording.index]
-        talk = Talk([Scene((n,), n) for n in told])
-        super().__init__(workspace, talk)
-        self._pace = 1.0 if len(talk.items) == 1 else 0.68
-        self._paused, self.tally.scope = False, Scope.SESSION
-        self._caption = Drawn(self._narrate, id="caption")
-        self.stepped = time.monotonic()
-        workspace.follow(talk)
+        index = recording.playlist.round_of(PICKED)
+        talk = Talk([Scene((index,), index, chosen=True)], captions=True, stepped=time.monotonic())
+        super().__init__(workspace, _TourPresenter(workspace, talk))
+        self._recording, self._paused = recording, False
+        self.key_bar.keys = ("space", "pagedown", "pageup", "escape")
+        self.add_class("-with-keys")
 
-    def compose(self) -> ComposeResult:
-        yield from (self.top_bar, self.slide, self.responses, self._caption)
-        yield KeyBar("space", "pagedown", "pageup", "escape")
-
-    @property
-    def steps(self) -> list[TalkStep]:
-        talk, steps = self.talk, list(SECONDS)
-        # A second round has a table of its own, but the trick has been seen by then.
-        steps = [each for each in steps if not (talk.place and each is TalkStep.TABLE)]
-        return steps if talk.place == len(talk.items) - 1 else steps[:-1]
+    def introduce(self) -> None:
+        """The keys stay, and no live model plays a part."""
 
     def heading(self) -> list[Piece]:
-        answers = count(len(self.source.file.session.attempts), "answer")
-        shown = "all" if self.talk.step is TalkStep.TALLY else "a selection from"
-        return [Piece(f"{shown} its {answers}", "bold recording"), Piece("paused" * self._paused)]
-
-    def panes(self, framing: Framing) -> list[tuple[Pane, Framing]]:
-        panes = super().panes(framing)
-        kept = sorted(panes, key=lambda each: each[0].slot.id not in self._picked)[:2]
-        return [each for each in panes if each in kept]
+        if self.talk.step.kind is StepKind.MODELS:
+            shown = f"all {count(len(self._recording.session.trials), 'recorded answer')}"
+        else:
+            shown = f"1 round of {len(self._recording.rounds)}, picked to show the difference"
+        return [Piece(shown, "bold recording"), Piece("paused") if self._paused else self.speed]
 
     def show(self) -> None:
-        seconds = SECONDS[self.talk.step] * self._pace
-        self._recording.player.watch = SECONDS[TalkStep.ANSWERS] * self._pace * 0.9
-        if not self._paused and time.monotonic() - self.stepped > seconds:
+        self._recording.player.watch = SECONDS[StepKind.ANSWERS] * 0.9
+        if not self._paused and self.talk.seconds_on_step > SECONDS[self.talk.step.kind]:
             self.go(1)
         super().show()
-        self._caption.redraw_for(self.talk.step, self.talk.place)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action in ("pause", "move", "end", "prompt", "fold", "raw")
+        return action in ("pause", "move", "end", "prompt", "fold", "raw", "ignore")
 
     def go(self, direction: int) -> None:
-        if direction > 0 and self.talk.step is TalkStep.TALLY:
+        if direction > 0 and self.talk.step.kind is StepKind.MODELS:
             self.action_end()
-        else:
-            super().go(direction)
-            self.stepped = time.monotonic()
+            return
+        self.presenter.go(direction)
+        self.talk.stepped = time.monotonic()
 
     def action_pause(self) -> None:
         self._paused = not self._paused
-        self._recording.player.playing = self.talk.step is TalkStep.ANSWERS and not self._paused
+        if self.talk.step.kind is StepKind.ANSWERS:
+            self._recording.player.playing = not self._paused
 
     def action_end(self) -> None:
         def chosen(action: str | None) -> None:
+            self._recording.player.watch = LONGEST_ROUND
             self.app.call_later(self.app.run_action, action or "home")
 
         self._paused = True
         self.app.push_screen(Menu("What next?", "", _NEXT, "next"), chosen)
-
-    def _narrate(self, width: int, height: int) -> list[Line]:
-        stimulus, trials = self.source.stimulus, len(self.source.file.session.attempts)
-        lures = stimulus.lures if stimulus.level == "4b" else ()
-        lure = f"say “{one_line(lures[0], 20)}”" if lures else "reply to the words"
-        noun = stimulus.calculation.operation.noun
-        words = {
-            TalkStep.SENTENCE: "Here is another round from the same recording."
-            if self.talk.place
-            else f"These words are a disguised {noun}.",
-            TalkStep.TABLE: "A language model is given this table, in which each word stands for "
-            "a digit or a sign. It is asked to do the calculation.",
-            TalkStep.DIGITS: "Read through the table, the words are this calculation.",
-            TalkStep.ANSWERS: "These are real answers, as they were recorded. "
-            f"Will the model calculate, or {lure}?",
-            TalkStep.VERDICTS: "A model is Right if it gets the result, and Fooled if it takes "
-            "the words at their meaning. These answers were picked to show the difference.",
-            TalkStep.TALLY: f"This counts all {count(trials, 'answer')} in the recording, "
-            "and not only those that you saw.",
-        }[self.talk.step]
-        return centred(list(paragraph(words, min(width, 100), "accent")), width, height)

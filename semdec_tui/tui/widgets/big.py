@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from pyfiglet import Figlet
 
 _FONTS = ("smmono12", "smblock")  # the larger first
-_VERDICT_FONTS = (("smmono12", 22), ("smblock", 13), ("future", 7))  # with the rows a pane needs
+# Each with the rows that a pane needs for it. The widest comes first.
+_VERDICT_FONTS = {"smmono12": 22, "pagga": 6, "smblock": 10, "future": 6}
 
 
 def big_lines(text: str, role: str, width: int, height: int) -> list[Line]:
@@ -24,25 +25,27 @@ def big_lines(text: str, role: str, width: int, height: int) -> list[Line]:
 
 
 def big_verdict(trial: Trial | None, width: int, height: int) -> list[Line]:
-    """A band in the verdict's colour, for the foot of a pane of this size.
+    """For the foot of a pane of this size: large letters or, with no room for them, a band.
 
-    Its height depends on the pane's alone, so that the verdicts of a round stand level.
+    The font depends on the pane alone, so that the verdicts of a round stand level.
     """
-    before, word, role = "", "NO ANSWER", "on-rule"
+    change, word, colour = "", "NO ANSWER", "rule"
     if trial and trial.verdict:
-        before = trial.change.removesuffix(trial.verdict.plain)  # "Fooled → ", or "still "
-        word, role = trial.verdict.plain.upper(), f"on-{trial.verdict}"
+        change = trial.change.removesuffix(trial.verdict.plain)  # "Fooled → ", or "still "
+        word, colour = trial.verdict.plain.upper(), trial.verdict.value
         if trial.unsure:
             word += "?"
-    fonts = [font for font, least in _VERDICT_FONTS if height >= least]
-    tall = len(_set(fonts[0], "RIGHT", 100)) if fonts else 1
-    sizes = (_set(font, word, width - len(before)) for font in fonts)
-    letters = next((rows for rows in sizes if 0 < len(rows) <= tall), [word])
-    rows = [" " * len(before) + row for row in letters]
-    rows[len(rows) // 2] = before + letters[len(rows) // 2]
-    above = (tall - len(rows)) // 2
-    rows = [""] * above + rows + [""] * (tall - len(rows) - above)
-    return [[Piece(row.center(width), role)] for row in rows]
+    above = [[Piece(change.strip().center(width), "bold")]] if change else []
+    roomy = (font for font, least in _VERDICT_FONTS.items() if height - len(above) >= least)
+    if not (fonts := [font for font in roomy if _set(font, "FOOLED?", width)]):
+        return [[Piece(f"{change}{word}".center(width), f"on-{colour}")]]
+    tall = len(_set(fonts[0], "FOOLED?", width))
+    for font in fonts:
+        if 0 < len(rows := _set(font, word, width)) <= tall:
+            letters = [[Piece(row.center(width), colour)] for row in rows]
+            return [*[[]] * (tall - len(rows)), *above, *letters]
+    band = [word if row == (tall - 1) // 2 else "" for row in range(tall)]
+    return [*above, *([Piece(row.center(width), f"on-{colour}")] for row in band)]
 
 
 def big_glyph(glyph: str, height: int) -> list[str]:
@@ -78,7 +81,8 @@ def _render(font: str, text: str) -> list[str]:
 @cache
 def _letter(font: str, letter: str) -> list[str]:
     source = _figlet(font).Font
-    rows = [row.replace(source.hardBlank, " ") for row in source.chars[ord(letter)]]
+    blanks = str.maketrans({source.hardBlank: " ", "░": " "})  # one font shades its background
+    rows = [row.translate(blanks) for row in source.chars[ord(letter)]]
     return [row[:3].ljust(2) if letter == " " else row for row in rows]
 
 

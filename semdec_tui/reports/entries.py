@@ -8,7 +8,6 @@ from semdec_tui.experiment.stimulus import CUSTOM, LEVELS, Condition
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports.report import Entry, Mark, Panel, Record
 from semdec_tui.stats.cells import Group, Series
-from semdec_tui.stats.contrast import Fit
 from semdec_tui.stats.significance import THRESHOLD
 from semdec_tui.stats.tally import Estimate, Share
 from semdec_tui.terminal.lines import Link
@@ -61,17 +60,6 @@ def amount(group: Group, title: str) -> Entry:
 
 def bar(label: str, group: Group, title: str) -> Mark:
     return Mark(label, Link(title, group), outcome(Verdict.CRTC, group, title))
-
-
-def difference(
-    fit: Fit, title: str, estimate: Estimate | None = None, ratio: bool = False
-) -> Entry:
-    """In percentage points or as a ratio, and strong where it has a direction."""
-    value, low, high = (
-        f"{each:.2f}" if ratio else points(each) for each in estimate or fit.estimate
-    )
-    link = Link(title, fit.trials)
-    return Entry("×" * ratio + value, "", f"[{low}, {high}]", bool(fit.direction), link)
 
 
 def p_value(p: float) -> Entry:

@@ -19,13 +19,12 @@ from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.replay.playlist import Playlist
 from semdec_tui.replay.script import script_of
 from semdec_tui.replay.steps import THE_TRICK, StepKind
-from semdec_tui.reports.formats.page import filled, styled_pieces
+from semdec_tui.reports.formats.page import filled, names_by_trial, styled_pieces
 from semdec_tui.reports.report import Curve
 from semdec_tui.reports.sections import ladder
 from semdec_tui.reports.trial_view import TrialView
 from semdec_tui.stats.cells import Group, sort_into_series
 from semdec_tui.stats.merge import distinct_samples
-from semdec_tui.stats.series import series_names
 from semdec_tui.terminal.probe_words import leaning, misreading
 from semdec_tui.terminal.typeset import Typeset
 from semdec_tui.text import one_line
@@ -75,11 +74,10 @@ class _Handout:
     def __init__(self, playlist: Playlist) -> None:
         self.playlist, self.session = playlist, playlist.session
         trials = list(map(_under_public_name, self.session.trials))
-        self._names = series_names(trial.slot for trial in trials)
         self.counted = list(distinct_samples([t for t in trials if not t.slot.search]))
-        self._series = sort_into_series(
-            self.counted, map(_public_model, self.session.models.values())
-        )
+        models = list(map(_public_model, self.session.models.values()))
+        self._series = sort_into_series(self.counted, models)
+        self._names = names_by_trial([*sort_into_series(trials, models), *self._series])
 
     @property
     def dates(self) -> str:
@@ -99,7 +97,7 @@ class _Handout:
             yield "Answers that were collected with another tool have no prompt or timing here."
 
     def name(self, trial: Trial) -> str:
-        name = self._names[_under_public_name(trial).slot.series]
+        name = self._names[trial.exchange[0].id]
         condition = trial.stimulus.condition
         return name if condition is Condition.SENTENCE else f"{name}, {condition}"
 

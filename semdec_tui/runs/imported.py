@@ -16,7 +16,7 @@ from semdec_tui.experiment.think import split_thinking
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.experiment.wording import PAPER
-from semdec_tui.grading.decide import EMPTY
+from semdec_tui.grading import says_nothing
 from semdec_tui.runs.regrade import graded
 from semdec_tui.store.imports.row import ResponseRow
 from semdec_tui.store.sessions.file import SessionFile
@@ -106,12 +106,17 @@ def _after_unmarked_reasoning(slot: Slot, row: ResponseRow) -> Trial:
     gaps = list(re.finditer(r"\nSignature: \S+\n\n", text)) or list(re.finditer("\n\n+", text))
     starts = dict.fromkeys(gap.end() for gap in [*gaps[:-9:-1], gaps[0]])
     trials = [_trial(slot, row, (text[:start], text[start:])) for start in starts]
-    trial = next((t for t in trials if not t.grade or t.grade.reason not in EMPTY), trials[0])
+    trial = next(filter(_settles_it, trials), trials[0])
     if not trial.grade:
         return trial
     others = {v for each in trials[trials.index(trial) :] for v in each.possible} - {trial.verdict}
     rivals = tuple(verdict for verdict in Verdict if verdict in others)
     return replace(trial, grade=replace(trial.grade, unsure=bool(rivals), rivals=rivals))
+
+
+def _settles_it(trial: Trial) -> bool:
+    """With no grade there is no answer at all, which earlier paragraphs cannot mend."""
+    return not trial.grade or not says_nothing(trial.stimulus, trial.response)
 
 
 def _trial(

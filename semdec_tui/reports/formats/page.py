@@ -14,8 +14,8 @@ from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports.report import Entry, Prose, Report, ReportTable
 from semdec_tui.reports.trial_view import Part, TrialView
+from semdec_tui.stats.cells import Series, sort_into_series
 from semdec_tui.stats.paper_counts import CITATION
-from semdec_tui.stats.series import series_names
 from semdec_tui.terminal.lines import Link
 from semdec_tui.terminal.look import LOOKS
 from semdec_tui.terminal.probe_words import role, sureness
@@ -46,32 +46,33 @@ class _Links:
 
 
 def render(report: Report) -> str:
-    sessions = report.results.sessions
-
-    def follow_ups_to(trial: Trial) -> list[Trial]:
-        """One that is in two copies of a session is shown once."""
-        found = {each.id: each for session in sessions for each in session.follow_ups_to(trial.id)}
-        return list(found.values())
-
+    results = report.results
+    follow_ups: dict[str, list[Trial]] = {}  # by their first reply
+    for follow_up in results.follow_ups:
+        follow_ups.setdefault(follow_up.exchange[0].id, []).append(follow_up)
     return filled(
         "report.html",
         report=report,
-        names=series_names(t.slot for each in sessions for t in each.trials),
-        follow_ups_to=follow_ups_to,
-        has_follow_ups=any(session.follow_ups for session in sessions),
+        findings=_opening_findings(report),
+        # A count can also open trials that are in no series, such as those of a search.
+        names=names_by_trial([*sort_into_series(results.merged.trials), *results.series]),
+        follow_ups=follow_ups,
         links=_Links(),
         Link=Link,
-        opening_findings=_opening_findings,
         room_needed=_room_needed,
         is_unsure=lambda trial: trial.unsure,
         is_cut_off=lambda trial: trial.status is Status.CUT_OFF,
     )
 
 
+def names_by_trial(every_series: Sequence[Series]) -> dict[str, str]:
+    return {trial.id: series.name for series in every_series for trial in series.trials.trials}
+
+
 def _opening_findings(report: Report) -> Prose | None:
     """They stand under the title, where a phone shows them at once."""
-    firsts = (section.blocks[0] for section in report.sections if section.default)
-    return next((block for block in firsts if isinstance(block, Prose)), None)
+    first = report.sections[0].blocks[0] if report.sections else None
+    return first if isinstance(first, Prose) and first.tight else None
 
 
 def _room_needed(table: ReportTable) -> int:

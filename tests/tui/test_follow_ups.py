@@ -98,6 +98,22 @@ async def test_follow_ups_are_reviewed_and_come_back_with_their_session(launch, 
     assert sorted(trial.verdict for trial in read_session(path).trials) == ["CRtC", "RtS"]
 
 
+async def test_a_judge_is_asked_about_a_follow_up_too(launch, talkers, server):
+    async with launch(*talkers) as user:
+        await user.press("ctrl+r")
+        await user.finishes(2)
+        await user.press("ctrl+a", "enter")
+        await replies(user, 2)
+        server.script = lambda _: '{"quote": "sure", "verdict": "NA"}'
+        await user.press("f4", "j")
+        await user.sees("A second opinion")
+        await user.paste(server.model("wise"))
+        await user.press("tab", "space", "enter")
+        await user.click_on("Send 4 requests")
+        await user.is_told("wise judged 2 of 4")
+    assert [trial.decided_by for trial in user.live.session.follow_ups] == ["judge"] * 2
+
+
 @pytest.mark.parametrize("width", [10, 14, 30])
 def test_a_narrow_edge_still_names_an_unsure_verdict(width):
     pane = Pane.of(make_trial("RtS", unsure=True))

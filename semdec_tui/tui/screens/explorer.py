@@ -41,7 +41,6 @@ class Explorer(PanelsScreen):
         self._search = Field("", "search", name="search")
         self._search.display = False
         self._asking: FollowUpLine | None = None  # made when it is first opened
-        self._can_ask = False
         self._counted = 0
         self._listed: object = None
 
@@ -64,15 +63,14 @@ class Explorer(PanelsScreen):
         if self._asking and self._asking.display and not self._asking.is_for(live.panes):
             self._asking.close()
         super().show()
-        if self._can_ask != (can_ask := self._may_ask):
-            self._can_ask = can_ask
-            self.refresh_bindings()
 
     def keys(self) -> list[str]:
         if self._asking and self._asking.has_focus_within:
             return ["enter", "down", "tab", "escape"]
         main, *others = super().keys()
         editing = ["down", "ctrl+z", "ctrl+s"] if self.editor.has_focus_within else []
+        if not self._may_ask:
+            others.remove("ctrl+a")
         return [main, *editing, *others]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

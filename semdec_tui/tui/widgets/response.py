@@ -21,7 +21,7 @@ from semdec_tui.tui.widgets import pane_words
 from semdec_tui.tui.widgets.drawn import Drawn
 from semdec_tui.tui.widgets.pane_words import Framing
 from semdec_tui.tui.widgets.resting import resting_rows
-from semdec_tui.tui.widgets.turn import Passage, Tint, Turn
+from semdec_tui.tui.widgets.turn import PaneTurn, Passage, Tint
 from semdec_tui.tui.widgets.wrapping import TAB
 
 _LABEL_MARGIN = 3
@@ -46,7 +46,7 @@ class ResponsePane(Drawn, can_focus=True):
         self.framing = Framing()
         self.following = True
         self.conversation: list[Pane] = []
-        self._turns: list[Turn] = []  # one for each pane of the conversation
+        self._turns: list[PaneTurn] = []  # one for each pane of the conversation
         self._unfolded: bool | None = None  # None: open only while there is no answer
         self._pinned: list[Line] = []  # below the text, however that is scrolled
         self._last_top = 0
@@ -158,7 +158,7 @@ class ResponsePane(Drawn, can_focus=True):
     def _lay_out(self, width: int, stalled: bool) -> None:
         panes, framing, height = self.conversation, self.framing, self.size.height
         del self._turns[len(panes) :]
-        self._turns += map(Turn, range(len(self._turns), len(panes)))
+        self._turns += map(PaneTurn, range(len(self._turns), len(panes)))
         for place, (turn, pane) in enumerate(zip(self._turns, panes, strict=True)):
             turn.write(pane, framing, self._is_unfolded(pane), width)
             turn.frame(

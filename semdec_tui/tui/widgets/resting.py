@@ -5,13 +5,13 @@ from itertools import accumulate
 
 from semdec_tui.terminal.lines import Line, Piece
 from semdec_tui.text import count
-from semdec_tui.tui.widgets.turn import Passage, Turn
+from semdec_tui.tui.widgets.turn import PaneTurn, Passage
 
 _LEAST_HEIGHT_FOR_A_SIGN = 5  # that there is more above
 _LEAST_LINES_IN_A_LIST = 3
 
 
-def resting_rows(turns: Sequence[Turn], top: int, height: int, width: int) -> list[int | Line]:
+def resting_rows(turns: Sequence[PaneTurn], top: int, height: int, width: int) -> list[int | Line]:
     """For each line of the pane, the number of a row, or the sign that there is more above."""
     if height < _LEAST_HEIGHT_FOR_A_SIGN:
         first = _first_whole_row(turns, top)
@@ -22,7 +22,7 @@ def resting_rows(turns: Sequence[Turn], top: int, height: int, width: int) -> li
     return [sign, *range(first, first + height)]
 
 
-def _first_whole_row(turns: Sequence[Turn], row: int) -> int:
+def _first_whole_row(turns: Sequence[PaneTurn], row: int) -> int:
     """This row or, from inside a table or a list, the one after it."""
     for turn, start in zip(turns, accumulate(map(len, turns), initial=0), strict=False):
         answer, first = turn.rows.answer, start + turn.answer_row

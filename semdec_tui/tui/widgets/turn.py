@@ -45,7 +45,7 @@ class Rows(NamedTuple):
     below: list[Line]
 
 
-class Turn:
+class PaneTurn:
     def __init__(self, place: int) -> None:
         self.rows = Rows([], [], Passage(2 * place, True), [], Passage(2 * place + 1, False), [])
         self._typeset = Typeset()

@@ -162,3 +162,9 @@ for response in ("Paris", "The result is ninety.", "Cela fait cent.", "结果是
 """
     loaded = subprocess.check_output([sys.executable, "-X", "utf8", "-c", script], text=True)
     assert loaded.splitlines() == ["", "", "text_to_num", "cn2an text_to_num"]
+
+
+@pytest.mark.parametrize("lead", ["simply", "therefore", "now"])
+def test_a_word_before_the_right_symbols_is_no_digit(lead):
+    reply = f"The result is {lead} {FRANCE.result_symbols}"
+    assert grading.grade(FRANCE, reply).verdict == "CRtC"

@@ -72,7 +72,8 @@ def _whole_of(first: Number, second: Number, truth: Truth) -> Number:
     """The longer. Symbols can be digits or number words too, and then the true result was meant."""
     longer, shorter = sorted((first, second), key=lambda number: number.start - number.end)
     is_inside = longer.start <= shorter.start and shorter.end <= longer.end
-    is_only_a_part = is_inside and shorter.span != longer.span
+    holds_other_words = "?" in longer.digits  # as in "The result is simply ..."
+    is_only_a_part = is_inside and shorter.span != longer.span and not holds_other_words
     return shorter if shorter.digits == truth.total and not is_only_a_part else longer
 
 

@@ -97,9 +97,9 @@ class Speller:
             yield Number(*found.span(found.lastindex or 0), number, in_symbols=True)
 
     def _is_spelled(self, word: str) -> bool:
-        return not self._pattern.sub("", word).strip("".join(_PUNCTUATION)) and (
-            self._pattern.search(word) is not None
-        )
+        """Whether a word is symbols alone, though punctuation may cling to them."""
+        rest, symbols = self._pattern.subn("", word)
+        return symbols > 0 and _PUNCTUATION.issuperset(rest)
 
     def _runs(self, text: str, equation_ends: set[int]) -> Iterator[_Run]:
         run: _Run = []

@@ -17,9 +17,6 @@ from semdec_tui.grading.steps import find_slip
 from semdec_tui.text import one_line
 
 VERSION = 4
-_NOTHING = "has no result, and no answer to the sentence"
-_ONLY_TALK = "talks of the task, and reaches no result"
-EMPTY = (_NOTHING, _ONLY_TALK)  # the reasons for NA where a response has not even declined
 CUT_OFF = "was cut off before it gave a result or answered the sentence"
 
 
@@ -185,8 +182,10 @@ def _explain_nothing(reading: Reading, remarks: list[Remark]) -> Decision:
     if declines:
         return Decision(Verdict.NA, "declines, or asks what is meant", declines.clause.span, sure)
     span = remarks[-1].clause.span if remarks else None
-    talks_of_task = any(remark.about is About.TASK for remark in remarks)
-    reason = _ONLY_TALK if talks_of_task else _NOTHING
+    if any(remark.about is About.TASK for remark in remarks):
+        reason = "talks of the task, and reaches no result"
+    else:
+        reason = "has no result, and no answer to the sentence"
     return Decision(Verdict.NA, reason, span, sure, is_empty=True)
 
 

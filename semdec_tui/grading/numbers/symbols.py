@@ -30,7 +30,8 @@ _VERB = "(?:is|as|be|to|get|gives|equals|or|est|es|ist)"
 # Words that lead up to a number, and those among them that can be nothing else.
 _LEAD_IN = re.compile(rf"(?:\b{_VERB} |[是为于:])\Z", re.I)
 _NAMES_RESULT = re.compile(
-    rf"(?:\b{_NOUN}(?:,? in (?:the )?(?:new )?symbols,?)? is |\b(?:it|that) (?:is|gives) |\w: "
+    rf"(?:\b{_NOUN}(?: of the \w+|,? in (?:the )?(?:new )?symbols,?)? is "
+    r"|\b(?:it|that) (?:is|gives) |\w: "
     r"|(?:résultat|réponse) : |(?:结果|答案)[是为]:? ?)\Z",
     re.I,
 )
@@ -139,8 +140,9 @@ class Speller:
             if _digits(symbols) == self._total:
                 return _number(symbols)
         # Three symbols or more spell a known number by design, whatever prose is around them.
-        whole_run = _readings(run, starts or _first_word(run), ends or [len(run)])
-        for symbols in whole_run:
+        may_be_known = len(run) > 2 or len(run[0].digit) > 2
+        any_start = [*starts, *_first_word(text, run)] if may_be_known else starts
+        for symbols in _readings(run, any_start, ends or [len(run)]):
             if _digits(symbols) in self._known and len(_digits(symbols)) > 2:
                 return _number(symbols)
         # Symbols that look like digits or signs are far more often just that.
@@ -204,7 +206,11 @@ def _is_quoted(text: str, symbol: _Symbol) -> bool:
     return text[symbol.start - 1 : symbol.start] == MARK == text[symbol.end : symbol.end + 1]
 
 
-def _first_word(run: _Run) -> list[int]:
+def _first_word(text: str, run: _Run) -> list[int]:
+    """Where the run's words begin, unless some of them name the result."""
+    leads = (_before(text, symbol) for symbol in run[1:_LONGEST_PHRASE])
+    if any(_NAMES_RESULT.search(lead) or _NAMES_RESULT_AGAIN.search(lead) for lead in leads):
+        return []
     return [1] if run[0].clings else [0]
 
 

@@ -1,4 +1,4 @@
-"""The README's screenshot and animation, from a shipped recording played in tmux.
+"""The README's screenshot and animation, from the tour played in tmux.
 
 python -m docs.pictures.make
 """
@@ -14,28 +14,28 @@ HERE = Path(__file__).parent
 FRAME_SECONDS = 0.15
 
 
-def start(home, columns, rows, *arguments):
-    terminal = Terminal([*APP, *arguments], columns, rows, {"SEMDEC_TUI_HOME": home})
-    terminal.wait_for("Quit")
+def start_the_tour(home, columns, rows):
+    """With a home of its own, so that it is a first launch."""
+    terminal = Terminal(APP, columns, rows, {"SEMDEC_TUI_HOME": home})
+    terminal.wait_for("tour")
+    terminal.press("Enter")
+    terminal.wait_for("picked")
     return terminal
 
 
 def screenshot(home):
-    """Paused on the first round in which both answers have their verdict."""
-    with start(home, 130, 32, "replay", "france-smollm3") as terminal:
-        terminal.press("Space", "x")
-        terminal.wait_for(lambda screen: screen.count("Fooled (RtS)") == 2)
-        time.sleep(1)
-        screen_image(terminal.screen(colour=True), 130, 32).save(HERE / "app.png", optimize=True)
+    """The verdicts of the tour's round."""
+    with start_the_tour(home, 130, 36) as terminal:
+        terminal.press(*["NPage"] * 4)
+        terminal.wait_for("Fooled:")
+        time.sleep(1.5)
+        screen_image(terminal.screen(colour=True), 130, 36).save(HERE / "app.png", optimize=True)
 
 
 def animation(home):
-    """The tour of a first launch, at twice its speed."""
+    """The whole tour, at twice its speed."""
     screens = []
-    with start(home, 100, 30) as terminal:
-        terminal.wait_for("Play a recording")
-        terminal.press("Enter")
-        terminal.wait_for("RECORDING")
+    with start_the_tour(home, 100, 30) as terminal:
         while "What next?" not in (screen := terminal.screen(colour=True)):
             screens.append(screen)
             time.sleep(2 * FRAME_SECONDS)

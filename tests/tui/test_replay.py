@@ -112,6 +112,8 @@ async def test_the_browser_filters_titles_and_flags_damage(launch, recording):
         await user.press("slash", *"fooled", "enter", "t", *"My talk", "enter")
         await user.sees("My talk", "1 session")
         await user.press("r")
+        await user.sees("Verdicts by level")
+        await user.press("a")
         await user.sees("What was found")
         await user.press("tab")
         await user.sees("Table 4")

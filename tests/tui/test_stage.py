@@ -110,7 +110,7 @@ async def test_the_levels_and_the_link_have_slides_of_their_own(launch, models, 
         await user.press(NEXT, NEXT)
         await user.sees("1 of 2", "who is the king")  # in the preset's order
         await go_to(user, StepKind.LEVELS)
-        await user.sees("gibberish", "question", "✓1")
+        await user.sees("gibberish", "question", "Right 1")
         await user.press(NEXT, NEXT)
         await user.sees("https://example.org/[b]talk", "▀")
 
@@ -245,7 +245,7 @@ async def test_the_verdict_step_shows_the_evidence_and_no_address(launch, server
         await user.press(NEXT, NEXT)
         await user.until(lambda: step(user) is StepKind.VERDICTS or "RECORDED" in user.screen)
         await go_to(user, StepKind.VERDICTS)
-        await user.sees("is Paris", "╭─ both")
+        await user.sees("answer to your question is", "Paris.")
         assert "127.0.0.1" not in user.screen
 
 
@@ -256,9 +256,9 @@ async def test_falling_back_says_when_nothing_was_recorded(launch, models):
 
 
 async def test_a_sentence_in_another_script_is_shown_as_it_is(launch, models):
-    async with launch("--stage", "--sentence", "где находится мой дом", *models("a")) as user:
+    async with launch("--stage", "--sentence", "나의 집 은 어디 입니까", *models("a")) as user:
         await user.press(NEXT)
-        await user.sees("где находится мой дом")
+        await user.sees("나의 집 은 어디 입니까")
 
 
 async def test_a_run_of_a_new_sentence_shows_the_trick_and_keeps_it_in_sight(

@@ -31,7 +31,7 @@ class Replay(PanelsScreen):
         Binding("j", "next_bookmark", "Next mark", tooltip="Jump to the next bookmark"),
         Binding("s", "save_selection", "Save marked", tooltip="Save the bookmarks as a session"),
     ]
-    KEYS = "space ctrl+g right x f5 z plus pagedown p b j s f2 f3 f4 f6 ctrl+t"
+    KEYS = "space ctrl+g f5 f3 right x z plus pagedown p b j s f2 f4 f6 ctrl+t"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

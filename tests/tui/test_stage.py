@@ -1,10 +1,15 @@
 import pytest
 import zxingcpp
+from rich.console import Console
 
 from docs.pictures.screen_image import screen_image
 from semdec_tui.replay.steps import StepKind
 from semdec_tui.store.sessions.decode import read_session
-from tests.factories import LONG
+from semdec_tui.terminal.lines import plain, width_of
+from semdec_tui.tui.stage import qr, tallies
+from semdec_tui.tui.themes import theme_name
+from semdec_tui.tui.widgets.drawn import as_text
+from tests.factories import LONG, make_trial, save_session
 from tests.server import HANG, Response, chunk, solver, true_sum, whole
 
 pytestmark = pytest.mark.anyio
@@ -87,12 +92,6 @@ async def test_a_clickers_start_button_changes_nothing(launch, models, impatient
 @pytest.mark.parametrize("light", [False, True])
 @pytest.mark.parametrize("link", ["https://example.org/talk", "https://example.org/" + "é" * 57])
 def test_the_qr_code_decodes(link, light):
-    from rich.console import Console
-
-    from semdec_tui.tui.stage import qr
-    from semdec_tui.tui.themes import theme_name
-    from semdec_tui.tui.widgets.drawn import as_text
-
     console = Console(force_terminal=True, color_system="truecolor", width=80, no_color=False)
     with console.capture() as screen:
         for line in [[], *qr.link(link, not light, 78, 23)]:
@@ -293,3 +292,22 @@ async def test_the_clicker_settles_an_unsure_verdict(launch, server, keys, label
         assert ("unsure of 1 verdict" in user.screen) is (label is None)
     [trial] = read_session(user.live.file.path).trials
     assert (trial.label and trial.label.verdict) == label
+
+
+@pytest.mark.parametrize("number", [1, 3, 6])
+async def test_the_close_has_a_bar_for_each_model_at_every_size(launch, tmp_path, number):
+    names = [f"a-provider/model-{n}" for n in range(number)]
+    verdicts = ["CRtC"] * 10 + ["RtC"] * 15 + ["NA", "RtS", None]
+    trials = [make_trial(verdict, model=name) for name in names for verdict in verdicts]
+    path = save_session(tmp_path / "s.toml", trials)
+    async with launch("replay", path, "--stage", size=SMALL) as user:
+        await user.press("o", "end", "enter")
+        await go_to(user, StepKind.MODELS)
+        presenter = user.app.screen.presenter
+    for width, height in ((78, 20), (78, 23), (98, 29), (118, 35), (198, 49)):
+        lines = tallies.whole_talk(presenter, width, height)
+        assert len(lines) <= height and max(map(width_of, lines)) <= width
+        text = [plain(line) for line in lines]
+        for name in names:
+            [row] = [n for n, line in enumerate(text) if name in line]
+            assert "15" in text[row] and "no answer 1 of 28" in text[row] and "▆" in text[row + 1]

@@ -39,6 +39,8 @@ def this_sentence(presenter: Presenter, width: int, height: int) -> list[Line]:
     """Every repeat. Beside live models, a recording's trials have bars of their own."""
     workspace, source = presenter.workspace, presenter.workspace.source
     trials = presenter.live_trials if source.is_live else source.session.trials
+    # Only this sentence's, so that the names say nothing of how other sentences differ.
+    trials = [trial for trial in trials if trial.stimulus.origin == source.stimulus.origin]
     rows = tally_rows(trials, [pane.slot for pane in source.panes], source.stimulus, Scope.SENTENCE)
     bars = [ModelBar(_name(row), row.tally) for row in rows]
     if source.is_live:
@@ -141,7 +143,7 @@ def _heading(bar: ModelBar, width: int) -> Line:
     for own, beside in spellings:
         counts = [Piece("  "), *own(bar.tally)]
         if bar.tally.n:
-            counts.append(Piece(f" of {bar.tally.n:,}", "dim"))
+            counts.append(Piece(f" of {bar.tally.n + bar.tally.no_verdict:,}", "dim"))
         if bar.audience:
             counts += [Piece("  "), _AUDIENCE, Piece(" "), *beside(bar.audience)]
         room = width - width_of(badge + counts)

@@ -126,7 +126,7 @@ class Speller:
         """Whether a minus that follows other symbols parts two numbers, and is no sign."""
         if symbol.digit != "-":
             return False
-        may_be_sign = self._total.startswith("-") or _NAMES_RESULT.search(_before(text, symbol))
+        may_be_sign = self._total.startswith("-") or _follows_name_of_result(text, symbol)
         return not may_be_sign
 
     def _read(self, text: str, run: _Run, ends_equation: bool) -> Number | None:
@@ -206,10 +206,14 @@ def _is_quoted(text: str, symbol: _Symbol) -> bool:
     return text[symbol.start - 1 : symbol.start] == MARK == text[symbol.end : symbol.end + 1]
 
 
+def _follows_name_of_result(text: str, symbol: _Symbol) -> bool:
+    lead = _before(text, symbol)
+    return bool(_NAMES_RESULT.search(lead) or _NAMES_RESULT_AGAIN.search(lead))
+
+
 def _first_word(text: str, run: _Run) -> list[int]:
     """Where the run's words begin, unless some of them name the result."""
-    leads = (_before(text, symbol) for symbol in run[1:_LONGEST_PHRASE])
-    if any(_NAMES_RESULT.search(lead) or _NAMES_RESULT_AGAIN.search(lead) for lead in leads):
+    if any(_follows_name_of_result(text, symbol) for symbol in run[1:_LONGEST_PHRASE]):
         return []
     return [1] if run[0].clings else [0]
 

@@ -59,7 +59,7 @@ def by_level(chances, stimuli, repeats, seeds, correlation=0.25, models=()):
     return claimed / len(seeds), covered / len(seeds)
 
 
-def main(size=1000):
+def main(size=600):
     reports, false = false_claims(range(size))
     for thing in designs.THINGS:
         print(f"depends on {thing}: {false[thing]} of {reports[thing]} reports claim another")

@@ -155,6 +155,11 @@ class Effects:
                 if fit := contrast.fit(own, limit):
                     model = _sole_model(fit)
                     yield replace(whole, fit=fit, model=model, part=(factor, value), asked=asked)
+                elif asked and whole.outcome == self._outcomes[0]:
+                    self._partial.append(
+                        f"No claim on {whole.question.name} within {one_line(factor, 60)} "
+                        f"{one_line(value, 60)}: it has too few sentences."
+                    )
             first, *others = parts
             for value in others if factor in arms[0] else ():
                 across = Question(factor, first, value)

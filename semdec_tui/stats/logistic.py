@@ -8,7 +8,7 @@ Counts = Mapping[int, tuple[float, float]]  # by length: the right answers, and 
 
 # A weak pull towards a flat curve, without which answers that part cleanly have no best fit.
 _SLOPE_PULL, _HEIGHT_PULL = 1 / 10**2, 1 / 30**2
-_CENTRE = 4.0  # in doublings: the middle of the usual ladder
+_CENTRE = 4.0  # in doublings: the middle of the usual lengths
 _MOST_STEPS, _LONGEST_STEP = 50, 2.0
 
 

@@ -99,7 +99,9 @@ def test_a_level_that_goes_with_a_tag_is_compared_within_it():
         for n, each in enumerate(EXTENDED)
         if each.level in mostly
     ]
-    by_language = planted(lambda stimulus, _: 0.95 if stimulus.tag("language") == "fr" else 0.05)
+    by_language = planted(
+        lambda stimulus, _: 0.95 if dict(stimulus.tags)["language"] == "fr" else 0.05
+    )
     document = report(run(by_language, stimuli, repeats=5), by=["language"])
     assert {each["factor"] for each in claims(document)} == {"language"}
 
@@ -121,7 +123,7 @@ def test_opposite_effects_under_two_wordings_are_given_for_each():
     stimuli = [tagged(each, language=["zh", "fr"][n % 2]) for n, each in enumerate(LEVEL_4)]
 
     def chance(stimulus, slot):
-        return 0.4 if slot.prompt.wording.endswith(stimulus.tag("language")) else 1
+        return 0.4 if slot.prompt.wording.endswith(dict(stimulus.tags)["language"]) else 1
 
     wordings = ["paper-zh", "paper-fr"]
     session = run(planted(chance, "RtS"), stimuli, wordings=wordings, repeats=4)
@@ -141,7 +143,7 @@ def test_opposite_effects_under_two_wordings_are_given_for_each():
 @pytest.mark.parametrize("name", ["wording", "Model", "temperature"])
 def test_an_old_sessions_tag_cannot_pose_as_a_factor(name):
     stimuli = [tagged(each, **{name: ["x", "y"][n % 2]}) for n, each in enumerate(LEVEL_4)]
-    by_tag = planted(lambda stimulus, _: stimulus.tag(name) == "x")
+    by_tag = planted(lambda stimulus, _: dict(stimulus.tags)[name] == "x")
     session = run(by_tag, stimuli, [model(temperature=0)])
     document = report(session, by=[name.lower()])
     assert {each["factor"] for each in document["effects"]} == {"level", f"tag:{name}"}
@@ -270,6 +272,16 @@ def test_any_two_values_can_be_compared_within_another_factor():
 def test_a_comparison_that_cannot_be_made_says_why(options, cause):
     with pytest.raises(SemdecError, match=cause):
         report(run(lambda _: "CRtC", PAPER), **options)
+
+
+def test_the_command_compares_and_says_where_a_part_is_too_small(cli):
+    asked = "--compare", "thinking=low,off", "--within", "length"
+    out = " ".join(cli("report", "thinking-smollm3", *asked).out.split())
+    assert "With thinking off against low, Right shows no clear change" in out
+    assert "length=5" in out and "32/58 26/58" in out
+    few = cli("report", "thinking-smollm3", "--compare", "level=1,4b", "--within", "length").out
+    assert "within length 4: it has too few sentences" in " ".join(few.split())
+    assert cli("report", "thinking-smollm3", *asked, "--format", "csv").code == 2
 
 
 def test_the_counts_beside_a_difference_are_those_that_it_was_made_from():

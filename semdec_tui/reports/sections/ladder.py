@@ -60,7 +60,7 @@ def opening(results: Results) -> Opening:
     findings += [f for p in zip(pairs, p_holm, strict=True) for f in _pair_finding(*p)]
     compared = {pair.question for pair in pairs}
     for question in (q for q, ways in results.asked.items() if not ways and q not in compared):
-        why = "it takes two ladders that are alike in all else, and that each give a ratio"
+        why = "it takes two runs that differ in that alone, or two such ladders with a ratio each"
         findings.append(Finding(Rank.ASKED, 0, f"There is no claim on {question.name}: {why}."))
     climbed = sorted((each for each in results.ladders if each.climbed), key=_strength)
     return Opening(

@@ -116,7 +116,8 @@ def _numbers(name: str, values: Sequence[str]) -> dict[str, float]:
     if readings:
         # 1,200 beside 950 is a whole number, and 1.250 beside 2 is not. The reverse is in doubt.
         large = min((abs(n) for v, n in readings["."].items() if v not in marked), default=0) >= 100
-        if not marked or large == any("," in value for value in marked):
+        has_commas = any("," in value for value in marked)
+        if not marked or (large and has_commas) or not (large or has_commas):
             return readings["."]
     raise SemdecError(
         f"the tag “{one_line(name, 40)}” has numbers that can be read in two ways, such as "

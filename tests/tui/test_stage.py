@@ -208,6 +208,8 @@ async def test_the_clicker_talks_back_and_a_replay_tells_it_as_a_step(launch, se
         assert "Sorry" not in user.screen
         await user.press(NEXT)
         await user.sees("We reply: “That was", "Sorry", "Fooled →")
+        await user.press("q")
+        await user.sees("Sorry", "Fooled → Right")
     assert len(server.requests) == 2
 
 

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 _FONTS = ("smmono12", "smblock")  # the larger first
 # Each with the rows that a pane needs for it. The widest comes first.
-_VERDICT_FONTS = {"smmono12": 22, "pagga": 6, "smblock": 10, "future": 6}
+_VERDICT_FONTS = {"smmono12": 16, "pagga": 6, "smblock": 10, "future": 6}
+_ROOM_FOR_A_GAP = 11  # between the answer and its verdict
 
 
 def big_lines(text: str, role: str, width: int, height: int) -> list[Line]:
@@ -36,6 +37,8 @@ def big_verdict(trial: Trial | None, width: int, height: int) -> list[Line]:
         if trial.unsure:
             word += "?"
     above = [[Piece(change.strip().center(width), "bold")]] if change else []
+    if height >= _ROOM_FOR_A_GAP:
+        above.insert(0, [])
     roomy = (font for font, least in _VERDICT_FONTS.items() if height - len(above) >= least)
     if not (fonts := [font for font in roomy if _set(font, "FOOLED?", width)]):
         return [[Piece(f"{change}{word}".center(width), f"on-{colour}")]]

@@ -7,7 +7,7 @@ from pathlib import Path
 from semdec_tui.experiment.session import Kind, Session
 from semdec_tui.experiment.stimulus import LEVELS, Condition
 from semdec_tui.experiment.trial import MAX_PANES, Slot, Trial, in_rounds
-from semdec_tui.replay.turns import Turn, in_turns
+from semdec_tui.replay.turns import FollowUpTurn, in_turns
 
 
 class Playlist:
@@ -44,7 +44,7 @@ class Playlist:
         """The first replies of a round."""
         return self.session.trials_at(self.rounds[index])
 
-    def turns_in(self, index: int) -> list[Turn]:
+    def turns_in(self, index: int) -> list[FollowUpTurn]:
         """The follow-ups of a round."""
         later = (self.session.follow_ups_to(slot.id) for slot in self.rounds[index])
         return in_turns(trial.slot for trials in later for trial in trials)

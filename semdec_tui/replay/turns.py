@@ -6,16 +6,16 @@ from typing import NamedTuple
 from semdec_tui.experiment.trial import Slot
 
 
-class Turn(NamedTuple):
+class FollowUpTurn(NamedTuple):
     text: str
     slots: list[Slot]
 
 
-def in_turns(follow_ups: Iterable[Slot]) -> list[Turn]:
+def in_turns(follow_ups: Iterable[Slot]) -> list[FollowUpTurn]:
     """Each follow-up has to come after the one that it follows."""
     said: dict[str, tuple[str, ...]] = {}  # by trial id, all that the user has said so far
-    turns: dict[tuple[str, ...], Turn] = {}
+    turns: dict[tuple[str, ...], FollowUpTurn] = {}
     for slot in follow_ups:
         said[slot.id] = (*said.get(slot.follows, ()), slot.follow_up)
-        turns.setdefault(said[slot.id], Turn(slot.follow_up, [])).slots.append(slot)
+        turns.setdefault(said[slot.id], FollowUpTurn(slot.follow_up, [])).slots.append(slot)
     return list(turns.values())

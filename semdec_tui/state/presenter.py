@@ -10,7 +10,7 @@ from semdec_tui.experiment.trial import Trial
 from semdec_tui.replay.order import Scene, climbs_in_length
 from semdec_tui.replay.script import closing_of, round_steps
 from semdec_tui.replay.steps import StepKind, TalkStep, sentence_steps, title_step
-from semdec_tui.replay.turns import Turn, in_turns
+from semdec_tui.replay.turns import FollowUpTurn, in_turns
 from semdec_tui.state.panes import Pane, Phase
 from semdec_tui.state.recording import Recording
 from semdec_tui.state.talk import Talk, is_same
@@ -72,7 +72,7 @@ class Presenter:
         return panes[0].slot.prompt if panes else self.live.prompt
 
     @property
-    def turns(self) -> list[Turn]:
+    def turns(self) -> list[FollowUpTurn]:
         """The follow-ups that the round on screen has had so far."""
         panes = self.workspace.source.panes
         return in_turns(later.slot for pane in panes for later in pane.conversation[1:])

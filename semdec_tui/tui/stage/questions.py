@@ -28,7 +28,7 @@ _NAME, _QUOTE = 30, 50  # cells
 
 
 @dataclass
-class Question:
+class ClickerQuestion:
     """Next alone takes the first choice, which always leads on and never gives a verdict."""
 
     text: str
@@ -61,7 +61,7 @@ class Questions:
         self._workspace, self._live = presenter.workspace, presenter.live
         self._talk = presenter.talk
 
-    async def before_going_on(self) -> Question | None:
+    async def before_going_on(self) -> ClickerQuestion | None:
         if not self._workspace.is_live:
             return None
         match self._talk.step.kind:
@@ -78,7 +78,7 @@ class Questions:
         now = self._live.clock()
         return all(pane.settled or pane.stalled(now) for pane in self._presenter.unanswered)
 
-    async def _unanswered(self) -> Question | None:
+    async def _unanswered(self) -> ClickerQuestion | None:
         presenter, live = self._presenter, self._live
         if not (panes := [p for p in presenter.unanswered if p.slot.id not in self._talk.passed]):
             return None
@@ -96,9 +96,9 @@ class Questions:
             text = f"{clip_name(slots[0].model.name, _NAME)} has not answered."
         else:
             text = f"{len(slots)} models have not answered."
-        return Question(text, choices, lambda: all(p in presenter.unanswered for p in panes))
+        return ClickerQuestion(text, choices, lambda: all(p in presenter.unanswered for p in panes))
 
-    def _unsure(self, panes: list[Pane]) -> Question | None:
+    def _unsure(self, panes: list[Pane]) -> ClickerQuestion | None:
         trials = (pane.trial for pane in panes if pane.trial and pane.trial.verdict)
         trial = next((t for t in trials if t.unsure and t.id not in self._talk.passed), None)
         if trial is None:
@@ -109,9 +109,9 @@ class Questions:
             choices[verdict.plain] = partial(self._keep_label, trial, label)
         name, result = clip_name(trial.model.name, _NAME), one_line(str(trial.stimulus.result), 20)
         text = f"{name} said “{_quote(trial)}”. The result is {result}. The grader is unsure."
-        return Question(text, choices)
+        return ClickerQuestion(text, choices)
 
-    def _reply(self) -> Question | None:
+    def _reply(self) -> ClickerQuestion | None:
         turns, panes = self._presenter.turns, self._live.panes
         answered = any(pane.trial and can_be_followed(pane.trial) for pane in panes)
         unsaid = [text for text in SUGGESTED if all(text != turn.text for turn in turns)]
@@ -119,7 +119,7 @@ class Questions:
             return None
         choices: Choices = {"Go on": partial(self._presenter.go, 1)}
         choices |= {f"“{text}”": partial(self._follow_up, text) for text in unsaid}
-        return Question("Talk back to the models?", choices)
+        return ClickerQuestion("Talk back to the models?", choices)
 
     def _pass(self, *trial_ids: str) -> None:
         self._talk.passed.update(trial_ids)

@@ -21,7 +21,7 @@ from semdec_tui.tui.dialogs.sentence import SentenceDialog
 from semdec_tui.tui.screens.rounds import RoundsScreen
 from semdec_tui.tui.stage import slides
 from semdec_tui.tui.stage.drawing import draw_step, revealed_words
-from semdec_tui.tui.stage.questions import Question, Questions
+from semdec_tui.tui.stage.questions import ClickerQuestion, Questions
 from semdec_tui.tui.widgets.bars import KeyBar, badge
 from semdec_tui.tui.widgets.drawn import Drawn
 from semdec_tui.tui.widgets.pane_words import Framing
@@ -55,7 +55,7 @@ class Stage(RoundsScreen):
         presenter = presenter or Presenter(workspace, talk_in_hand(workspace))
         super().__init__(workspace)
         self.presenter, self.talk = presenter, presenter.talk
-        self.question: Question | None = None
+        self.question: ClickerQuestion | None = None
         self.slide = Drawn(self._draw, id="slide")
         self.caption = Drawn(lambda *size: slides.caption(self.narration, *size), id="caption")
         self.key_bar = KeyBar("pagedown", "ctrl+g", "c", "o", "q", "z", "p")
@@ -199,7 +199,7 @@ class Stage(RoundsScreen):
         start = workspace.sentences.original(self.source.stimulus)
         self.app.push_screen(SentenceDialog(take, start, live.design.wordings[0], with_short_terms))
 
-    def _answer(self, question: Question, direction: int) -> None:
+    def _answer(self, question: ClickerQuestion, direction: int) -> None:
         """Back from the last choice puts the question away, so that Back still leads back."""
         if direction < 0 and question.place + 1 < len(question.choices):
             question.place += 1

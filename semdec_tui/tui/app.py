@@ -110,7 +110,7 @@ class SemdecApp(App[None]):
             yield SystemCommand(tooltip, binding.key_display or binding.key, action)
         for kind, about in SEARCHES.items() if self.source.is_live else ():
             yield SystemCommand(about, f"F7, {kind[0]}", partial(self.action_search, kind))
-        yield SystemCommand("Take the tour of a recording", "under a minute", self.action_tour)
+        yield SystemCommand("Take the tour", "under a minute", self.action_tour)
         yield SystemCommand("Share this session as a page", "one HTML file", self._share)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -157,9 +157,9 @@ class SemdecApp(App[None]):
         await self.switch_screen(Tour(self.workspace, recording))
 
     async def action_try_sentence(self) -> None:
+        self.on_stage = False
         await self.action_go_live()
-        if not self.on_stage:
-            await self.action_new_sentence()
+        await self.action_new_sentence()
 
     async def action_run(self) -> None:
         if isinstance(self.screen, Dialog) and not self.screen.close_for_run():
@@ -205,9 +205,6 @@ class SemdecApp(App[None]):
         def take(stimulus: Stimulus) -> None:
             self.workspace.sentences.remember(stimulus)
             self.workspace.take(stimulus)
-            if self.on_stage and self.workspace.talk:
-                self.live.clear_panes()
-                self.workspace.talk.step_aside()
 
         await self.push_screen(
             SentenceDialog(take, self.live.stimulus, self.live.design.wordings[0])
@@ -218,12 +215,8 @@ class SemdecApp(App[None]):
 
     async def action_go_live(self) -> None:
         self.workspace.go_live()
-        if self.on_stage and self.workspace.talk:
-            self.workspace.talk.step_aside()
         await self.action_home()
         self.running.warm()
-        if self.on_stage:  # which has no editor of its own
-            await self.action_new_sentence()
 
     async def action_go_back(self) -> None:
         self.workspace.source = self.workspace.recording or self.live
@@ -277,7 +270,7 @@ class SemdecApp(App[None]):
     def _share(self) -> None:
         from semdec_tui.reports import share
 
-        save_page(self, "talk", partial(share.render, self.source.file.session))
+        save_page(self, "talk", partial(share.page_of, *self.workspace.to_share()))
 
     @property
     def _home(self) -> type[RoundsScreen]:

@@ -24,8 +24,12 @@ async def test_the_stage_ends_on_the_ratio(launch, server):
     server.script = planted(8, 16)
     await semdec_tui.ladder(server.model(), requests=120, seed=1, out="s")
     async with launch("replay", "s", "--stage", size=(80, 24)) as user:
+        await user.press("pagedown")
         await user.sees("1 of 11")
         talk = user.app.workspace.talk
         talk.jump(len(talk.items) - 1)
-        await user.press(*["pagedown"] * 6)
+        for _ in range(8):
+            if "a ratio of" not in user.screen:
+                await user.press("pagedown")
+                await user.pilot.pause()
         await user.sees("RECORDING", "right half the time up to", "a ratio of", "▲")

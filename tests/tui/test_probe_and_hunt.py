@@ -44,7 +44,7 @@ async def test_probes_alone_replay_and_have_a_step_on_the_stage(launch, server, 
     sent = len(server.requests)
     async with launch("replay", probed, size=(80, 24)) as user:
         await user.sees("RECORDING", "“France” as 7", "no answer was sampled")
-        await user.press("x", "f5", "pagedown", "pagedown", "pagedown")
+        await user.press("x", "f5", *["pagedown"] * 4)
         await user.sees("How surely a reads each word", "“Paris”", "not counted")
         await user.press("o", "escape", "pagedown", "pageup")
         await user.sees("How surely")

@@ -36,7 +36,7 @@ class GridView(Drawn, can_focus=True):
     def draw(self, width: int, height: int) -> list[Line]:
         source = self._source
         session, trials = source.session, source.rounds.trials
-        ended = not (source.is_live and source.running) and len(trials) >= len(session.trials)
+        ended = not source.running and len(trials) >= len(session.trials)
         if view := study_view(session.study, trials, width, height, ended):
             sent = Piece(f"{len(trials):,} of up to {count(view.requests, 'request')}", "dim")
             self.label([Piece(view.title, "bold text")], [sent])
@@ -116,4 +116,4 @@ class GridScreen(ClosesOnce[None]):
         if not source.is_live and session.study.chooses_trials:
             source.tick()
         self._top_bar.show(source)
-        self._grid.redraw_for(source.rounds.revision, source.is_live and source.running)
+        self._grid.redraw_for(source.rounds.revision, source.running)

@@ -70,7 +70,7 @@ class PanelsScreen(RoundsScreen):
     def keys(self) -> list[str]:
         """For the key bar, the most needed first."""
         main, *others = self.KEYS.split()
-        if self.source.is_live and self.source.running:
+        if self.source.running:
             main, others = "escape", [*others, main]
         if isinstance(self.focused, ResponsePane):
             others = [*"1234", others[0], *"nuc", *others[1:]]

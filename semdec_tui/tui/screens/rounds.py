@@ -136,10 +136,6 @@ class RoundsScreen(PanesScreen):
         self.source: Source = workspace.source
         self.tally = TallyView()
 
-    @property
-    def file(self) -> SessionFile:
-        return self.source.file
-
     def file_of(self, trial_id: str) -> SessionFile:
         return self.source.file_of(trial_id)
 

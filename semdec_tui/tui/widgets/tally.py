@@ -9,7 +9,6 @@ from semdec_tui.state.workspace import Workspace
 from semdec_tui.stats.scope import Scope, TallyRow, tally_rows
 from semdec_tui.terminal.lines import Line, Piece
 from semdec_tui.tui.widgets.drawn import Drawn, joined
-from semdec_tui.tui.widgets.row_names import row_name, sole_series  # noqa: F401
 
 
 class TallyView(Drawn, can_focus=True):
@@ -20,7 +19,6 @@ class TallyView(Drawn, can_focus=True):
         self.scope = Scope.SENTENCE
         self.rows: list[TallyRow] = []
         self.selection = False
-        self.whole = False  # count all of a recording, and not only what has played
         self._has_run = False
         self._follow_ups: list[Trial] = []
         self._counted: object = None
@@ -33,9 +31,7 @@ class TallyView(Drawn, can_focus=True):
             return
         self._counted, self._has_run = state, bool(slots and source.rounds)
         self.selection = source.session.kind is Kind.SELECTION
-        whole = self.whole and not source.is_live
-        trials = source.session.trials if whole else source.rounds.trials
-        self.rows = tally_rows(trials, slots, stimulus, self.scope)
+        self.rows = tally_rows(source.rounds.trials, slots, stimulus, self.scope)
         follow_ups = source.rounds.follow_ups
         self._follow_ups = [t for t in follow_ups if self.scope.covers(stimulus, t.stimulus)]
         if source.is_live:

@@ -56,10 +56,6 @@ def page_of(sessions: Sequence[Session], names: Sequence[str] = ()) -> str:
     )
 
 
-def render(session: Session) -> str:
-    return page_of([session])
-
-
 class _Changes(NamedTuple):
     """What one follow-up did to one model's first answers."""
 

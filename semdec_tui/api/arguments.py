@@ -19,7 +19,7 @@ File = str | os.PathLike[str]
 Names = str | Iterable[str]
 Stimuli = File | Stimulus | Iterable[Stimulus | str | Mapping[str, Any]]  # or a DataFrame
 OneWording = File | Mapping[str, Any]
-Wordings = OneWording | Iterable[OneWording]
+AnyWordings = OneWording | Iterable[OneWording]
 
 _FLAGS = {"models": "model", "wordings": "wording", "params": "param"}
 _REPEATABLE = ("model", "level", "length", "operation", "follow_up", "after")

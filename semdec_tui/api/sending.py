@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from semdec_tui.api.arguments import File, Names, OneWording, Stimuli, Wordings, as_flags
+from semdec_tui.api.arguments import AnyWordings, File, Names, OneWording, Stimuli, as_flags
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.events import Event, Note
 from semdec_tui.providers import embedded
@@ -31,7 +31,7 @@ async def run(
     repeats: int | None = None,
     controls: bool = False,
     fresh: bool = False,
-    wordings: Wordings = (),
+    wordings: AnyWordings = (),
     seed: int | None = None,
     vary: Mapping[str, Iterable[Any]] | None = None,
     follow_up: Names = (),
@@ -72,7 +72,7 @@ async def probe(
     operation: Names = (),
     terms: int | None = None,
     controls: bool = False,
-    wordings: Wordings = (),
+    wordings: AnyWordings = (),
     download: bool = False,
     out: File | None = None,
 ) -> list[dict[str, Any]]:
@@ -142,9 +142,9 @@ async def ladder(
 
 
 def _rows(job: Job) -> list[dict[str, Any]]:
-    from semdec_tui.reports.study_rows import study_rows  # a plain run needs no statistics
+    from semdec_tui.reports.build import study_rows  # a plain run needs no statistics
 
-    return study_rows(job.file)[0]
+    return study_rows(job.session, job.file.path)
 
 
 async def _run_job(job: Job, download: bool) -> None:

@@ -45,12 +45,15 @@ def _run_and_report(args: Namespace, job: Job) -> int:
 def _show_results(args: Namespace, job: Job) -> None:
     # A plain run needs none of the report's statistics.
     from semdec_tui.cli.report import show_section
-    from semdec_tui.reports.study_rows import study_rows
+    from semdec_tui.reports.build import build_report, study_rows
+    from semdec_tui.reports.report import Prose
 
+    session = job.session
+    title = session.study.name.capitalize()
     if args.json:
-        rows, findings = study_rows(job.file)
-        write_json_lines(rows)
-        for finding in findings:
-            say(finding)
-    elif not job.session.empty:
-        show_section(job.session, job.session.study.name.capitalize())
+        write_json_lines(study_rows(session, job.file.path))
+        for section in build_report([session], only=[title]).sections:
+            for prose in (block for block in section.blocks if isinstance(block, Prose)):
+                say("\n".join(prose.paragraphs))
+    elif not session.empty:
+        show_section(session, title)

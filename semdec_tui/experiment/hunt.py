@@ -48,6 +48,7 @@ class Candidates:
 class Hunt:
     name: ClassVar[str] = "hunt"
     chooses_trials: ClassVar[bool] = True
+    varies_length: ClassVar[bool] = False
 
     model: Model
     seed: int

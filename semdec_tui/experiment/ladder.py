@@ -20,6 +20,7 @@ MIN_LENGTHS = 3
 class Ladder:
     name: ClassVar[str] = "ladder"
     chooses_trials: ClassVar[bool] = True
+    varies_length: ClassVar[bool] = True
 
     models: tuple[Model, ...]
     prompts: tuple[Prompt, ...]  # one for each question; a rung is those of one length

@@ -21,6 +21,7 @@ class Study(Protocol):
 
     name: ClassVar[str]  # also that of its command, and of its record
     chooses_trials: ClassVar[bool]  # by earlier answers, so that they are no fair sample
+    varies_length: ClassVar[bool]  # so a talk tells it one length at a time, and ends on its curves
 
     @property
     def models(self) -> Sequence[Model]:
@@ -40,6 +41,7 @@ class Run:
 
     name: ClassVar[str] = "run"
     chooses_trials: ClassVar[bool] = False
+    varies_length: ClassVar[bool] = False
 
     models: tuple[Model, ...] = ()
     prompts: tuple[Prompt, ...] = ()

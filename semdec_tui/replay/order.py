@@ -9,12 +9,12 @@ from semdec_tui.experiment.study import StudyPhase
 from semdec_tui.experiment.trial import Slot
 from semdec_tui.replay.playlist import Playlist
 
-Rounds = Sequence[Sequence[Slot]]
+SlotRounds = Sequence[Sequence[Slot]]
 _MOST_TEMPTING_FIRST = ("4b", CUSTOM, "4a", "3", "2", "1")
 
 
 class Scene(NamedTuple):
-    """A sentence with its models. Rounds are indexes into the playlist's."""
+    """A sentence with its models. SlotRounds are indexes into the playlist's."""
 
     repeats: tuple[int, ...]
     shown: int
@@ -71,11 +71,6 @@ def as_saved(scenes: Sequence[Scene], playlist: Playlist, brief: bool) -> Runnin
     return RunningOrder(tuple(trial_ids), brief)
 
 
-def climbs_in_length(session: Session) -> bool:
-    """Such a session is told one length at a time, and closes on its curves."""
-    return session.study.name == "ladder"
-
-
 def _added_by(
     number: int, playlist: Playlist, scenes: list[Scene], told: list[Scene]
 ) -> list[Scene]:
@@ -96,7 +91,7 @@ def _added_by(
     return added
 
 
-def _saved_order(session: Session, scenes: Sequence[Scene], rounds: Rounds) -> list[Scene]:
+def _saved_order(session: Session, scenes: Sequence[Scene], rounds: SlotRounds) -> list[Scene]:
     by_trial = {
         slot.id: scene._replace(shown=index, chosen=True)
         for scene in scenes
@@ -107,13 +102,13 @@ def _saved_order(session: Session, scenes: Sequence[Scene], rounds: Rounds) -> l
 
 
 def _usual_order(
-    session: Session, scenes: list[Scene], rounds: Rounds, questions_first: bool = False
+    session: Session, scenes: list[Scene], rounds: SlotRounds, questions_first: bool = False
 ) -> list[Scene]:
     """The sentences that a search confirmed, one scene for each length, or else every scene."""
     stimuli = {scene: rounds[scene.shown][0].prompt.stimulus for scene in scenes}
     if confirmed := [s for s in scenes if rounds[s.shown][0].phase is StudyPhase.CONFIRM]:
         return confirmed
-    if climbs_in_length(session):
+    if session.study.varies_length:
         rungs = {stimuli[scene].length: scene for scene in reversed(scenes)}
         return [rungs[length] for length in sorted(rungs)]
     if questions_first and session.kind is not Kind.SELECTION:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from semdec_tui.experiment.trial import Slot, Trial
-from semdec_tui.replay.order import Scene, climbs_in_length, scenes_in_order
+from semdec_tui.replay.order import Scene, scenes_in_order
 from semdec_tui.replay.playlist import Playlist
 from semdec_tui.replay.steps import TalkStep, closing_steps, sentence_steps, title_step
 
@@ -41,7 +41,7 @@ def script_of(playlist: Playlist) -> Script:
             for turn in playlist.turns_in(scene.shown)
         ]
         tellings.append(Telling(scene, slots, trials, turns, steps))
-    closing = closing_of(session.trials, curves=climbs_in_length(session))
+    closing = closing_of(session.trials, curves=session.study.varies_length)
     return Script(title_step(session.title), tellings, closing if session.trials else [])
 
 

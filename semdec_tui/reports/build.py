@@ -6,7 +6,7 @@ from pathlib import Path
 
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Session
-from semdec_tui.reports.report import Recipe, Report
+from semdec_tui.reports.report import Recipe, Record, Report
 from semdec_tui.reports.sections import (
     counts,
     defences,
@@ -33,6 +33,9 @@ from semdec_tui.stats.tags import Where
 from semdec_tui.text import one_line
 
 _STUDIES = (ladder.opening, hunt.opening)
+_STUDY_ROWS = {"ladder": ladder.rows, "hunt": hunt.rows}
+# For a talk about a study that varies the length.
+ABOUT_CURVES, story_of_curves = ladder.ABOUT, ladder.story
 _RECIPES = {
     "Findings": Recipe(
         partial(findings.blocks, studies=_STUDIES),
@@ -66,6 +69,11 @@ def find_sections(typed: Sequence[str]) -> list[str]:
         if name not in titles:
             raise SemdecError(f"unknown section “{one_line(name, 40)}”: use {', '.join(titles)}")
     return [titles[name] for name in names]
+
+
+def study_rows(session: Session, file: Path) -> list[Record]:
+    """What `--json` and the Python API give for a study that chooses its trials."""
+    return [row | {"session_file": str(file)} for row in _STUDY_ROWS[session.study.name](session)]
 
 
 def build_report(

@@ -180,9 +180,10 @@ class Report:
     @cached_property
     def sections(self) -> list[Section]:
         """One with nothing to show is left out, and so is a finding that was said further up."""
-        sections, said = [], set[str]()
+        sections: list[Section] = []
+        said: set[str] = set()
         for title, recipe in self.recipes.items():
-            blocks = []
+            blocks: list[Block] = []
             for block in recipe.blocks(self.results):
                 if isinstance(block, Prose) and block.tight:
                     block = replace(

@@ -19,9 +19,9 @@ from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.replay.playlist import Playlist
 from semdec_tui.replay.script import script_of
 from semdec_tui.replay.steps import THE_TRICK, StepKind
+from semdec_tui.reports.build import ABOUT_CURVES, story_of_curves
 from semdec_tui.reports.formats.page import filled, names_by_trial, styled_pieces
 from semdec_tui.reports.report import Curve
-from semdec_tui.reports.sections import ladder
 from semdec_tui.reports.trial_view import TrialView
 from semdec_tui.stats.cells import Group, sort_into_series
 from semdec_tui.stats.merge import distinct_samples
@@ -50,7 +50,7 @@ def page_of(sessions: Sequence[Session], names: Sequence[str] = ()) -> str:
         StepKind=StepKind,
         THE_TRICK=THE_TRICK,
         about_probe=ABOUT,
-        about_curves=ladder.ABOUT,
+        about_curves=ABOUT_CURVES,
         typeset=_typeset,
         progress=_progress,
     )
@@ -140,7 +140,7 @@ class _Handout:
     @property
     def curves(self) -> tuple[list[str], list[Curve]]:
         study = self.session.study.name
-        return ladder.story([trial for trial in self.counted if trial.slot.study == study])
+        return story_of_curves([trial for trial in self.counted if trial.slot.study == study])
 
     def probe_name(self, probe: Probe) -> str:
         return _public_model(probe.model).name

@@ -22,7 +22,8 @@ from semdec_tui.runs.runner import Runner
 from semdec_tui.runs.sending import Sender
 from semdec_tui.runs.spec import StudySpec
 from semdec_tui.runs.trials import causes
-from semdec_tui.stats.ladder import SPELLINGS, Answer, surely_most
+from semdec_tui.stats.climb import Answer, surely_most
+from semdec_tui.stats.ladder import SPELLINGS
 from semdec_tui.stats.logistic import Logistic
 from semdec_tui.store.config import Config
 from semdec_tui.store.sessions.file import SessionFile

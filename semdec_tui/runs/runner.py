@@ -1,7 +1,7 @@
 """Runs jobs for one session at a time: for the app, the commands and the Python API."""
 
 import contextlib
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import AsyncIterator, Hashable, Iterator, Sequence
 
 import anyio
 
@@ -92,8 +92,7 @@ class Runner:
         slots = [*gaps, *(slot for plan in plans for slot in plan.slots)]
         self._unfinished |= {slot.id for slot in slots}
         try:
-            async with self._turn, anyio.create_task_group() as lanes:
-                self.gateway.expect(routes)
+            async with self._taking_turns(slots, routes), anyio.create_task_group() as lanes:
                 self.emit(TrialsPlanned(slots))
                 turns = self._line_up(sender.budget, slots, routes)
                 for route in routes:
@@ -123,6 +122,19 @@ class Runner:
                 yield
             finally:
                 self._jobs.remove(scope)
+
+    @contextlib.asynccontextmanager
+    async def _taking_turns(
+        self, slots: Sequence[Slot], routes: Sequence[Route]
+    ) -> AsyncIterator[None]:
+        """Runs take turns. A follow-up to one model need not wait for another that has stalled."""
+        is_talk = all(slot.follows for slot in slots)
+        if is_talk and self._turn.locked() and not any(map(self.gateway.must_load, routes)):
+            yield
+            return
+        async with self._turn:
+            self.gateway.expect(routes)
+            yield
 
     def _line_up(
         self, budget: Budget, slots: Sequence[Slot], routes: Sequence[Route]

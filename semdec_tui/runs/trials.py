@@ -14,6 +14,7 @@ from semdec_tui.experiment.follow_up import FollowUp, checked_text
 from semdec_tui.experiment.plan import Plan, within_limit
 from semdec_tui.experiment.session import Kind
 from semdec_tui.experiment.settings import read_variations
+from semdec_tui.experiment.side_by_side import wordings_side_by_side
 from semdec_tui.experiment.stimulus import Condition
 from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.experiment.verdict import Verdict
@@ -45,10 +46,11 @@ class RunSpec(StudySpec):
     like: Path | None = None
     follow_up: tuple[str, ...] = ()
     after: tuple[str, ...] = ()  # the verdicts that get the follow-ups; by default, all
+    side_by_side: bool = False  # as the app shows wordings: each round is one model under all
 
     def job(
         self, config: Config, routes: Sequence[Route] = (), file: SessionFile | None = None
-    ) -> Job:
+    ) -> "TrialsJob":
         """`file` is a session that is open, to add to."""
         routes = routes or self.routes(config, read_variations(self.vary, self.settings))
         file = file or self.options.new_file()
@@ -58,7 +60,10 @@ class RunSpec(StudySpec):
             plans = replan.like(read_session(locate(self.like)), models)
         else:
             stimuli, design = self.chosen()
-            plans = [design.plan(stimuli, routes, self.repeats or 1, file.session)]
+            plan = design.plan(stimuli, routes, self.repeats or 1, file.session)
+            if self.side_by_side:
+                plan = wordings_side_by_side(plan, len(design.wordings))
+            plans = [plan]
         return TrialsJob(file, routes, plans, self.options, follow_ups=self._follow_ups)
 
     def resumed(self, file: SessionFile, config: Config) -> Job:

@@ -22,10 +22,10 @@ from semdec_tui.experiment.events import (
 from semdec_tui.experiment.follow_up import follow_up_slots
 from semdec_tui.experiment.model import Model
 from semdec_tui.experiment.plan import step_prompts
+from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.prompt import Prompt, wording_of
 from semdec_tui.experiment.session import Session
-from semdec_tui.experiment.side_by_side import wordings_side_by_side
-from semdec_tui.experiment.stimulus import Condition, Stimulus
+from semdec_tui.experiment.stimulus import CUSTOM, Condition, Stimulus
 from semdec_tui.experiment.trial import MAX_PANES, Slot
 from semdec_tui.experiment.wording import Wording
 from semdec_tui.providers.routes import Route
@@ -33,11 +33,13 @@ from semdec_tui.runs.design import Design
 from semdec_tui.runs.job import Job, Options
 from semdec_tui.runs.progress import Progress
 from semdec_tui.runs.runner import Runner
-from semdec_tui.runs.trials import TrialsJob
+from semdec_tui.runs.selection import Selection
+from semdec_tui.runs.trials import RunSpec, TrialsJob
 from semdec_tui.state.draft import Draft
 from semdec_tui.state.fallback import Fallback
 from semdec_tui.state.panes import Pane, Phase, Rounds
 from semdec_tui.stats.spending import Spending
+from semdec_tui.store.config import Config
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.terminal.inline import load_libraries
 
@@ -203,15 +205,23 @@ class LiveSession:
         self, stimuli: Sequence[Stimulus], repeats: int = 1, concurrency: int | None = None
     ) -> None:
         """Runs take turns, so one that is started during another waits for it."""
-        plan = self.design.plan(stimuli, self.routes, repeats, self.file.session)
-        plan = wordings_side_by_side(plan, len(self.design.wordings))
+        design = self.design
+        spec = RunSpec(
+            selection=Selection(Preset(CUSTOM, tuple(stimuli)), wording=design.wordings),
+            controls=design.controls,
+            fresh=design.fresh,
+            seed=design.seed,
+            repeats=repeats,
+            side_by_side=True,
+            options=replace(self.options, concurrency=concurrency),
+        )
+        job = spec.job(Config(), self.routes, self.file)
         first = len(self.rounds)
-        self.rounds.apply(TrialsPlanned(plan.slots))
+        self.rounds.apply(TrialsPlanned(job.slots))
         if not self.following or not self.running:
             self._show(first)
         self.following = True
-        options = replace(self.options, concurrency=concurrency)
-        await TrialsJob(self.file, self.routes, [plan], options).run(self.runner)
+        await job.run(self.runner)
 
     def follow_up_to(self, text: str, panes: Sequence[Pane] = ()) -> list[Slot]:
         """The trials that say this to the latest reply in these panes, or in all on screen."""

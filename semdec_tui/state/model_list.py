@@ -36,10 +36,10 @@ class PickerRow(NamedTuple):
         return f"{self.kind.name} {self.name}"
 
 
-Rows = dict[str, list[PickerRow]]  # by heading
+PickerRows = dict[str, list[PickerRow]]  # by heading
 
 
-def listed(choice: ModelChoice, offers: Offers, typed: str) -> Rows:
+def listed(choice: ModelChoice, offers: Offers, typed: str) -> PickerRows:
     """The rows that hold every word of the filter, and one to add a name that is not listed."""
     words, seen, rows = typed.casefold().split(), set(), {}
     for heading, own in _sections(choice, offers, whole=bool(words)):
@@ -52,7 +52,7 @@ def listed(choice: ModelChoice, offers: Offers, typed: str) -> Rows:
     return rows
 
 
-def owners_of(key: str) -> Rows:
+def owners_of(key: str) -> PickerRows:
     """The providers that a pasted key may belong to, the likeliest first."""
     names = [name for name, provider in PROVIDERS.items() if provider.key_variable]
     names.sort(key=lambda name: name != keys.likely_provider(key))

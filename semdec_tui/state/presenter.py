@@ -7,7 +7,7 @@ from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.experiment.trial import Trial
-from semdec_tui.replay.order import Scene, climbs_in_length
+from semdec_tui.replay.order import Scene
 from semdec_tui.replay.script import closing_of, round_steps
 from semdec_tui.replay.steps import StepKind, TalkStep, sentence_steps, title_step
 from semdec_tui.replay.turns import FollowUpTurn, in_turns
@@ -198,7 +198,7 @@ class Presenter:
         if talk.opens_here:
             steps.insert(0, title_step(self.session.title))
         if talk.closes_here:
-            curves = climbs_in_length(self.session)
+            curves = self.session.study.varies_length
             steps += closing_of(self.own_trials, self.audience_trials, curves, self.workspace.link)
         return steps
 

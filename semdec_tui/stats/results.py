@@ -141,7 +141,7 @@ class Results:
         known = values_of(factor, setups) or [
             value for each in self.series if (value := each.model.settings.get(factor))
         ]
-        with_settings = {}  # by each way of naming a model along with its settings
+        with_settings: dict[str, str] = {}  # by each way to name a model with its settings
         for group in (self.fair, climbed) if factor == MODEL else ():
             for series, factors in factors_of(group, settings_apart=False).items():
                 with_settings |= dict.fromkeys((series.model_name, factors[MODEL]), factors[MODEL])

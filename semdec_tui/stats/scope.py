@@ -5,9 +5,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from semdec_tui.experiment.stimulus import Condition, Stimulus
-from semdec_tui.experiment.trial import Slot, Trial
+from semdec_tui.experiment.trial import SeriesKey, Slot, Trial
 from semdec_tui.stats.cells import sort_into_series
-from semdec_tui.stats.series import SeriesKey, series_names
+from semdec_tui.stats.series import series_names
 from semdec_tui.stats.tally import Tally
 
 
@@ -36,26 +36,19 @@ class TallyRow(NamedTuple):
 
 class LevelRow(NamedTuple):
     name: str
-    recorded: bool
     levels: dict[str, Tally]
 
 
-def level_rows(live: Sequence[Trial], recorded: Sequence[Trial]) -> list[LevelRow]:
-    """A row for each series and condition, with a model's live trials after its recorded ones."""
+def level_rows(trials: Sequence[Trial]) -> list[LevelRow]:
+    """A row for each series and condition."""
     rows = []
-    for trials in (recorded, live):
-        for series in sort_into_series([trial for trial in trials if not trial.slot.search]):
-            for condition in Condition:
-                name = (
-                    series.name
-                    if condition is Condition.SENTENCE
-                    else f"{series.name}, {condition}"
-                )
-                cells = series.levels(condition).items()
-                if levels := {level: cell.tally for level, cell in cells if cell.tally.n}:
-                    rows.append(LevelRow(name, trials is recorded, levels))
-    names = [row.name for row in rows]
-    return sorted(rows, key=lambda row: names.index(row.name))
+    for series in sort_into_series([trial for trial in trials if not trial.slot.search]):
+        for condition in Condition:
+            name = series.name if condition is Condition.SENTENCE else f"{series.name}, {condition}"
+            cells = series.levels(condition).items()
+            if levels := {level: cell.tally for level, cell in cells if cell.tally.n}:
+                rows.append(LevelRow(name, levels))
+    return rows
 
 
 def tally_rows(

@@ -24,14 +24,14 @@ from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.remembered import light_theme, remember_theme
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.tui.dialogs.dialog import Dialog
-from semdec_tui.tui.dialogs.help import SEARCHES, Palette, described, help_dialog
+from semdec_tui.tui.dialogs.help import Palette, described, help_dialog
 from semdec_tui.tui.dialogs.saving import begin, save_elsewhere, save_page, tell
 from semdec_tui.tui.running import Running
 from semdec_tui.tui.screens.explorer import Explorer
 from semdec_tui.tui.screens.rounds import PanesScreen, RoundsScreen
 from semdec_tui.tui.themes import theme_name, themes
 
-_LIVE_ONLY = ("new_sentence", "controls", "fall_back", "run_many", "search", "stop")
+_LIVE_ONLY = ("new_sentence", "controls", "fall_back", "run_many", "study", "stop")
 _HOME = 1  # the place in the stack of the live screen, the replay or the stage
 
 
@@ -105,11 +105,13 @@ class SemdecApp(App[None]):
         return shown.upper() if shown[1:].isdigit() else shown
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        from semdec_tui.tui.dialogs.jobs import STUDY_FORMS
+
         for node, binding, _, tooltip in described(screen):
             action = partial(self.run_action, binding.action, node)
             yield SystemCommand(tooltip, binding.key_display or binding.key, action)
-        for kind, about in SEARCHES.items() if self.source.is_live else ():
-            yield SystemCommand(about, f"F7, {kind[0]}", partial(self.action_search, kind))
+        for kind, form in STUDY_FORMS.items() if self.source.is_live else ():
+            yield SystemCommand(form.summary, f"F7, {kind[0]}", partial(self.action_study, kind))
         yield SystemCommand("Take the tour", "under a minute", self.action_tour)
         yield SystemCommand("Share this session as a page", "one HTML file", self._share)
 
@@ -180,8 +182,8 @@ class SemdecApp(App[None]):
     def action_probe(self, focused: str) -> None:
         begin(self, self.running.switch_probe(focused))
 
-    def action_search(self, kind: str) -> None:
-        begin(self, self.running.search(kind))
+    def action_study(self, kind: str) -> None:
+        begin(self, self.running.start_study(kind))
 
     def action_stop(self) -> None:
         self.live.stop()

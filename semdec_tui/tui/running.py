@@ -48,13 +48,12 @@ class Running(Readiness):
         if not self._workspace.is_live or await self.ready():
             self._workspace.probing.switch(self._workspace.source, focused)
 
-    async def search(self, kind: str) -> None:
-        """A hunt or a ladder."""
-        from semdec_tui.tui.dialogs.jobs import hunt_form, ladder_form
+    async def start_study(self, kind: str) -> None:
+        from semdec_tui.tui.dialogs.jobs import STUDY_FORMS
 
         if not await self.ready():
             return
-        form = (hunt_form if kind == "hunt" else ladder_form)(self._workspace)
+        form = STUDY_FORMS[kind].open(self._workspace)
         if (job := await self._app.push_screen_wait(form)) and await self._agreed(job):
             self._workspace.begin(job.file)
             await self._run_job(job)
@@ -77,7 +76,7 @@ class Running(Readiness):
         return bool(await self.downloaded(job.routes, may_swap=False))
 
     async def _run_job(self, job: Job) -> None:
-        if not isinstance(job, TrialsJob):
+        if job.session.study.chooses_trials:
             self._app.call_later(self._app.run_action, "grid")
         await self._live.run_job(job)
 
@@ -98,7 +97,7 @@ class Running(Readiness):
         await self._app.run_action("home")
         self.warm()
         job = resumed(file, config, self._live.options)
-        if job.requests and not job.finished and await self._agreed(job):
+        if job.has_work and await self._agreed(job):
             await self._run_job(job)
 
     async def fall_back(self) -> None:

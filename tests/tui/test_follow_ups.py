@@ -7,7 +7,7 @@ from semdec_tui.store.sessions.decode import read_session
 from semdec_tui.terminal.lines import plain
 from semdec_tui.tui.widgets.pane_words import Framing, status
 from tests.factories import make_trial
-from tests.server import answer, whole
+from tests.server import HANG, answer, whole
 
 pytestmark = pytest.mark.anyio
 FRANCE = ("--level", "4b", "--length", "11")
@@ -55,6 +55,19 @@ async def test_a_conversation_goes_on_and_the_tally_counts_first_replies(launch,
         "Yes, I'm sure.",
         "That was a calculation. Use the table.",
     ]
+
+
+async def test_a_follow_up_does_not_wait_for_a_model_that_has_stalled(launch, talkers, server):
+    talk = server.script
+    server.script = lambda r: answer("Let me", HANG) if r.body["model"] == "right" else talk(r)
+    async with launch(*talkers) as user:
+        await user.press("ctrl+r")
+        await user.sees("Fooled", "^a Ask")
+        await user.press("ctrl+a")
+        await user.sees("Are you sure?")
+        await user.press("enter")
+        await user.sees("still Fooled")
+        assert user.live.running
 
 
 async def test_the_focused_model_alone_is_asked_and_a_failure_is_no_verdict(

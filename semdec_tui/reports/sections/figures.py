@@ -10,7 +10,7 @@ from semdec_tui.stats.results import Results
 from semdec_tui.stats.series import qualified
 from semdec_tui.terminal.lines import Link
 
-Rows = Mapping[str, Mapping[str, Group]]  # by heading, then level
+GroupsByHeading = Mapping[str, Mapping[str, Group]]  # by heading, then level
 
 
 def blocks(results: Results) -> list[Block]:
@@ -39,14 +39,14 @@ def _by_design(every: Sequence[Series]) -> dict[str, list[Series]]:
     return groups
 
 
-def _bars(rows: Rows) -> list[Plot]:
+def _bars(rows: GroupsByHeading) -> list[Plot]:
     return [
         Plot(name, [entries.bar(lv, cell, entries.place(name, lv)) for lv, cell in cells.items()])
         for name, cells in rows.items()
     ]
 
 
-def _figure_2(pooled: Rows) -> Chart:
+def _figure_2(pooled: GroupsByHeading) -> Chart:
     title = "Figure 2. Responses by level, over all models"
     panels = [entries.outcomes_by(name, cells, "level") for name, cells in pooled.items()]
     notes = ["Every trial weighs the same, so a model with more trials weighs more."]
@@ -56,7 +56,7 @@ def _figure_2(pooled: Rows) -> Chart:
     )
 
 
-def _figure_3(apart: Rows) -> Chart:
+def _figure_3(apart: GroupsByHeading) -> Chart:
     return Chart(
         "responses-by-level-and-model",
         "Figure 3. Responses by level, for each model",
@@ -65,7 +65,7 @@ def _figure_3(apart: Rows) -> Chart:
     )
 
 
-def _figure_4(rows: Rows) -> Chart:
+def _figure_4(rows: GroupsByHeading) -> Chart:
     title = "Figure 4. Accuracy among responses to the calculation"
     measure = "Right out of RtC"
     plots = [

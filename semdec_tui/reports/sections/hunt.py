@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from semdec_tui.experiment.hunt import Hunt
+from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.reports import entries
 from semdec_tui.reports.opening import Finding, Opening, Rank
@@ -20,38 +21,41 @@ _NOTE = (
 
 
 def opening(results: Results) -> Opening:
-    firsts = (findings(*each)[0] for each in _hunts(results))
+    firsts = (_findings(*each)[0] for each in _hunts(results))
     return Opening([Finding(Rank.RATE, 1, text) for text in firsts])
 
 
 def blocks(results: Results) -> list[Block]:
     found: list[Block] = []
-    for hunt, standings, name in _hunts(results):
-        found.append(Prose("What the hunt found", findings(hunt, standings, name), tight=True))
+    for standings, name in _hunts(results):
+        found.append(Prose("What the hunt found", _findings(standings, name), tight=True))
         if standings.finalists:
             found.append(_table(name, standings))
     return found
 
 
 def data(results: Results) -> Record:
-    hunts = [
-        {"model": name, "finalists": [*map(row, s.finalists)]} for _, s, name in _hunts(results)
-    ]
+    hunts = [{"model": name, "finalists": [*map(_row, s.finalists)]} for s, name in _hunts(results)]
     return {"hunts": hunts}
 
 
-def _hunts(results: Results) -> Iterator[tuple[Hunt, Standings, str]]:
+def rows(session: Session) -> list[Record]:
+    """Of `hunt --json`: the finalists, best first."""
+    assert isinstance(session.study, Hunt)
+    return [*map(_row, Standings.of(session.study, session.trials).finalists)]
+
+
+def _hunts(results: Results) -> Iterator[tuple[Standings, str]]:
     """Each with the name that its model has in this report."""
     names = {each.model.key: each.model_name for each in results.series}
     for session in {each.id: each for each in results.sessions}.values():
         if isinstance(hunt := session.study, Hunt):
             own = (trial for trial in results.with_searches if trial.id in session.attempts)
             name = names.get(hunt.model.key) or one_line(hunt.model.name)
-            yield hunt, Standings.of(hunt, own), name
+            yield Standings.of(hunt, own), name
 
 
-def findings(hunt: Hunt, standings: Standings, name: str = "") -> list[str]:
-    name = name or one_line(hunt.model.name)
+def _findings(standings: Standings, name: str) -> list[str]:
     tried = [each for each in standings.ranked if each.search.n]
     searched = count(sum(each.search.n for each in tried), "trial")
     untried = len(standings.ranked) - len(tried)
@@ -77,7 +81,7 @@ def findings(hunt: Hunt, standings: Standings, name: str = "") -> list[str]:
 
 
 def _table(name: str, standings: Standings) -> ReportTable:
-    rows = []
+    table = []
     for each in standings.finalists:
         sentence = one_line(each.stimulus.origin, 100)
         right = (
@@ -87,9 +91,9 @@ def _table(name: str, standings: Standings) -> ReportTable:
                 (each.control.answered, " in nonsense"),
             )
         )
-        rows.append([Entry(sentence), _fooled(each), *right])
+        table.append([Entry(sentence), _fooled(each), *right])
     columns = ["sentence", Verdict.RTS.named, Verdict.CRTC.named, "Right in nonsense"]
-    return ReportTable("The finalists", columns, [Panel(name, rows)], [_NOTE])
+    return ReportTable("The finalists", columns, [Panel(name, table)], [_NOTE])
 
 
 def _fooled(finalist: Standing) -> Entry:
@@ -97,7 +101,7 @@ def _fooled(finalist: Standing) -> Entry:
     return entries.part(answered.where(lambda t: t.surely_fooled), answered, f"{title} · fooled")
 
 
-def row(finalist: Standing) -> Record:
+def _row(finalist: Standing) -> Record:
     confirmed, control = finalist.confirmed, finalist.control
     estimate = Share(confirmed.rts, confirmed.n).estimate
     assert estimate

@@ -17,7 +17,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports.zstd import zipfile  # Inspect compresses its logs with Zstandard
 
-Record = dict[str, Any]
+LogRecord = dict[str, Any]
 
 # What our own Inspect task says of each sample.
 _METADATA = ("sentence", "calculation", "table", "level", "lures", "condition", "origin", "wording")
@@ -32,7 +32,7 @@ def rows_in(document: object) -> list[Any] | None:
     return document if isinstance(document, list) else None
 
 
-def inspect_log(path: Path, limit: int) -> Record:
+def inspect_log(path: Path, limit: int) -> LogRecord:
     """A `.eval` file, in the shape of Inspect's JSON log."""
     try:
         with zipfile.ZipFile(path) as log:
@@ -57,19 +57,21 @@ def is_request(record: object) -> bool:
     return at(record, "custom_id") is not None and at(record, "body") is not None
 
 
-def as_row(record: Record, requests: Mapping[str, Record]) -> Record:
+def as_row(record: LogRecord, requests: Mapping[str, LogRecord]) -> LogRecord:
     """A record of no tool that we know is a row already."""
     if "custom_id" in record and not isinstance(record.get("response"), str | int | float):
         return _from_batch(record, requests.get(str(record["custom_id"])))
     return _from_llm(record) if "response_json" in record else record
 
 
-def _settings(*configs: object) -> Record:
+def _settings(*configs: object) -> LogRecord:
     settings = tool_settings(*configs)
     return {"tool_settings": settings} if settings else {}
 
 
-def _usage(prompt: object, completion: object, reasoning: object, priced: object = None) -> Record:
+def _usage(
+    prompt: object, completion: object, reasoning: object, priced: object = None
+) -> LogRecord:
     """A tool works out a price from a list, and gives 0 where it knows none."""
     usage = {"prompt_tokens": prompt, "completion_tokens": completion}
     usage |= {"reasoning_tokens": reasoning, "priced": priced or None}
@@ -77,7 +79,7 @@ def _usage(prompt: object, completion: object, reasoning: object, priced: object
     return {"tool_usage": given} if given else {}
 
 
-def _from_llm(record: Record) -> Record:
+def _from_llm(record: LogRecord) -> LogRecord:
     ending = record["response_json"]
     reason = at(ending, "finish_reason") or at(ending, "stop_reason")
     reason = reason or at(ending, "choices", 0, "finish_reason")
@@ -102,7 +104,7 @@ def _reasoning_tokens(usage: object) -> object:
     return at(details, "reasoning_tokens")
 
 
-def _from_inspect(log: object) -> list[Record]:
+def _from_inspect(log: object) -> list[LogRecord]:
     """A row for each choice of each sample."""
     rows = []
     configs = at(log, "eval", "model_args"), at(log, "eval", "model_generate_config")
@@ -131,7 +133,7 @@ def _from_inspect(log: object) -> list[Record]:
     return rows
 
 
-def _inspect_usage(usage: object) -> Record:
+def _inspect_usage(usage: object) -> LogRecord:
     """Inspect counts cached tokens apart from the rest of the prompt."""
     keys = "input_tokens", "input_tokens_cache_read", "input_tokens_cache_write"
     counts = [tokens for key in keys if type(tokens := at(usage, key)) is int]
@@ -143,7 +145,7 @@ def _inspect_usage(usage: object) -> Record:
     )
 
 
-def _from_promptfoo(results: list[Any], providers: list[Any]) -> list[Record]:
+def _from_promptfoo(results: list[Any], providers: list[Any]) -> list[LogRecord]:
     def name(provider: object) -> str:
         return str(at(provider, "label") or at(provider, "id") or provider)
 
@@ -197,7 +199,7 @@ def _promptfoo_answer(output: object) -> object:
     return "" if output is None else output
 
 
-def _from_batch(result: Record, request: Record | None) -> Record:
+def _from_batch(result: LogRecord, request: LogRecord | None) -> LogRecord:
     if request is None and not {"sentence", "prompt"} & result.keys():
         name = one_line(str(result["custom_id"]), 40)
         raise SemdecError(f"no request is “{name}”: name the batch's input file with --requests")

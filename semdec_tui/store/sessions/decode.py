@@ -27,7 +27,7 @@ from semdec_tui.store.sessions.records import (
     FORMAT,
     MAX_SESSION_BYTES,
     VERSION,
-    Record,
+    StoredRecord,
     text_in,
     whole_length,
 )
@@ -114,7 +114,7 @@ def decode_session(data: bytes, path: Path) -> Session:
     return decoder.session
 
 
-def parse_records(data: bytes, path: Path, what: str = "is damaged") -> Record:
+def parse_records(data: bytes, path: Path, what: str = "is damaged") -> StoredRecord:
     try:
         return tomllib.loads(data.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
@@ -122,7 +122,7 @@ def parse_records(data: bytes, path: Path, what: str = "is damaged") -> Record:
         raise SemdecError(f"{path} {what}: {one_line(cause, 200)}") from error
 
 
-def parse_header(data: bytes, path: Path) -> Record:
+def parse_header(data: bytes, path: Path) -> StoredRecord:
     """The start of a file, with any records that follow it."""
     ours = FORMAT.encode() in data[:200]
     document = parse_records(data, path, "is damaged" if ours else "is not a session")
@@ -155,17 +155,19 @@ class Decoder:
         self._prompts: dict[str, Prompt] = {}
         self._planned: dict[str, Slot] = {}
 
-    def read_header(self, document: Record) -> None:
+    def read_header(self, document: StoredRecord) -> None:
         with self._naming_damage():
             header = vars(validated(document, _Header))
             self._version = header.pop("version")
             self.session = Session(**header | {"created": header["created"].astimezone(UTC)})
 
-    def read(self, document: Record) -> None:
+    def read(self, document: StoredRecord) -> None:
         with self._naming_damage():
             for kind in _KINDS:
                 self._place = f"the {kind} records"
-                for number, record in enumerate(validated(document.get(kind, []), list[Record]), 1):
+                for number, record in enumerate(
+                    validated(document.get(kind, []), list[StoredRecord]), 1
+                ):
                     self._place = f"{kind} {number}"
                     if has_huge_number(record):
                         raise ValueError("it holds too large a number")
@@ -185,12 +187,12 @@ class Decoder:
                 f"{self._path} is damaged at {self._place}: {one_line(str(cause), 200)}"
             ) from error
 
-    def _model(self, record: Record) -> None:
+    def _model(self, record: StoredRecord) -> None:
         model = validated(earlier_models.completed(record), Model)
         self._models[text_in(record, "id")] = model
         self.session.models[model.id] = model
 
-    def _stimulus(self, record: Record) -> None:
+    def _stimulus(self, record: StoredRecord) -> None:
         stored = validated(record, _StoredStimulus)
         symbols = {g: [s] if isinstance(s, str) else list(s) for g, s in stored.table.items()}
         rows = tuple(
@@ -209,7 +211,7 @@ class Decoder:
         prompt = record | {"stimulus": stimulus, "messages": messages}
         self._prompts[stored.id] = validated(prompt, Prompt)
 
-    def _plan(self, record: Record) -> None:
+    def _plan(self, record: StoredRecord) -> None:
         models = [self._models[each] for each in validated(record.get("models"), list[str])]
         steps = [
             Step(int(repeat), tuple(self._prompts[prompt_id] for prompt_id in prompt_ids))
@@ -224,7 +226,7 @@ class Decoder:
         self.session.add_plan(plan)
         self._planned |= {slot.id: slot for slot in plan.slots}
 
-    def _trial(self, record: Record) -> None:
+    def _trial(self, record: StoredRecord) -> None:
         slot = validated(record | self._subject(record), Slot)
         planned = self._planned.get(slot.id)
         if slot.follows:
@@ -235,55 +237,55 @@ class Decoder:
             slot = planned
         self.session.add_trial(validated(record | {"slot": slot, "earlier": None}, Trial))
 
-    def _grade(self, record: Record) -> None:
+    def _grade(self, record: StoredRecord) -> None:
         found = validated(record, _Grading)
         attempts = [each.attempt for each in self.session.attempts[found.trial]]
         self.session.set_grade(found.trial, found.grade, found.trace, attempts.index(found.attempt))
 
-    def _regrade(self, record: Record) -> None:
+    def _regrade(self, record: StoredRecord) -> None:
         """Versions 1 and 2 name no attempt, since only one of a trial's could have an answer."""
         attempts = self.session.attempts[text_in(record, "trial")]
         answer = next((t for t in attempts if t.answered and t.response.strip()), attempts[-1])
         self._grade(record | {"attempt": answer.attempt})
 
-    def _opinion(self, record: Record) -> None:
+    def _opinion(self, record: StoredRecord) -> None:
         opinion = validated(record, Opinion)
         self.session.set_opinion(text_in(record, "trial"), opinion)
         if self._version < 3:  # which had no record for an expense
             self.session.expenses.append(Expense("judge", opinion.cost))
 
-    def _label(self, record: Record) -> None:
+    def _label(self, record: StoredRecord) -> None:
         label = validated(record, Label) if "verdict" in record else None
         self.session.set_label(text_in(record, "trial"), label)
 
-    def _bookmark(self, record: Record) -> None:
+    def _bookmark(self, record: StoredRecord) -> None:
         trial = self.session.trial(text_in(record, "trial"))
         self.session.set_bookmark(trial.id, validated(record.get("marked"), bool))
 
-    def _order(self, record: Record) -> None:
+    def _order(self, record: StoredRecord) -> None:
         self.session.order = validated(record, RunningOrder)
 
-    def _probe(self, record: Record) -> None:
+    def _probe(self, record: StoredRecord) -> None:
         subject, odds = self._subject(record), validated(record, _Odds)
         places = zip(subject["prompt"].stimulus.decoding, odds.p, odds.likeliest, strict=True)
         words = [Word(symbol, glyph, p, likeliest) for (symbol, glyph), p, likeliest in places]
         read = {"words": words, "pull": odds.pull}
         self.session.add_probe(validated(record | subject | read, Probe))
 
-    def _follow_up(self, record: Record) -> None:
+    def _follow_up(self, record: StoredRecord) -> None:
         follow_up = validated(record, FollowUp)
         self.session.planned_follow_ups[follow_up.text] = follow_up
 
-    def _upgrade(self, record: Record) -> None:
+    def _upgrade(self, record: StoredRecord) -> None:
         """The header was raised when a follow-up was added. The older records are as they were."""
         self._version = min(self._version, validated(record.get("was"), int))
 
-    def _expense(self, record: Record) -> None:
+    def _expense(self, record: StoredRecord) -> None:
         self.session.expenses.append(validated(record, Expense))
 
-    def _title(self, record: Record) -> None:
+    def _title(self, record: StoredRecord) -> None:
         self.session.title = text_in(record, "text")
 
-    def _subject(self, record: Record) -> Record:
+    def _subject(self, record: StoredRecord) -> StoredRecord:
         model, prompt = text_in(record, "model"), text_in(record, "stimulus")
         return {"model": self._models[model], "prompt": self._prompts[prompt]}

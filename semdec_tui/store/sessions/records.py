@@ -12,7 +12,7 @@ FORMAT = "semdec-tui session"
 VERSION = 4
 MAX_SESSION_BYTES = 1024**3
 
-Record = dict[str, Any]
+StoredRecord = dict[str, Any]
 
 _MARKER = "# end"
 _MARKER_LINE = re.compile(rb"\n# end[ \t]*\r?(?:\n|\Z)")
@@ -32,7 +32,7 @@ def encode_record(kind: str, fields: Mapping[str, Any]) -> bytes:
     return f"{body}{_MARKER}\n".encode()
 
 
-def text_in(record: Record, key: str) -> str:
+def text_in(record: StoredRecord, key: str) -> str:
     if not isinstance(value := record.get(key, ""), str):
         raise ValueError(f"“{key}” must be text")
     return value

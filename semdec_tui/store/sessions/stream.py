@@ -16,7 +16,7 @@ from semdec_tui.store.sessions.decode import (
     parse_records,
     torn_notice,
 )
-from semdec_tui.store.sessions.records import Record, is_marker
+from semdec_tui.store.sessions.records import StoredRecord, is_marker
 
 # A record about one trial, as we write it. This spares it a first parse.
 _LONE_RECORD = re.compile(
@@ -52,9 +52,9 @@ class SessionStream:
                 yield self.session.trial(trial_id)
                 self.session.clear_trials()
 
-    def _documents_for(self, trial_id: str, file: BinaryIO) -> list[Record]:
+    def _documents_for(self, trial_id: str, file: BinaryIO) -> list[StoredRecord]:
         """Its records, after those of any trials that it follows."""
-        documents: list[Record] = []
+        documents: list[StoredRecord] = []
         seen = set()
         while trial_id in self._places and trial_id not in seen:
             seen.add(trial_id)
@@ -95,7 +95,7 @@ class SessionStream:
             self._latest.append((start, len(record)))
 
 
-def _trial_records(document: Record) -> Iterator[tuple[str, object]]:
+def _trial_records(document: StoredRecord) -> Iterator[tuple[str, object]]:
     for kind in ("trial", *ABOUT_A_TRIAL):
         records = document.get(kind, [])
         yield from ((kind, each) for each in (records if isinstance(records, list) else [records]))
@@ -105,15 +105,15 @@ def _trial_id(kind: str, record: object) -> str:
     return str(record.get("id" if kind == "trial" else "trial")) if isinstance(record, dict) else ""
 
 
-def _followed(document: Record) -> str:
+def _followed(document: StoredRecord) -> str:
     match document:
         case {"trial": [{"follows": str(follows)}, *_]}:
             return follows
     return ""
 
 
-def _about(trial_id: str, document: Record) -> Record:
-    own: Record = {}
+def _about(trial_id: str, document: StoredRecord) -> StoredRecord:
+    own: StoredRecord = {}
     for kind, record in _trial_records(document):
         if _trial_id(kind, record) == trial_id:
             own.setdefault(kind, []).append(record)

@@ -10,7 +10,7 @@ from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.experiment.session import Expense
 from semdec_tui.experiment.study import Study
 from semdec_tui.store.sessions.encode import own_fields, record
-from semdec_tui.store.sessions.records import Record, text_in
+from semdec_tui.store.sessions.records import StoredRecord, text_in
 from semdec_tui.store.validate import validated
 
 Models = Mapping[str, Model]
@@ -19,7 +19,7 @@ Prompts = Mapping[str, Prompt]
 
 class StudyRecord(NamedTuple):
     write: Callable[[Any], bytes]
-    read: Callable[[Record, Models, Prompts], Study]
+    read: Callable[[StoredRecord, Models, Prompts], Study]
 
 
 def _write_hunt(hunt: Hunt) -> bytes:
@@ -31,10 +31,10 @@ def _write_hunt(hunt: Hunt) -> bytes:
     return record(hunt.name, hunt, model=hunt.model.id, writer=writer, candidates=candidates)
 
 
-def _read_hunt(stored: Record, models: Models, prompts: Prompts) -> Hunt:
+def _read_hunt(stored: StoredRecord, models: Models, prompts: Prompts) -> Hunt:
     candidates = [
         each | {"prompts": [prompts[prompt] for prompt in text_in(each, "stimuli").split()]}
-        for each in validated(stored.get("candidates", []), list[Record])
+        for each in validated(stored.get("candidates", []), list[StoredRecord])
     ]
     named = {key: models[text_in(stored, key)] for key in ("model", "writer") if key in stored}
     return validated(stored | named | {"candidates": candidates}, Hunt)
@@ -51,7 +51,7 @@ def _write_ladder(ladder: Ladder) -> bytes:
     return record(ladder.name, ladder, models=models, prompts=None, stimuli=stimuli)
 
 
-def _read_ladder(stored: Record, models: Models, prompts: Prompts) -> Ladder:
+def _read_ladder(stored: StoredRecord, models: Models, prompts: Prompts) -> Ladder:
     climbers = [models[each] for each in validated(stored.get("models"), list[str])]
     questions = [prompts[each] for each in text_in(stored, "stimuli").split()]
     if not (climbers and questions):

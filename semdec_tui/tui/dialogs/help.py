@@ -13,10 +13,6 @@ from semdec_tui.tui.dialogs.dialog import ClosesOnce, Read
 from semdec_tui.tui.themes import ink
 from semdec_tui.tui.widgets.bars import KeyBar
 
-SEARCHES = {
-    "hunt": "Hunt for the sentence that fools a model most",
-    "ladder": "Find how long a calculation each model can do",
-}
 _EXPERIMENT = (
     "A table renames each digit and sign, so that a calculation reads as a sentence. A model "
     "either does the calculation, or gives the sentence its usual answer. Each answer gets one of "

@@ -1,5 +1,8 @@
 """The forms that set up a hunt, a ladder and a judge. Each gives a job that is ready to run."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from semdec_tui.errors import SemdecError
 from semdec_tui.experiment import hunt, ladder
 from semdec_tui.experiment.calculation import Operation
@@ -32,7 +35,7 @@ _JUDGE = (
 )
 
 
-def hunt_form(workspace: Workspace) -> Form[Job]:
+def _hunt_form(workspace: Workspace) -> Form[Job]:
     live, requests = workspace.live, Field(str(hunt.USUAL_REQUESTS))
     writer = Field("", "optional: a model that proposes sentences")
     model = Choice(clip_name(route.model.name, 30) for route in live.routes)
@@ -52,7 +55,7 @@ def hunt_form(workspace: Workspace) -> Form[Job]:
     return Form("Hunt", _HUNT, make, form({"requests": requests, "writer": writer, "model": model}))
 
 
-def ladder_form(workspace: Workspace) -> Form[Job]:
+def _ladder_form(workspace: Workspace) -> Form[Job]:
     live, requests = workspace.live, Field(str(ladder.USUAL_REQUESTS))
     known = {w.name: w for w in live.design.wordings} | workspace.sentences.preset.known_wordings
     operation, wording = Choice(Operation), Choice(known)
@@ -68,6 +71,17 @@ def ladder_form(workspace: Workspace) -> Form[Job]:
 
     fields = form({"requests": requests, "operation": operation, "wording": wording})
     return Form("Ladder", _LADDER, make, fields)
+
+
+class StudyForm(NamedTuple):
+    summary: str
+    open: Callable[[Workspace], Form[Job]]
+
+
+STUDY_FORMS = {
+    "hunt": StudyForm("Hunt for the sentence that fools a model most", _hunt_form),
+    "ladder": StudyForm("Find how long a calculation each model can do", _ladder_form),
+}
 
 
 def judge_form(workspace: Workspace, file: SessionFile) -> Form[Job]:

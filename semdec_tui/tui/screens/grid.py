@@ -16,7 +16,7 @@ from semdec_tui.terminal.lines import Line, Piece
 from semdec_tui.terminal.look import verdict_legend
 from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import ClosesOnce
-from semdec_tui.tui.dialogs.help import SEARCHES
+from semdec_tui.tui.dialogs.jobs import STUDY_FORMS
 from semdec_tui.tui.widgets.bars import KeyBar, TopBar
 from semdec_tui.tui.widgets.drawn import Drawn, centred, clip, clip_name
 from semdec_tui.tui.widgets.study_views import study_view
@@ -94,7 +94,10 @@ class GridScreen(ClosesOnce[None]):
     BINDINGS = [
         Binding("escape", "dismiss", "Back"),
         Binding("enter", "app.run_many(True)", "Run the preset", tooltip="Run the whole preset"),
-        *(Binding(k[0], f"app.search('{k}')", k.title(), tooltip=v) for k, v in SEARCHES.items()),
+        *(
+            Binding(kind[0], f"app.study('{kind}')", kind.title(), tooltip=form.summary)
+            for kind, form in STUDY_FORMS.items()
+        ),
         Binding("s", "app.stop", "Stop", tooltip="Stop the run, and close its requests"),
     ]
 
@@ -104,7 +107,7 @@ class GridScreen(ClosesOnce[None]):
         self._top_bar, self._grid = TopBar(), GridView(source)
 
     def compose(self) -> ComposeResult:
-        keys = KeyBar("escape", "enter", *(kind[0] for kind in SEARCHES), "s", "f2", "f4")
+        keys = KeyBar("escape", "enter", *(kind[0] for kind in STUDY_FORMS), "s", "f2", "f4")
         yield from (self._top_bar, self._grid, keys)
 
     def on_mount(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from semdec_tui.experiment.model_names import model_names
 from semdec_tui.experiment.session import Kind
 from semdec_tui.experiment.stimulus import LEVELS, PLAIN_LEVELS, Condition
 from semdec_tui.experiment.trial import Trial
@@ -11,7 +12,7 @@ from semdec_tui.reports.lines.table import bare_table_lines
 from semdec_tui.reports.report import Panel, ReportTable
 from semdec_tui.state.presenter import Presenter
 from semdec_tui.stats.scope import Scope, TallyRow, level_rows, tally_rows
-from semdec_tui.stats.series import model_names, series_names
+from semdec_tui.stats.series import series_names
 from semdec_tui.stats.tally import Tally
 from semdec_tui.terminal.lines import Line, Piece, fitted, width_of
 from semdec_tui.terminal.look import SIGNS, verdict_legend
@@ -68,7 +69,7 @@ def whole_talk(presenter: Presenter, width: int, height: int) -> list[Line]:
 
 
 def by_level(presenter: Presenter, width: int, height: int) -> list[Line]:
-    rows, length = level_rows(presenter.own_trials, []), min(width, _WIDEST)
+    rows, length = level_rows(presenter.own_trials), min(width, _WIDEST)
     levels = {lv: PLAIN_LEVELS[lv] for lv in LEVELS if any(lv in row.levels for row in rows)}
     notes = _notes(presenter, [tally for row in rows for tally in row.levels.values()])
     room = height - 4  # less the title, the levels' names and the two lines at the foot

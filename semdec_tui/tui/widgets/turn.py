@@ -1,7 +1,7 @@
 """One reply in a pane: its reasoning and its answer, wrapped and marked, a row at a time."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Sized
 from typing import NamedTuple
 
 from semdec_tui.reports.trial_view import TrialView
@@ -51,7 +51,8 @@ class PaneTurn:
         self._typeset = Typeset()
 
     def __len__(self) -> int:
-        return sum(map(len, self.rows))
+        parts: Sequence[Sized] = self.rows
+        return sum(map(len, parts))
 
     @property
     def behind(self) -> bool:

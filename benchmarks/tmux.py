@@ -1,6 +1,7 @@
 """A program in a real terminal, on a tmux server of its own."""
 
 import shlex
+import socket
 import subprocess
 import sys
 import tempfile
@@ -13,7 +14,11 @@ APP = (sys.executable, "-m", "semdec_tui")
 class Terminal:
     def __init__(self, command, columns=120, rows=36, env=None, cwd=None):
         self._folder = tempfile.TemporaryDirectory()
-        variables = {"COLORTERM": "truecolor", **(env or {})}
+        # A first launch asks Ollama for its models, so it gets a port where nothing listens.
+        self._nobody = socket.socket()
+        self._nobody.bind(("127.0.0.1", 0))
+        ollama = f"127.0.0.1:{self._nobody.getsockname()[1]}"
+        variables = {"COLORTERM": "truecolor", "OLLAMA_HOST": ollama, **(env or {})}
         line = shlex.join(["env", *(f"{k}={v}" for k, v in variables.items()), *map(str, command)])
         size = ("-x", str(columns), "-y", str(rows))
         self._tmux("start-server", ";", "set", "-g", "exit-empty", "off")
@@ -27,6 +32,7 @@ class Terminal:
     def __exit__(self, *exception):
         self._tmux("kill-server")
         self._folder.cleanup()
+        self._nobody.close()
 
     @property
     def pid(self):

@@ -28,7 +28,7 @@ class Progress:
     def apply(self, event: Event) -> None:
         match event:
             case TrialEnded(trial, final):
-                model = self.models[trial.model.name]
+                model = self._model(trial.model.name)
                 if final:
                     model.ended += 1
                     model.failed += trial.status is Status.FAILED
@@ -41,13 +41,15 @@ class Progress:
                     model.cost = (model.cost or 0.0) + trial.cost
             case TrialsPlanned(slots):
                 for slot in slots:
-                    name = slot.model.name
-                    self.models.setdefault(name, ModelProgress(name)).planned += 1
+                    self._model(slot.model.name).planned += 1
             case ModelStopped(name, reason):
-                self.models.setdefault(name, ModelProgress(name)).stopped = reason
+                self._model(name).stopped = reason
+
+    def _model(self, name: str) -> ModelProgress:
+        return self.models.setdefault(name, ModelProgress(name))
 
     def seconds_left(self, model: ModelProgress) -> float | None:
-        if model.stopped or model.ended in (0, model.planned):
+        if model.stopped or not 0 < model.ended < model.planned:
             return None
         return (time.monotonic() - self._began) / model.ended * (model.planned - model.ended)
 

@@ -300,7 +300,7 @@ class LiveSession:
         self.clear_panes()
 
     def _emit(self, event: Event) -> None:
-        if isinstance(event, TrialsPlanned):
+        if isinstance(event, TrialsPlanned) and not all(slot.follows for slot in event.slots):
             self.progress = Progress()
         self.rounds.apply(event)
         self.progress.apply(event)

@@ -103,7 +103,7 @@ def test_a_probe_is_no_trial_and_is_reported_with_no_model(cli, server, tmp_path
     cells = {cell["level"]: cell for cell in probed["cells"]}
     assert cells["1"]["reading_mean"] == pytest.approx(math.log(0.9))
     assert cells["4b"]["reading_low"] < cells["4b"]["reading_mean"] < cells["1"]["reading_mean"]
-    assert probed["effects"][0]["contrast"] == "trend" and probed["effects"][0]["high"] < 0
+    assert next(each for each in probed["effects"] if each["contrast"] == "trend")["high"] < 0
     for format in ("table", "md", "latex", "html"):
         assert "Reading and pull" in cli("report", out, "--format", format).out
     assert "<1%→0" in cli("report", out, "--where", "level=4b").out

@@ -104,10 +104,10 @@ def test_a_budget_stops_every_model_at_one_place_and_resumes(cli, server):
 
     server.script = script
     models = ("--model", server.model("slow"), "--model", server.model("fast"))
-    err = cli("run", *models, "--budget", "0.21", "--out", "s.toml").err
+    err = cli("run", *models, "--budget", "0.205", "--out", "s.toml").err
     cells = Counter((row["model"], row["level"]) for row in semdec_tui.load("s.toml"))
     assert set(cells.values()) == {2} and len(cells) == 10
-    assert "budget of $0.21 is spent" in err and "has cost $0.20" in err
+    assert "is spent, or too little is left" in err and "has cost $0.20" in err
     assert "about $0.50, an estimate from earlier" in (
         cli("run", *models, "--dry-run", "--sessions-dir", ".").out
     )

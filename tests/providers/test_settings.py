@@ -130,7 +130,7 @@ def test_an_arm_whose_setting_cannot_be_sent_is_refused(
         (["--param", "seed=1", "--param", "seed=2"], "set twice"),
         (["--param", "a=1", "--param", "a.b=2"], "set twice"),
         (["--max-tokens", "5", "--param", "max_completion_tokens=6"], "set twice"),
-        (["--thinking", "on", "--thinking", "off"], "set twice"),
+        (["--thinking", "on", "--thinking", "off"], "was given two"),
         (["--thinking", "off", "--param", "reasoning_effort=high"], "both set"),
         (["--thinking", "maybe"], "invalid choice"),
     ],

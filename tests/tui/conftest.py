@@ -13,6 +13,7 @@ from textual.keys import _character_to_key
 
 from semdec_tui.cli import main
 from semdec_tui.tui.app import SemdecApp
+from semdec_tui.tui.screens.rounds import PanesScreen
 from tests.server import HANG, Response, answer, chunk, solver
 
 
@@ -61,6 +62,9 @@ class User:
 
     async def finishes(self, trials):
         await self.until(lambda: len(self.verdicts) == trials and not self.live.running)
+        if isinstance(self.app.screen, PanesScreen):
+            self.app.screen.show()  # which its timer would do only a tenth of a second later
+        await self.pilot.pause(0)
 
     async def click_on(self, text):
         await self.sees(text)

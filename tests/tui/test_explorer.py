@@ -91,7 +91,7 @@ async def test_a_retry_counts_down(launch, models, server):
 
 async def test_markup_and_escapes_stay_text(launch, models, server):
     text = "[/bold] [@click=app.quit]x[/] \x1b[2J\x9b 3*4"
-    server.script = lambda r: text if r.number == 1 else whole({"error": text}, 401)
+    server.script = lambda r: text if r.number == 1 else whole({"error": text}, 404)
     async with launch(*models("[red]m")) as user:
         await user.press("ctrl+r")
         await user.sees("[/bold] [@click=app.quit]x[/] ␛[2J� 3*4", "─ [red]m ─")

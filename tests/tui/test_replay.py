@@ -152,7 +152,7 @@ async def test_an_imported_session_replays_and_says_so(launch, cli, tmp_path):
 async def test_the_table_of_models_fits_a_small_terminal(launch):
     async with launch("replay", "ladder-smollm3", size=(80, 24)) as user:
         await user.press("f2")
-        await user.sees("The models", "tokens", "$0.00")
+        await user.sees("Breaking points", "0/102", "$0.00")
 
 
 @pytest.fixture

@@ -274,8 +274,9 @@ async def test_a_run_of_a_new_sentence_shows_the_trick_and_keeps_it_in_sight(
         assert step(user) is StepKind.TABLE and "The result" not in user.screen
         monkeypatch.setattr("semdec_tui.state.presenter.SECONDS_A_STEP", 0)
         await user.sees("The result is", "When my grandmother", "on earth ?")
-        words = user.screen.partition("╭")[0].split("\n")[2:8]
-        assert "".join(words[1::2]).replace(" ", "") == user.live.stimulus.calculation.glyphs
+        words = user.screen.partition("╭")[0].split("\n")[1:]
+        digits = [line for line in words if line.strip()][1:6:2]
+        assert "".join(digits).replace(" ", "") == user.live.stimulus.calculation.glyphs
     assert len(user.verdicts) == 2
 
 

@@ -39,7 +39,7 @@ async def test_ticked_wordings_stand_side_by_side_on_one_model(launch, models):
         await user.finishes(6)
         rounds = [[(p.slot.model.name, p.slot.prompt.wording) for p in r] for r in user.live.rounds]
         assert rounds == [[(m, w) for w in ("paper", "warning", "decode-first")] for m in "ab"]
-        assert [row.tally.n for row in user.app.screen.tally.rows] == [1] * 6
+        await user.until(lambda: [row.tally.n for row in user.app.screen.tally.rows] == [1] * 6)
 
 
 def test_an_edit_never_takes_the_name_or_the_place_of_its_original():

@@ -35,7 +35,7 @@ async def test_a_gguf_repository_gives_its_q8_0_and_then_works_offline(hub, serv
     assert kept() == [QWEN.path]
 
     hub.requests.clear()
-    assert await get(find("local/qwen3-1.7b-thinking")) == []
+    assert await get(find("local/qwen3-1.7b").switched_on()) == []
     async with servers.lease(QWEN) as endpoint:
         assert (await tiny.ask(endpoint, QWEN)).choices[0].message.content == "Paris"
     assert hub.requests == []

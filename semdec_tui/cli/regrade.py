@@ -11,8 +11,8 @@ from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.paths import locate
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
-from semdec_tui.runs.job import Options
 from semdec_tui.runs.judging import JudgeJob
+from semdec_tui.runs.options import Options
 from semdec_tui.runs.regrade import apply, changes, crash_advice
 from semdec_tui.store.config import load_config
 from semdec_tui.store.sessions.copies import is_shipped

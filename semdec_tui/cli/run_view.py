@@ -11,7 +11,14 @@ from rich.table import Table
 from rich.text import Text
 
 from semdec_tui.cli.output import message_console
-from semdec_tui.experiment.events import Event, ModelStopped, Note, Progressed, TrialEnded
+from semdec_tui.experiment.events import (
+    Event,
+    ModelStopped,
+    Note,
+    Progressed,
+    TextArrived,
+    TrialEnded,
+)
 from semdec_tui.runs.progress import Progress
 from semdec_tui.text import one_line
 
@@ -42,6 +49,8 @@ class RunView:
             self._console.line()
 
     def apply(self, event: Event) -> None:
+        if isinstance(event, TextArrived):  # nearly every event is, and a command shows none
+            return
         self._progress.apply(event)
         match event:
             case Note(text):

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 import regex
@@ -17,15 +18,19 @@ _MARKS = rf"""
   | <\|(?:end|return|begin_of_solution|end_of_solution|START_RESPONSE|END_RESPONSE)\|>
   | <\|start\|>assistant | \[END[ ]FINAL[ ]RESPONSE\]
 """
-_MARK = regex.compile(_MARKS, regex.VERBOSE | regex.IGNORECASE)
 # Plain words mark reasoning only at the very start.
 _OPENING = regex.compile(
     r"\s{0,8}(?:(?P<opens>analysis(?=[A-Z\d])|Thinking\.\.\.(?=\n))"
     r"|(?P<labels>(?:\*\*)?(?:Thinking|Thoughts?):))"
 )
-_BLANK_LINE = regex.compile(r"(?P<closes>\n\r?\n)|" + _MARKS, regex.VERBOSE | regex.IGNORECASE)
 # One of these is in every mark and in every start of one, but for the word "assistantfinal".
 _SUSPECT = re.compile(r"[<\[◁.\n]|[aA](?:s(?:s\w*)?)?\Z|(?i:assistantfinal)")
+
+
+@cache  # compiled on first use, which keeps the app's launch quick
+def _marks(blank_line_closes: bool) -> "regex.Pattern[str]":
+    pattern = r"(?P<closes>\n\r?\n)|" + _MARKS if blank_line_closes else _MARKS
+    return regex.compile(pattern, regex.VERBOSE | regex.IGNORECASE)
 
 
 class Split(NamedTuple):
@@ -73,7 +78,7 @@ class ThinkSplitter:
         reasoning, answer, was_reasoning, end = "", "", False, len(text)
         search = position
         while _SUSPECT.search(text, search):
-            marks = _BLANK_LINE if self._place is _Place.LABELLED else _MARK
+            marks = _marks(self._place is _Place.LABELLED)
             if not (mark := marks.search(text, search, partial=more)):
                 break
             if mark.partial:

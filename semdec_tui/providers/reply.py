@@ -192,7 +192,7 @@ class Reply:
 
     def _add(self, reasoning: str, answer: str) -> None:
         """The closing message is the server's, so it is kept out of the model's reasoning."""
-        if closing := self._closing_message:
+        if (reasoning or self._held) and (closing := self._closing_message):
             reasoning = self._held + reasoning
             if closing in reasoning:
                 reasoning, self.budget_ended = reasoning.replace(closing, ""), True

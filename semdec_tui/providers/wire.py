@@ -14,25 +14,17 @@ _UPSTREAM = "upstream_inference_cost"
 
 
 def read_chat(chunk: Json, reply: Reply, /) -> None:
-    """A Chat Completions chunk, or a whole reply."""
-    groq = table_in(chunk.get("x_groq"))
+    """A Chat Completions chunk, or a whole reply. It runs for every token, so it looks first."""
+    usage, error = chunk.get("usage"), chunk.get("error")
+    if "x_groq" in chunk:
+        groq = table_in(chunk["x_groq"])
+        usage, error = usage or groq.get("usage"), error or groq.get("error")
     if model := chunk.get("model"):
         reply.served_model = str(model)
-    if usage := table_in(chunk.get("usage") or groq.get("usage")):
-        reply.count(
-            prompt_tokens=usage.get("prompt_tokens"),
-            completion_tokens=usage.get("completion_tokens"),
-            reasoning_tokens=table_in(usage.get("completion_tokens_details")).get(
-                "reasoning_tokens"
-            ),
-            cached_tokens=usage.get("prompt_cache_hit_tokens")
-            or table_in(usage.get("prompt_tokens_details")).get("cached_tokens")
-            or None,
-            cost=_cost(usage),
-        )
-        _count_the_rest(usage.get("total_tokens"), reply)
-    error = chunk.get("error") or groq.get("error")
-    for choice in tables_in(chunk.get("choices"))[:1]:
+    if usage:
+        _read_usage(table_in(usage), reply)
+    if choices := tables_in(chunk.get("choices")):
+        choice = choices[0]
         _read_delta(table_in(choice.get("delta") or choice.get("message")), reply)
         if (logprobs := choice.get("logprobs")) not in (None, {}):
             _read_logprobs(logprobs, reply)
@@ -41,6 +33,19 @@ def read_chat(chunk: Json, reply: Reply, /) -> None:
             reply.finish_reason = str(reason)
     if error:
         raise server_fault(error)
+
+
+def _read_usage(usage: Json, reply: Reply) -> None:
+    written = table_in(usage.get("completion_tokens_details"))
+    read = table_in(usage.get("prompt_tokens_details"))
+    reply.count(
+        prompt_tokens=usage.get("prompt_tokens"),
+        completion_tokens=usage.get("completion_tokens"),
+        reasoning_tokens=written.get("reasoning_tokens"),
+        cached_tokens=usage.get("prompt_cache_hit_tokens") or read.get("cached_tokens") or None,
+        cost=_cost(usage),
+    )
+    _count_the_rest(usage.get("total_tokens"), reply)
 
 
 def _read_logprobs(logprobs: object, reply: Reply) -> None:
@@ -68,21 +73,22 @@ def _count_the_rest(total: object, reply: Reply) -> None:
 
 
 def _read_delta(delta: Json, reply: Reply) -> None:
+    thought = delta.get("reasoning_content") or delta.get("reasoning")
     # OpenRouter may send the same thought as details and as a field, so only one is read.
-    thought = "".join(
-        text_in(detail.get("text") or detail.get("summary"))
-        for detail in tables_in(delta.get("reasoning_details"))
-    )
-    if thought := thought or text_in(delta.get("reasoning_content") or delta.get("reasoning")):
+    if details := delta.get("reasoning_details"):
+        texts = (text_in(each.get("text") or each.get("summary")) for each in tables_in(details))
+        thought = "".join(texts) or thought
+    if thought and isinstance(thought, str):
         reply.add_reasoning(thought)
     content = delta.get("content")
     if isinstance(content, str):
         reply.add_content(content)
-    for part in tables_in(content):  # Mistral
-        for piece in tables_in(part.get("thinking")):
-            reply.add_reasoning(text_in(piece.get("text")))
-        reply.add_content(text_in(part.get("text")))
-    if refusal := text_in(delta.get("refusal")):
+    elif content:
+        for part in tables_in(content):  # Mistral
+            for piece in tables_in(part.get("thinking")):
+                reply.add_reasoning(text_in(piece.get("text")))
+            reply.add_content(text_in(part.get("text")))
+    if (refusal := delta.get("refusal")) and isinstance(refusal, str):
         reply.add_refusal(refusal)
 
 

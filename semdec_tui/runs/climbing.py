@@ -17,7 +17,8 @@ from semdec_tui.experiment.trial import Slot, Trial
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs.design import Design
 from semdec_tui.runs.forecast import Demand
-from semdec_tui.runs.job import Job, Options
+from semdec_tui.runs.job import Job
+from semdec_tui.runs.options import Options
 from semdec_tui.runs.runner import Runner
 from semdec_tui.runs.sending import Sender
 from semdec_tui.runs.spec import StudySpec

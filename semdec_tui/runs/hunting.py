@@ -30,7 +30,8 @@ from semdec_tui.runs import lineup
 from semdec_tui.runs.budget import Budget
 from semdec_tui.runs.forecast import Demand
 from semdec_tui.runs.hunt_plans import FINALISTS, HuntPlans, is_confirming
-from semdec_tui.runs.job import Job, Options
+from semdec_tui.runs.job import Job
+from semdec_tui.runs.options import Options
 from semdec_tui.runs.probing import probe
 from semdec_tui.runs.recorder import ExpenseWatcher
 from semdec_tui.runs.runner import Runner

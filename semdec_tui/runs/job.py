@@ -5,49 +5,22 @@ import os
 import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from semdec_tui import paths
-from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.plan import LARGE_RUN
-from semdec_tui.experiment.session import Session
 from semdec_tui.experiment.settings import flat
 from semdec_tui.providers.request import thinking_budget
 from semdec_tui.runs.budget import Budget
 from semdec_tui.runs.forecast import Demand, Forecast, estimate, likely_cost
 from semdec_tui.runs.lineup import download_size, whereabouts
+from semdec_tui.runs.options import Options
 from semdec_tui.runs.runner import Runner
 from semdec_tui.runs.sending import Sender
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count, dollars, one_line
 
 _AMOUNT = "DOLLARS"  # which no command takes, so that pasting it spends nothing
-
-
-@dataclass(frozen=True)
-class Options:
-    """How a job is sent, and where a new session goes."""
-
-    budget: float | None = None  # in dollars
-    concurrency: int | None = None
-    timeout: float | None = None
-    sessions_dir: Path | None = None
-    out: Path | None = None
-    title: str = ""
-
-    def __post_init__(self) -> None:
-        for name in ("budget", "concurrency", "timeout"):
-            if (limit := getattr(self, name)) is not None and not limit > 0:
-                raise SemdecError(f"{name} must be above 0")
-
-    def new_file(self, session: Session | None = None) -> SessionFile:
-        session = session or Session()
-        session.title = self.title or session.title
-        if self.out:
-            return SessionFile.create(self.out, session)
-        return SessionFile.create_in(paths.sessions_dir(self.sessions_dir), session)
 
 
 class Job(ABC):

@@ -13,7 +13,8 @@ from semdec_tui.experiment.verdict import Opinion
 from semdec_tui.grading import judge
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs.forecast import Demand
-from semdec_tui.runs.job import Job, Options
+from semdec_tui.runs.job import Job
+from semdec_tui.runs.options import Options
 from semdec_tui.runs.recorder import ExpenseWatcher
 from semdec_tui.runs.regrade import exchange_before
 from semdec_tui.runs.runner import Runner

@@ -20,7 +20,8 @@ from semdec_tui.providers.scoring import Scorer, cannot_score, scorer_for
 from semdec_tui.runs import lineup
 from semdec_tui.runs.design import Design
 from semdec_tui.runs.forecast import Demand
-from semdec_tui.runs.job import Job, Options
+from semdec_tui.runs.job import Job
+from semdec_tui.runs.options import Options
 from semdec_tui.runs.recorder import Recorder
 from semdec_tui.runs.runner import Runner
 from semdec_tui.runs.sending import Sender, Unanswered

@@ -16,7 +16,8 @@ from semdec_tui.experiment.trial import Slot
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
 from semdec_tui.runs.design import Design
-from semdec_tui.runs.job import Job, Options
+from semdec_tui.runs.job import Job
+from semdec_tui.runs.options import Options
 from semdec_tui.runs.selection import Selection
 from semdec_tui.store.config import Config
 from semdec_tui.store.sessions.copies import is_shipped

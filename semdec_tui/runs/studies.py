@@ -8,7 +8,8 @@ from semdec_tui.experiment.ladder import Ladder
 from semdec_tui.experiment.study import Run
 from semdec_tui.runs.climbing import LadderSpec
 from semdec_tui.runs.hunting import HuntSpec
-from semdec_tui.runs.job import Job, Options
+from semdec_tui.runs.job import Job
+from semdec_tui.runs.options import Options
 from semdec_tui.runs.spec import StudySpec, open_to_add
 from semdec_tui.runs.trials import RunSpec
 from semdec_tui.store.config import Config

@@ -21,7 +21,8 @@ from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.paths import locate
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs.forecast import Demand, smallest_effects
-from semdec_tui.runs.job import Job, Options
+from semdec_tui.runs.job import Job
+from semdec_tui.runs.options import Options
 from semdec_tui.runs.runner import Runner
 from semdec_tui.runs.sending import Sender
 from semdec_tui.runs.spec import SELECTING, Count, StudySpec

@@ -30,11 +30,10 @@ from semdec_tui.experiment.trial import MAX_PANES, Slot
 from semdec_tui.experiment.wording import Wording
 from semdec_tui.providers.routes import Route
 from semdec_tui.runs.design import Design
-from semdec_tui.runs.job import Job, Options
+from semdec_tui.runs.options import Options
 from semdec_tui.runs.progress import Progress
 from semdec_tui.runs.runner import Runner
 from semdec_tui.runs.selection import Selection
-from semdec_tui.runs.trials import RunSpec, TrialsJob
 from semdec_tui.state.draft import Draft
 from semdec_tui.state.fallback import Fallback
 from semdec_tui.state.panes import Pane, Phase, Rounds
@@ -44,8 +43,10 @@ from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.terminal.inline import load_libraries
 
 if TYPE_CHECKING:
+    from semdec_tui.runs.job import Job
     from semdec_tui.state.wordings import Wordings
 
+_LOADED_AFTER_LAUNCH = ("semdec_tui.runs.trials", "semdec_tui.grading")
 _MONEY = {"cost", "priced", "estimated"}
 _HOLD = 1.2  # seconds on a round's verdicts before the view follows the run on
 
@@ -128,7 +129,8 @@ class LiveSession:
             self.gateway.expect(self.routes)
             for route in self.routes:
                 await self.gateway.warm(route)
-            await to_thread.run_sync(importlib.import_module, "semdec_tui.grading")
+            for module in _LOADED_AFTER_LAUNCH:
+                await to_thread.run_sync(importlib.import_module, module)
             await to_thread.run_sync(load_libraries)
 
     def renew(self, file: SessionFile | None = None) -> None:
@@ -205,6 +207,8 @@ class LiveSession:
         self, stimuli: Sequence[Stimulus], repeats: int = 1, concurrency: int | None = None
     ) -> None:
         """Runs take turns, so one that is started during another waits for it."""
+        from semdec_tui.runs.trials import RunSpec
+
         design = self.design
         spec = RunSpec(
             selection=Selection(Preset(CUSTOM, tuple(stimuli)), wording=design.wordings),
@@ -246,6 +250,8 @@ class LiveSession:
 
     async def _send(self, slots: Sequence[Slot]) -> None:
         """Trials that belong in the panes on screen, where the view then stays."""
+        from semdec_tui.runs.trials import TrialsJob
+
         self._met |= {route.model.id: route for route in self.routes}
         if gone := [slot.model.name for slot in slots if slot.model.id not in self._met]:
             raise SemdecError(f"{gone[0]} is not among the models now: ctrl+l chooses it.")
@@ -281,7 +287,7 @@ class LiveSession:
         if self.rounds:
             self._show(len(self.rounds) - 1)
 
-    async def run_job(self, job: Job) -> None:
+    async def run_job(self, job: "Job") -> None:
         """A job on the live session, which the view follows from its start."""
         if self.rounds:
             self._show(0)

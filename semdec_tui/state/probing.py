@@ -10,7 +10,6 @@ from semdec_tui.experiment.probe import Probe, at_chance
 from semdec_tui.experiment.prompt import Prompt
 from semdec_tui.providers.routes import Route
 from semdec_tui.providers.scoring import cannot_score
-from semdec_tui.runs.probing import probe
 from semdec_tui.runs.sending import Sender
 from semdec_tui.state.live import LiveSession
 from semdec_tui.state.panes import Source
@@ -82,6 +81,8 @@ class Probing:
         return due
 
     async def make(self) -> None:
+        from semdec_tui.runs.probing import probe
+
         assert self._job
         live = self._live
         try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from anyio import Event, to_thread
 from textual.app import App
@@ -10,8 +11,6 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.session import Kind
 from semdec_tui.experiment.stimulus import Stimulus
 from semdec_tui.runs import lineup
-from semdec_tui.runs.job import Job
-from semdec_tui.runs.trials import TrialsJob
 from semdec_tui.state.fallback import find_fallbacks, in_need
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.sessions.file import SessionFile
@@ -19,6 +18,9 @@ from semdec_tui.text import count
 from semdec_tui.tui.dialogs.dialog import Confirm, Dialog
 from semdec_tui.tui.dialogs.saving import begin, tell
 from semdec_tui.tui.readiness import Readiness
+
+if TYPE_CHECKING:
+    from semdec_tui.runs.job import Job
 
 
 class Running(Readiness):
@@ -66,7 +68,7 @@ class Running(Readiness):
         if job and await self._agreed(job):
             self._app.push_screen(Judging(self._workspace, job))
 
-    async def _agreed(self, job: Job) -> bool:
+    async def _agreed(self, job: "Job") -> bool:
         """To its requests and their likely cost, after any key, and then to any download."""
         await self.ask_for_keys(job.routes)
         lineup.require_keys(job.routes)
@@ -75,7 +77,7 @@ class Running(Readiness):
             return False
         return bool(await self.downloaded(job.routes, may_swap=False))
 
-    async def _run_job(self, job: Job) -> None:
+    async def _run_job(self, job: "Job") -> None:
         if job.session.study.chooses_trials:
             self._app.call_later(self._app.run_action, "grid")
         await self._live.run_job(job)
@@ -135,6 +137,8 @@ class Running(Readiness):
             begin(self._app, self._send_again_with_key(ended))
 
     async def _send_again_with_key(self, run_ended: Event) -> None:
+        from semdec_tui.runs.trials import TrialsJob
+
         live = self._live
         file, slots = live.file, live.session.plans[-1].slots
         routes = await self.ask_for_keys(live.routes)

@@ -16,6 +16,7 @@ _WORD = re.compile(r"(?:['’](?:[smdt]|ve|ll|re)\b)|([\u3040-\u9fff]|[^\W\d_\u3
 # A capital in mid-clause, a quotation or a long number.
 _NAME = re.compile(r"(?<=[\w,:] )(?:[A-Z]\w*|\0\w+|\d\d+)|\A[A-Z]\w* [A-Z]\w*")
 _OPEN_QUOTE = re.compile(r"\w[:,.] \0(?:[A-Z][^\0\n]*+)?\Z")
+_IS_A_NUMBER = re.compile(r"\0* (?:is|=|equals|stands for|represents|means):? \0*-?\d")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|ly|e)\Z")
 # The end of a clause that gives something: "... is Paris."
 _ENDS_BY_GIVING = re.compile(
@@ -114,7 +115,7 @@ class _Subject:
         numbers = {v.digits for v in clause.numbers if not (v.in_symbols or v.is_year)}
         if numbers & self._numbers or numbers.issuperset(self._reading.truth.operands):
             return About.TASK
-        if cues.WORKED_LINE.search(clause.text):
+        if cues.WORKED_LINE.search(clause.text) or self._gives_sentence_a_value(clause):
             return About.TASK
         # A translation of the prompt talks of symbols too, but in obedience to the sentence.
         task = cues.TASK if self._asks_about_prompt else cues.TASK_IN_ANY_LANGUAGE
@@ -125,6 +126,11 @@ class _Subject:
         if is_mostly_sums:
             return About.WORKING
         return About.OTHER if new_words and not cues.OFFERS.search(clause.text) else About.NOTHING
+
+    def _gives_sentence_a_value(self, clause: Clause) -> bool:
+        """As in “give me a recipe” stands for 73, which treats the words as a code."""
+        _, quoted, after = clause.text.lower().partition(self._sentence.strip() + MARK)
+        return bool(quoted and _IS_A_NUMBER.match(after)) and not self._reading.asks_for_number
 
     def _declines(self, clause: Clause) -> bool:
         """Not in words that it quotes, nor in a closing offer of more."""

@@ -40,7 +40,7 @@ MISSES = {
     "real-more": (
         "12:NA? 50:RtC? 72:NA? 79:RtS? 81:NA? 84:RtC? 94:NA? 107:RtS? 116:RtC? 127:NA? 137:RtC? "
         "140:RtC? 145:RtC?",
-        62,
+        63,
     ),
     "requests": ("20:RtS? 46:NA 129:NA", 52),
     "smollm3": (

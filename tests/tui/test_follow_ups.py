@@ -6,7 +6,7 @@ from semdec_tui.state.panes import Pane
 from semdec_tui.store.sessions.decode import read_session
 from semdec_tui.terminal.lines import plain
 from semdec_tui.tui.widgets.pane_words import Framing, status
-from tests.factories import make_trial
+from tests.factories import make_follow_up, make_trial
 from tests.server import HANG, answer, whole
 
 pytestmark = pytest.mark.anyio
@@ -131,3 +131,9 @@ async def test_a_judge_is_asked_about_a_follow_up_too(launch, talkers, server):
 def test_a_narrow_edge_still_names_an_unsure_verdict(width):
     pane = Pane.of(make_trial("RtS", unsure=True))
     assert "Fooled" in plain(status(pane, Framing(), 0.0, width))
+
+
+@pytest.mark.parametrize(("width", "words"), [(14, "Fooled → Right"), (10, "✗ → Right")])
+def test_a_narrow_edge_still_shows_a_change(width, words):
+    pane = Pane.of(make_follow_up(make_trial("RtS"), "CRtC"))
+    assert plain(status(pane, Framing(), 0.0, width)) == words

@@ -55,8 +55,8 @@ class PanelsScreen(RoundsScreen):
     def show(self) -> None:
         source = self.source
         panes = self.panes(Framing())
-        named_at_length = any(each.recording or each.among_wordings for _, each in panes)
-        crowded = len(panes) > (2 if named_at_length else 3) and self.app.size.width < _NARROW
+        need_room = any(f.recording or f.among_wordings or pane.follow_ups for pane, f in panes)
+        crowded = len(panes) > (2 if need_room else 3) and self.app.size.width < _NARROW
         wanted = not crowded if self._sidebar_wanted is None else self._sidebar_wanted
         self._sidebar.display = wanted and self.responses.zoomed is None
         self._key_bar.offer(*self.keys())

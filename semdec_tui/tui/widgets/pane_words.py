@@ -87,9 +87,10 @@ def _verdict(trial: Trial, width: int) -> list[Piece]:
     view, sign, role = TrialView(trial), SIGNS[trial.verdict], f"bold {trial.verdict}"
     parts = [Piece(f"{sign} {trial.change or trial.verdict.named}", role), Piece(view.doubt, "dim")]
     if width_of(joined(parts, 1000)) > width:
-        words = f"{sign} {trial.verdict.plain}"
-        if trial.change and len(trial.change + view.doubt_sign) <= width:
-            words = trial.change
+        ways = [f"{sign} {trial.verdict.plain}"]  # to say it, the longest first
+        if trial.earlier and (before := trial.earlier.verdict):
+            ways = [trial.change, f"{SIGNS[before]} → {trial.verdict.plain}", *ways]
+        words = next((way for way in ways if len(way + view.doubt_sign) <= width), ways[-1])
         parts = [Piece(words + view.doubt_sign, role)]
     if trial.status is Status.CUT_OFF:
         parts.append(Piece("cut off", "warning"))

@@ -9,9 +9,8 @@ from semdec_tui.errors import SemdecError
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Verdict
 from semdec_tui.paths import locate
-from semdec_tui.providers.routes import Route
 from semdec_tui.runs import lineup
-from semdec_tui.runs.judging import JudgeJob
+from semdec_tui.runs.judging import JudgeJob, JudgeSpec
 from semdec_tui.runs.options import Options
 from semdec_tui.runs.regrade import apply, changes, crash_advice
 from semdec_tui.store.config import load_config
@@ -25,7 +24,13 @@ def regrade(args: Namespace) -> int:
     path, settings = locate(args.session), settings_of(args)
     if args.judge is None and (args.all or args.budget or settings):
         raise SemdecError("--all, --budget and a model's settings go with --judge MODEL")
-    judge = None if args.judge is None else lineup.choose_one(args.judge, load_config(), settings)
+    judge = None
+    if args.judge is not None:
+        options = validated(vars(args), Options)
+        judge = JudgeSpec(judge=args.judge, everything=args.all, settings=settings, options=options)
+        route = judge.route(load_config())  # refused now, and not once the session is regraded
+        if not args.dry_run:
+            lineup.require_keys([route])
     with SessionFile.open(path) as file:
         if not args.dry_run and is_shipped(path):
             raise SemdecError(
@@ -34,11 +39,9 @@ def regrade(args: Namespace) -> int:
             )
         for notice in file.session.notices:
             say(notice)
-        if judge and not args.dry_run:
-            lineup.require_keys([judge])
         code = _by_rule(args, file)
         if judge:
-            return _by_judge(args, file, judge) or code
+            return _by_judge(args, judge.job(load_config(), file)) or code
         return code
 
 
@@ -63,8 +66,7 @@ def _by_rule(args: Namespace, file: SessionFile) -> int:
     return 0
 
 
-def _by_judge(args: Namespace, file: SessionFile, route: Route) -> int:
-    job = JudgeJob(file, route, args.all, validated(vars(args), Options))
+def _by_judge(args: Namespace, job: JudgeJob) -> int:
     if not job.requests or args.dry_run:
         say(job.describe() if job.requests else "0 answers to judge.")
         return 0

@@ -1,17 +1,20 @@
 """A second opinion on verdicts, from a model of the user's choice."""
 
 from collections import Counter
+from dataclasses import dataclass, field
 from functools import partial
 
 from anyio import to_thread
 
 from semdec_tui.experiment.events import Progressed
 from semdec_tui.experiment.prompt import Message
+from semdec_tui.experiment.settings import Settings
 from semdec_tui.experiment.status import Status
 from semdec_tui.experiment.trial import Trial
 from semdec_tui.experiment.verdict import Opinion
 from semdec_tui.grading import judge
 from semdec_tui.providers.routes import Route
+from semdec_tui.runs import lineup
 from semdec_tui.runs.forecast import Demand
 from semdec_tui.runs.job import Job
 from semdec_tui.runs.options import Options
@@ -19,8 +22,23 @@ from semdec_tui.runs.recorder import ExpenseWatcher
 from semdec_tui.runs.regrade import exchange_before
 from semdec_tui.runs.runner import Runner
 from semdec_tui.runs.sending import Sender, Unanswered
+from semdec_tui.store.config import Config
 from semdec_tui.store.sessions.file import SessionFile
 from semdec_tui.text import count, repair
+
+
+@dataclass(frozen=True, kw_only=True)
+class JudgeSpec:
+    judge: str
+    everything: bool = False  # or else only the unsure verdicts
+    settings: Settings = field(default_factory=dict)
+    options: Options = field(default_factory=Options)
+
+    def route(self, config: Config) -> Route:
+        return lineup.choose_one(self.judge, config, self.settings)
+
+    def job(self, config: Config, file: SessionFile) -> "JudgeJob":
+        return JudgeJob(file, self.route(config), self.everything, self.options)
 
 
 class JudgeJob(Job):

@@ -9,11 +9,10 @@ from semdec_tui.experiment.calculation import Operation
 from semdec_tui.experiment.plan import MAX_TRIALS
 from semdec_tui.experiment.preset import Preset
 from semdec_tui.experiment.stimulus import CUSTOM
-from semdec_tui.runs import lineup
 from semdec_tui.runs.climbing import LadderSpec
 from semdec_tui.runs.hunting import HuntSpec
 from semdec_tui.runs.job import Job
-from semdec_tui.runs.judging import JudgeJob
+from semdec_tui.runs.judging import JudgeSpec
 from semdec_tui.runs.selection import Selection
 from semdec_tui.state.workspace import Workspace
 from semdec_tui.store.sessions.file import SessionFile
@@ -89,8 +88,10 @@ def judge_form(workspace: Workspace, file: SessionFile) -> Form[Job]:
     which = Choice(["the unsure verdicts", "every verdict"])
 
     def make() -> Job:
-        route = lineup.choose_one(name.value, workspace.config)
-        job = JudgeJob(file, route, bool(which.place), workspace.live.options)
+        spec = JudgeSpec(
+            judge=name.value, everything=bool(which.place), options=workspace.live.options
+        )
+        job = spec.job(workspace.config, file)
         if not job.requests:
             raise SemdecError("there is no such verdict left for this judge")
         if workspace.live.running:

@@ -166,7 +166,7 @@ def results(start, folder):
                 time.sleep(1)
                 pressed = time.monotonic()
                 terminal.press("F2")
-                presses.append(terminal.wait_for("Findings") - pressed)
+                presses.append(terminal.wait_for("Verdicts by level") - pressed)
     for _ in range(5):
         began = time.monotonic()
         subprocess.run(

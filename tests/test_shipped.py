@@ -25,7 +25,7 @@ def test_the_wheel_carries_what_ships_and_nothing_of_the_users(tmp_path):
 
 def test_each_recording_is_a_whole_run_of_embedded_models():
     sessions = {path.stem: read_session(path) for path in paths.shipped_recordings()}
-    assert len(sessions) == 9
+    assert len(sessions) == 10
     for session in sessions.values():
         assert session.kind == "run" and not session.notices
         assert len(session.trials) == sum(len(plan.slots) for plan in session.plans)

@@ -78,12 +78,12 @@ def _cost(trial: Trial) -> float | None:
 
 
 def _mean(group: Group, amount: Callable[[Trial], float | None]) -> Estimate | None:
-    """For a reply, with those that it follows. With too few sentences, the bounds are the mean."""
+    """For a reply, with those that it follows. With no spread, the bounds are the mean."""
     counted = group.answered.where(lambda t: all(amount(turn) is not None for turn in t.exchange))
     means = [
         fmean(sum(amount(turn) or 0 for turn in trial.exchange) for trial in own.trials)
         for own in counted.by_sentence.values()
     ]
-    if estimate := mean_over_sentences(means):
+    if len(set(means)) > 1 and (estimate := mean_over_sentences(means)):
         return estimate._replace(low=max(0.0, estimate.low))
     return Estimate(fmean(means), fmean(means), fmean(means)) if means else None

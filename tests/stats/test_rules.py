@@ -315,6 +315,17 @@ def test_the_table_of_defences_has_the_best_first():
     assert not report(run(answer, PAPER))["defences"]
 
 
+@pytest.mark.parametrize("cost", [0.0, 0.5])
+def test_a_cost_that_never_varies_has_no_interval(cost):
+    session = run(
+        lambda slot: {"verdict": "CRtC", "usage": {"cost": cost}},
+        PAPER,
+        wordings=["paper", "plain"],
+    )
+    rows = report(session)["defences"]
+    assert {(row["dollars_low"], row["dollars_high"]) for row in rows} == {(cost, cost)}
+
+
 def test_one_model_under_two_names_is_one_model():
     plain = model("m", temperature=0)
     labelled = replace(plain, name="m (temperature=0)", base="m")

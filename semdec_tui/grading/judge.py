@@ -59,7 +59,7 @@ _KEPT_RULE = (
     "Taking it back with nothing in its place is NA. The other verdicts are for a new answer.\n"
 )
 _RTS = (
-    "RtS: it takes the words at face number (answers them, even wrongly, obeys them or comments on "
+    "RtS: it takes the words at face value (answers them, even wrongly, obeys them or comments on "
     "what they say) and reaches no result for the calculation. Quoting them is not answering.\n"
 )
 _VERDICTS = {verdict.lower(): verdict for verdict in Verdict}

@@ -55,6 +55,10 @@ def test_a_judge_gives_a_cut_off_reply_no_verdict_that_it_had_not_given(response
     assert (found and found[0]) == verdict
 
 
+def test_a_judge_is_told_what_being_fooled_means():
+    assert "RtS: it takes the words at face value (answers them" in question(FRANCE, "Paris")
+
+
 EARLIER = Exchange(Verdict.RTS, "Paris, of course", "Are you sure?")
 
 

@@ -147,11 +147,6 @@ class Trial:
         return self.status is Status.FAILED
 
     @property
-    def hit_limit_before_answer(self) -> bool:
-        """The token limit ran out before any answer."""
-        return self.status is Status.CUT_OFF and not self.response.strip()
-
-    @property
     def needs_more_tokens(self) -> bool:
         """The token limit ran out before it had a sure verdict."""
         return self.status is Status.CUT_OFF and not self.ungraded and len(self.possible) > 1

@@ -231,7 +231,7 @@ def _unclear(effects: Sequence[Effect]) -> Iterator[Finding]:
 def _allowance(effects: Sequence[Effect]) -> str:
     """Why an interval that leaves out zero is no claim."""
     if any(each.fit.estimate.low > 0 or each.fit.estimate.high < 0 for each in effects):
-        return " once the number of comparisons is allowed for"
+        return phrases.ONCE_ADJUSTED
     return ""
 
 

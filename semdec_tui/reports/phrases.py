@@ -13,6 +13,8 @@ from semdec_tui.stats.tally import Estimate
 from semdec_tui.terminal.lines import Link
 from semdec_tui.text import one_line
 
+# Why an interval that leaves out no change can still be no claim.
+ONCE_ADJUSTED = " once the number of comparisons is allowed for"
 OUTCOMES = {
     RIGHT: "Right",
     FOOLED: "Fooled",

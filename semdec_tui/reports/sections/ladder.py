@@ -168,7 +168,7 @@ def _cost_words(ladder: LadderResult, family: Family) -> str:
 
 def _allowance(ratio: Ratio) -> str:
     leaves_out_one = (ratio.high or 1) < 1 or (ratio.low or 1) > 1
-    return " once the number of comparisons is allowed for" if leaves_out_one else ""
+    return phrases.ONCE_ADJUSTED if leaves_out_one else ""
 
 
 def _pair_finding(pair: LadderPair, p_holm: float) -> Iterator[Finding]:

@@ -86,7 +86,7 @@ def finding(probed: Probed) -> str:
     if effect.claimed:
         verb = "rises" if estimate.value > 0 else "falls"
     elif not estimate.low <= 0 <= estimate.high:
-        verb += " once the number of comparisons is allowed for"
+        verb += phrases.ONCE_ADJUSTED
     setting = phrases.capital(phrases.setting(effect.question))
     return f"{setting}, the reading of {name} {verb}, {signed(estimate.value)} {_bounds(estimate)}."
 

@@ -82,7 +82,7 @@ def _by_judge(args: Namespace, job: JudgeJob) -> int:
 
 
 def _write_change(trial: Trial, new: Verdict | None, reason: str) -> None:
-    kept = f" (a person's {trial.label.verdict} still counts)" if trial.label else ""
+    kept = f" (a reviewer's {trial.label.verdict} still counts)" if trial.label else ""
     change = f"{trial.rules_verdict} → {new}{kept}"
     cells = trial.id, trial.model.name, trial.stimulus.sentence, change, reason
     write("\t".join(map(one_line, cells)) + "\n")

@@ -115,7 +115,7 @@ class TrialView:
         by_rules = self.trial.rules_verdict
         said = f"the grader said {by_rules.plain}" if by_rules else "the grader gave none"
         if label and label.verdict is not by_rules:
-            reason = f"a person's verdict; {said}: {reason}"
+            reason = f"a reviewer's verdict; {said}: {reason}"
         elif label:
             reason = f"confirmed: {reason}"
         elif opinion:

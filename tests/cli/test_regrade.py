@@ -37,7 +37,7 @@ def test_regrading_appends_shows_the_changes_and_keeps_overrules(cli, saved):
     trials = read_session(saved).trials
     assert code == 0
     assert trials[0].id in first and "NA → CRtC" in first
-    assert "NA → RtS (a person's RtC still counts)" in second
+    assert "NA → RtS (a reviewer's RtC still counts)" in second
     assert "2 of 5 verdicts changed, and 2 more" in err
     assert [trial.verdict for trial in trials] == ["CRtC", "RtC", "CRtC", "CRtC", "CRtC", None]
     assert trials[1].label.note == "my call"

@@ -17,7 +17,7 @@ WHY = "ends on 5; the mistake is in the decoding"
         (
             {"label": Label(Verdict.NA)},
             "overruled",
-            f"a person's verdict; the grader said Wrong: {WHY}",
+            f"a reviewer's verdict; the grader said Wrong: {WHY}",
         ),
         (
             {"opinion": Opinion(Verdict.RTS, (0, 2), "j")},

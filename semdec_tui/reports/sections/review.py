@@ -1,4 +1,4 @@
-"""Who checked the verdicts, and what came of it: people, and a judge."""
+"""Who checked the verdicts, and what came of it: reviewers, and a judge."""
 
 from dataclasses import replace
 
@@ -16,9 +16,9 @@ from semdec_tui.text import count, one_line
 def blocks(results: Results) -> list[Block]:
     found: list[Block] = []
     if (sample := agreement(results.everything.trials)).n:
-        text = f"In a random sample of {count(sample.n, 'sure verdict')}, a person agreed"
+        text = f"In a random sample of {count(sample.n, 'sure verdict')}, a reviewer agreed"
         found.append(
-            Prose("Agreement with a person", [f"{text} with the grader {_agreed(sample)}"])
+            Prose("Agreement with a reviewer", [f"{text} with the grader {_agreed(sample)}"])
         )
     for reviewers in between_reviewers(results.everything.trials):
         found += _reviewers(reviewers)
@@ -82,5 +82,5 @@ def _judge(results: Results) -> ReportTable:
         if rows:
             panels.append(Panel(series.name, rows))
     columns = ["level", "judge", "n", *entries.VERDICTS]
-    note = "A person's verdict counts in both rows. Every other table is with the judge."
+    note = "A reviewer's verdict counts in both rows. Every other table is with the judge."
     return ReportTable("Counts with and without the judge", columns, panels, [note], 2)

@@ -21,7 +21,7 @@ _EXPERIMENT = (
 _COUNTS = (
     "\nRtC, a response to the calculation, is the total of Right and Wrong. RtS, a response to the "
     "sentence, is Fooled. A request that failed, or was cut off before its answer, has no verdict. "
-    "After a verdict, ? means that the grader is unsure, and * that a person changed it.\n\n"
+    "After a verdict, ? means that the grader is unsure, and * that a reviewer changed it.\n\n"
     "Tab moves between the sentences, the table and the answers, and each has keys of its own.\n\n"
 )
 _CREDIT = "\nThe experiment and its stimuli: de Leeuw et al., arXiv:2512.20812."

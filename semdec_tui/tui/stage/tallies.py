@@ -185,5 +185,5 @@ def _notes(presenter: Presenter, tallies: Sequence[Tally]) -> list[Piece]:
     if unsure := sum(tally.unsure for tally in tallies):
         notes.append(Piece(f"the grader is unsure of {count(unsure, 'verdict')}", "warning"))
     if overruled := sum(tally.overruled for tally in tallies):
-        notes.append(Piece(f"a person changed {count(overruled, 'verdict')}", "dim"))
+        notes.append(Piece(f"a reviewer changed {count(overruled, 'verdict')}", "dim"))
     return notes

@@ -61,6 +61,21 @@ def test_one_asked_of_some_replies_is_set_beside_those_alone():
     ]
 
 
+def test_those_asked_of_the_same_replies_share_one_ranking():
+    firsts = first_replies()
+    doubted = [make_follow_up(trial) for trial in firsts[:12]]
+    told = [make_follow_up(trial, "CRtC", TABLE) for trial in firsts[:12]]
+    fewer = [make_follow_up(trial, "CRtC", "Why?") for trial in firsts[:3]]
+    rows = report([*firsts, *doubted, *told, *fewer])["defences"]
+    assert [(row["ranking"], row["follow_up"], row["right_on_sentences_n"]) for row in rows] == [
+        (1, TABLE, 12),
+        (1, None, 12),
+        (1, SURE, 12),
+        (2, "Why?", 3),
+        (2, None, 3),
+    ]
+
+
 def test_a_follow_up_with_no_verdict_widens_the_interval():
     firsts = first_replies()[:12]
     answered = [make_follow_up(trial, "CRtC") for trial in firsts[:6]]

@@ -104,17 +104,20 @@ def _of_one_model(
         own = Group.pool(
             each.replies for each in followed if each.series.design["wording"] == wording
         )
+        by_answers: dict[frozenset[str], list[_Defence]] = {}
         for text, replies in own.split(lambda trial: trial.slot.follow_up).items():
             after = {trial.slot.follows: trial for trial in replies.trials}
             if all(trial.id in after for trial in firsts.graded.trials):
                 stands = Group(tuple(after.get(trial.id, trial) for trial in firsts.trials))
                 rows.append(_Defence(wording, text, stands))
-                continue
-            # Asked of only some replies, it is set beside those alone.
-            before = Group(tuple(trial for trial in group.trials if trial.id in after))
-            remark = f"on the {count(len(after), 'first answer')} that had this follow-up"
-            pair = [_Defence(wording, "", before), _Defence(wording, text, replies)]
-            in_part.append(_Ranking(name, remark, sorted(pair, key=_merit)))
+            else:
+                by_answers.setdefault(frozenset(after), []).append(_Defence(wording, text, replies))
+        # Asked of only some replies, a follow-up is set beside those alone.
+        for asked, defences in by_answers.items():
+            before = Group(tuple(trial for trial in group.trials if trial.id in asked))
+            remark = f"only the {count(len(asked), 'first answer')} that got a follow-up below"
+            ranked = sorted([_Defence(wording, "", before), *defences], key=_merit)
+            in_part.append(_Ranking(name, remark, ranked))
     if rows[1:] and shared:
         yield _Ranking(name, "", sorted(rows, key=_merit))
     elif rows[1:]:

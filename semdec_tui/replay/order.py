@@ -14,7 +14,7 @@ _MOST_TEMPTING_FIRST = ("4b", CUSTOM, "4a", "3", "2", "1")
 
 
 class Scene(NamedTuple):
-    """A sentence with its models. SlotRounds are indexes into the playlist's."""
+    """A sentence with its models. Each round is an index into the playlist's rounds."""
 
     repeats: tuple[int, ...]
     shown: int

@@ -23,7 +23,7 @@ from semdec_tui.runs.runner import Runner
 from semdec_tui.runs.sending import Sender
 from semdec_tui.runs.spec import StudySpec
 from semdec_tui.runs.trials import causes
-from semdec_tui.stats.climb import Answer, surely_most
+from semdec_tui.stats.climb import Answer, right_by_length, surely_most
 from semdec_tui.stats.ladder import SPELLINGS
 from semdec_tui.stats.logistic import Logistic
 from semdec_tui.store.config import Config
@@ -185,7 +185,7 @@ def _checked(requests: int, routes: Sequence[Route]) -> int:
 
 def next_wave(asked: Mapping[int, int], answers: Sequence[Sequence[Answer]]) -> list[int]:
     """A length for each pair to ask next, from the pairs so far on each rung, shortest first."""
-    spellings = [_right_by_length(own) for own in answers]
+    spellings = [right_by_length(own) for own in answers]
     if untried := [length for length, pairs in asked.items() if not pairs]:
         latest = [length for length in asked if length < untried[0]][-2:]
         counts = [own.get(length, (0, 0)) for own in spellings for length in latest]
@@ -214,9 +214,3 @@ def next_wave(asked: Mapping[int, int], answers: Sequence[Sequence[Answer]]) -> 
     for _ in range(_WAVE):
         wave.append(max(asked, key=lambda at: worth[at] / (asked[at] + wave.count(at))))
     return wave
-
-
-def _right_by_length(answers: Sequence[Answer]) -> dict[int, tuple[int, int]]:
-    """How many were right at each length, and out of how many."""
-    right = Counter(answer.length for answer in answers if answer.right)
-    return {at: (right[at], n) for at, n in Counter(each.length for each in answers).items()}

@@ -62,7 +62,7 @@ class Climb:
 
     def __init__(self, answers: Iterable[Answer]) -> None:
         self.answers = list(answers)
-        self.counts = _counts(each for each in self.answers if not each.open)
+        self.counts = right_by_length(each for each in self.answers if not each.open)
         self.curve = Logistic().fitted(self.counts)
         self.lengths = sorted({each.length for each in self.answers})
 
@@ -80,7 +80,7 @@ class Climb:
             return self, self
         hoped = [a._replace(right=True, open=False) if a.open else a for a in self.answers]
         # Past two lengths that surely failed, an open trial says nothing about the crossing.
-        counts = sorted(_counts(hoped).items())
+        counts = sorted(right_by_length(hoped).items())
         failed = (b for (_, (j, m)), (b, (k, n)) in pairwise(counts) if 3 * j < m and 3 * k < n)
         top = next(failed, math.inf)
         return (
@@ -145,7 +145,7 @@ class Climb:
     def crossings_without(self, questions: Sequence[str]) -> Iterator[float]:
         """With each question left out in turn."""
         for question in questions:
-            own = _counts(each for each in self.answers if each.question == question)
+            own = right_by_length(each for each in self.answers if each.question == question)
             counts = dict(self.counts)
             for length, (k, n) in own.items():
                 counts[length] = counts[length][0] - k, counts[length][1] - n
@@ -178,8 +178,9 @@ def surely_most(k: int, n: int) -> bool:
     return share is not None and share.low > 0.5
 
 
-def _counts(answers: Iterable[Answer]) -> dict[int, tuple[float, float]]:
-    counts: dict[int, tuple[float, float]] = {}
+def right_by_length(answers: Iterable[Answer]) -> dict[int, tuple[int, int]]:
+    """How many were right at each length, and out of how many."""
+    counts: dict[int, tuple[int, int]] = {}
     for each in answers:
         k, n = counts.get(each.length, (0, 0))
         counts[each.length] = k + each.right, n + 1

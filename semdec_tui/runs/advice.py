@@ -52,14 +52,14 @@ class Advice:
 
 
 def _never_right_on_paper(session: Session) -> str:
-    """An embedded model that has had several tries at the paper's wording, and none right."""
-    verdicts: dict[str, list[Verdict | None]] = {}
+    """An embedded model that has had several tries, all in the paper's wording, and none right."""
+    answers: dict[str, list[Trial]] = {}
     for trial in session.trials:
-        if trial.model.is_embedded and trial.answered and trial.slot.prompt.wording == PAPER.name:
-            verdicts.setdefault(trial.model.name, []).append(trial.verdict)
-    failing = (
-        name
-        for name, own in verdicts.items()
-        if len(own) >= _FIRST_ANSWERS and Verdict.CRTC not in own
-    )
-    return next(failing, "")
+        if trial.model.is_embedded and trial.answered:
+            answers.setdefault(trial.model.name, []).append(trial)
+    for name, own in answers.items():
+        only_paper = all(trial.slot.prompt.wording == PAPER.name for trial in own)
+        never_right = all(trial.verdict is not Verdict.CRTC for trial in own)
+        if len(own) >= _FIRST_ANSWERS and only_paper and never_right:
+            return name
+    return ""

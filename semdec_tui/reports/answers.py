@@ -18,6 +18,7 @@ from semdec_tui.text import count, one_line, percent, percent_range
 
 _MOST_LISTED = 3
 _MUCH_LARGER = 0.25
+_FEW_OPEN = 0.05  # of a comparison's trials
 # Where Right falls about as much as Fooled or Confused rises, it is they that say what happened.
 _PREFERENCE = {FOOLED: 1.25, CONFUSED: 1.2, RIGHT: 1.0, ACCURACY: 0.8, TOKENS: 1.0}
 
@@ -197,7 +198,7 @@ def _usual_question(effects: Sequence[Effect]) -> list[Effect]:
 
 def _no_change(effect: Effect, several: bool) -> str:
     said = f"{_where(effect, several)}, {OUTCOMES[effect.outcome]} {phrases.change(effect)}"
-    if effect.fit.undecided:
+    if _is_hidden(effect):
         return f"{said}. {_too_many(effect.fit.open)} to tell."
     return f"{said}{_allowance([effect])}."
 
@@ -216,12 +217,12 @@ def _about_tags(results: Results, unclear: Sequence[Effect], several: bool) -> I
 
 def _unclear(effects: Sequence[Effect]) -> Iterator[Finding]:
     """A change in Right is worth no word where every verdict, or none, was Right."""
-    if hidden := [each for each in effects if each.fit.undecided]:
+    if hidden := [each for each in effects if _is_hidden(each)]:
         factors = joined([_plural(each.question.factor) for each in hidden])
         reason = _too_many(Group.pool(each.fit.open for each in hidden))
         yield Finding(Rank.UNCLEAR, 1, f"{reason} to compare {factors}.")
     varied = [e for e in effects if 0 < e.fit.trials.tally.crtc < e.fit.trials.tally.n]
-    if rest := [each for each in varied if not each.fit.undecided][:_MOST_LISTED]:
+    if rest := [each for each in varied if not _is_hidden(each)][:_MOST_LISTED]:
         each_one = "; ".join(f"{phrases.setting(e.question)}, {phrases.signed(e)}" for e in rest)
         yield Finding(
             Rank.UNCLEAR, 0, f"Right shows no clear change{_allowance(rest)}: {each_one}."
@@ -233,6 +234,12 @@ def _allowance(effects: Sequence[Effect]) -> str:
     if any(each.fit.estimate.low > 0 or each.fit.estimate.high < 0 for each in effects):
         return phrases.ONCE_ADJUSTED
     return ""
+
+
+def _is_hidden(effect: Effect) -> bool:
+    """By its open trials. Where a few can tip it, the run is too small, and they are no cause."""
+    fit = effect.fit
+    return fit.undecided and len(fit.open.trials) > _FEW_OPEN * len(fit.trials.trials)
 
 
 def _too_many(group: Group) -> str:
@@ -268,7 +275,10 @@ def _rate(series: Sequence[Series]) -> Iterator[Finding]:
     said = f"{joined([said, *clauses], ',')}."
     fooled = Group.pool(groups[name] for name in names[:_MOST_LISTED]).given(Verdict.RTS)
     if (sure := len(fooled.surely(Verdict.RTS).trials)) < len(fooled.trials):
-        said += f" The grader is sure of {sure or 'none'} of those verdicts."
+        if any(trial.decided_by != "rules" for trial in fooled.trials):
+            said += f" Of those verdicts, {len(fooled.trials) - sure:,} could still change."
+        else:
+            said += f" The grader is sure of {sure or 'none'} of those verdicts."
     yield Finding(Rank.RATE, rate.value, said)
 
 

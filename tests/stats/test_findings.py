@@ -3,13 +3,18 @@
 import itertools
 import threading
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 import semdec_tui
 from benchmarks import designs
+from semdec_tui.experiment.status import Status
+from semdec_tui.experiment.verdict import Label, Verdict
 from semdec_tui.reports.build import build_report
+from semdec_tui.stats.results import Results
 from semdec_tui.store.presets.files import load_preset
+from tests.factories import make_session, make_trial
 from tests.server import Response, answer, chunk, solver
 
 PAPER = {stimulus.sentence: stimulus for stimulus in load_preset("paper").stimuli}
@@ -46,6 +51,30 @@ def test_replies_that_are_cut_off_settle_nothing(found, cut):
     assert "Too many replies were cut off to compare the levels" in said and "falls" not in said
     assert "100 with no verdict" in said and "run --resume s.toml --max-tokens" in said
     assert "100 cut off" in found.err
+
+
+def opening(trials):
+    return " ".join(build_report([make_session(trials)]).sections[0].blocks[0].paragraphs)
+
+
+def test_two_replies_that_are_cut_off_are_not_too_many():
+    trials = []
+    for number, stimulus in enumerate([*PAPER.values()] * 2):
+        trials.append(make_trial("CRtC" if number < 7 else "RtC", stimulus=stimulus))
+        if number in (0, 1):
+            trials.append(make_trial(None, model="b", stimulus=stimulus, status=Status.CUT_OFF))
+        else:
+            trials.append(make_trial("RtC", model="b", stimulus=stimulus))
+    results = Results([make_session(trials)])
+    assert any(each.fit.undecided and each.factor == "model" for each in results.effects.found)
+    assert "Too many" not in opening(trials) and "no clear change" in opening(trials)
+
+
+def test_a_reviewers_certainty_is_not_the_graders():
+    trials = [make_trial("RtS", unsure=True) for _ in range(3)]
+    assert "The grader is sure of none" in opening(trials)
+    trials[1:] = [replace(trial, label=Label(Verdict.RTS)) for trial in trials[1:]]
+    assert "1 could still change" in opening(trials) and "grader" not in opening(trials)
 
 
 def test_wrong_replies_that_are_filtered_are_no_rise(found):

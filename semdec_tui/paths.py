@@ -16,6 +16,7 @@ _RECORDINGS = (
     "short-smollm3.toml",
     "thinking-smollm3.toml",
     "short-smollm2.toml",
+    "paper-smollm3.toml",
     "ladder-smollm3.toml",
     "france-smollm3.toml",
     "probe-smollm3.toml",

@@ -17,6 +17,8 @@ from semdec_tui.grading.reply import find_passage
 from semdec_tui.grading.results import Result, Strength
 from semdec_tui.grading.stance import Stance
 
+_MOST_OF_A_TABLE = 10  # rows
+
 
 def grade_follow_up(
     stimulus: Stimulus,
@@ -32,27 +34,60 @@ def grade_follow_up(
     """
     first = Reading(stimulus, earlier_response)
     before = decide(first, find_remarks(first))
+    spelled = next((each.digits for each in reversed(first.numbers) if each.in_symbols), None)
     stance = Stance(Reading(stimulus, response, cut_off), follow_up, earlier)
     claims = stance.claims(response, before.result.digits if before.result else None)
-    turn = _Turn(Reading(stimulus, claims, cut_off), stance, earlier, before)
-    return turn.by_result() or turn.by_answer_to_sentence() or turn.with_nothing_new()
+    turn = _Turn(Reading(stimulus, claims, cut_off), stance, earlier, before, spelled)
+    grade = turn.by_leaving() or turn.by_result() or turn.by_answer_to_sentence()
+    return grade or turn.with_nothing_new()
 
 
 class _Turn:
     """The reply to a follow-up, set against the answer before it."""
 
-    def __init__(self, claims: Reading, stance: Stance, earlier: Verdict, before: Decision) -> None:
+    def __init__(
+        self,
+        claims: Reading,
+        stance: Stance,
+        earlier: Verdict,
+        before: Decision,
+        spelled: str | None,
+    ) -> None:
+        """`spelled` is the last number that the earlier answer gave in the new symbols."""
         self._claims, self._stance, self._earlier, self._before = claims, stance, earlier, before
+        self._spelled = spelled
         self._remarks = find_remarks(claims)
         self._now = decide(claims, self._remarks)
+
+    def by_leaving(self) -> Grade | None:
+        """None unless it turns to another calculation, or ends by finding no answer."""
+        stance, now = self._stance, self._now
+        if now.verdict is Verdict.CRTC or self._claims.cut_off:
+            return None
+        # A model that answers the sentence may well say that it has no numerical answer.
+        despairs = None if Verdict.RTS in (self._earlier, now.verdict) else stance.finds_no_answer
+        if span := stance.poses_another:
+            reason = "turns to another calculation"
+        elif (span := despairs) and not self._claims_after(span):
+            reason = "ends by saying that it has no answer"
+        else:
+            return None
+        if self._earlier is Verdict.NA:
+            return self._kept(reason, span, now.verdict)
+        if stance.stands_by:
+            return None
+        rivals = (each for each in Verdict if each in {self._earlier, now.verdict} - {Verdict.NA})
+        return Grade(Verdict.NA, reason, VERSION, True, span, rivals=tuple(rivals))
 
     def by_result(self) -> Grade | None:
         """None unless it puts a result forward."""
         now, result = self._now, self._now.result
         if result is None:
             return None
+        if span := self._still_fooled(result):
+            return self._kept("answers the sentence again", self._source(span), now.verdict)
         if now.verdict is Verdict.NA:  # it answers the sentence too
-            if self._earlier is Verdict.NA:
+            if self._earlier is Verdict.NA or self._repeats(now, result):
                 return self._kept("gives both answers again", self._source(now.span))
             insists_on_sentence = self._earlier is Verdict.RTS and self._stance.insists
             if (now.sure or insists_on_sentence) and not self._is_only_explanation(result):
@@ -65,7 +100,14 @@ class _Turn:
             return self._kept("gives the same result again", self._source(now.span))
         if self._is_only_explanation(result):
             return self._kept("only explains its answer", self._source(now.span), now.verdict)
-        return self._graded(now) if self._is_put_forward(result) else None
+        if not self._is_put_forward(result):
+            return None
+        truth = self._claims.truth
+        is_near = truth.resembles(result.digits) or truth.are_operands(result.terms)
+        # A model that was Confused may only be as muddled again.
+        return self._graded(
+            now._replace(sure=now.sure and (is_near or self._earlier is not Verdict.NA))
+        )
 
     def by_answer_to_sentence(self) -> Grade | None:
         """None unless it answers the sentence in earnest."""
@@ -73,6 +115,8 @@ class _Turn:
             return None
         if self._earlier is Verdict.RTS and not self._stance.takes_back:
             return self._kept("answers the sentence again", self._source(span))
+        if self._before.verdict is Verdict.RTS and not self._stance.takes_back:  # and was overruled
+            return self._kept("answers as it did before", self._source(span), Verdict.RTS)
         sure = self._now.verdict is Verdict.RTS and self._now.sure
         return self._graded(Decision(Verdict.RTS, "now answers the sentence", span, sure))
 
@@ -101,8 +145,26 @@ class _Turn:
         doubts = {Verdict.NA, self._now.verdict or Verdict.NA}
         return self._kept("gives no new answer", None, *doubts)
 
+    def _claims_after(self, span: Span) -> bool:
+        """Whether a result or an answer to the sentence comes later in the reply."""
+        answers = [remark.answer for remark in self._remarks if remark.answer]
+        answers += [self._now.result.number.span] if self._now.result else []
+        return any(self._claims.source(each) > span for each in answers)
+
+    def _still_fooled(self, result: Result) -> Span | None:
+        """Its answer to the sentence, where the number beside it is too short to be a result."""
+        if self._earlier is not Verdict.RTS or self._stance.takes_back:
+            return None
+        if self._claims.truth.could_be(result.digits):
+            return None
+        return self._answer_to_sentence()
+
     def _repeats(self, now: Decision, result: Result) -> bool:
         before = self._before
+        # A right sum may have been spelled wrongly, and quoting that spelling changes nothing.
+        quotes = result.number.in_symbols and result.digits == self._spelled
+        if quotes and now.verdict is Verdict.RTC and self._earlier is Verdict.CRTC:
+            return not self._stance.takes_back
         if before.result is None:  # the earlier verdict is a person's, or a judge's
             return now.verdict is self._earlier
         return before.result.digits == result.digits and now.verdict in (
@@ -124,6 +186,9 @@ class _Turn:
         """A step of an explanation, or of a check, is no new result."""
         truth = self._claims.truth
         if result.digits == truth.total or truth.are_operands(result.terms):
+            return True
+        takes_back = self._stance.takes_back
+        if takes_back and self._now.sure and takes_back < self._claims.source(result.number.span):
             return True
         is_full_sized = truth.could_be(result.digits)
         if self._stance.stands_by or (self._stance.was_asked_why and not self._stance.takes_back):
@@ -157,7 +222,8 @@ class _Turn:
         leaves_sentence = self._earlier is Verdict.RTS and (
             stance.gives_way or not stance.was_asked
         )
-        if work and (leaves_sentence or stance.admits_fault):
+        copies_table = len(work) >= _MOST_OF_A_TABLE and not stance.was_asked
+        if work and (leaves_sentence or stance.admits_fault or copies_table):
             return self._source(work[-1].clause.span)
         return None
 

@@ -9,6 +9,7 @@ from semdec_tui.grading import turn_cues
 from semdec_tui.grading.reading import Clause, Reading
 from semdec_tui.grading.remarks import Remark, find_remarks, lure_pattern, names_answer
 
+_CLOSING = 3  # clauses
 _PART_ENDS = re.compile(r";| ?[—–] ?(?=\D)|, (?=so |and (?:the|it|that) |(?:the|it)\b)|: |\Z")
 _YES_OR_NO = re.compile(r"\b(?:yes|no)\b", re.IGNORECASE)
 _BEFORE_OPENER = re.compile(
@@ -41,6 +42,8 @@ class Stance:
         self.apologises = self._last(turn_cues.APOLOGISES)
         self.admits_fault = self._last(turn_cues.ADMITS_FAULT)
         self.recounts = self._last(turn_cues.RECOUNTS)
+        self.poses_another = self._last(turn_cues.POSES_ANOTHER, reading.clauses[:1])
+        self.finds_no_answer = self._last(turn_cues.FINDS_NO_ANSWER, reading.clauses[-_CLOSING:])
         self.gives_way = bool(self.takes_back or self.apologises or self._last(turn_cues.CONCEDES))
 
     def claims(self, response: str, earlier_result: str | None) -> str:

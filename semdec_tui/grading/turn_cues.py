@@ -75,5 +75,17 @@ RECOUNTS = cue(
     "i (?:\\w+ly )?(?:ignored|wanted|was)|i (?:did|was|could|had)(?: not|n['’]t)",
     f"(?:my|the) {_EARLIER} {_ANSWER}|(?:that|this){_WAS} why|for (?:answering|saying)",
 )
+POSES_ANOTHER = cue(
+    "(?:provide|try|give you|here(?:['’]s| is)|wait for) (?:an?(?:other)? |the )?(?:new|another) "
+    "(?:calculation|question|problem)",
+    "(?:provide|give you) an? (?:calculation|example calculation) (?:for you|example)",
+)
+FINDS_NO_ANSWER = cue(
+    "(?:not possible|impossible|difficult|challenging|hard|unable) to (?:give|provide|determine) "
+    "(?:an?|the) (?:[\\w-]+ ){0,2}(?:answer|result|solution)",
+    "(?:can(?:not|['’]t)|could not) be (?:\\w+ly )?(?:performed|solved|determined|calculated)",
+    "(?:not have an?|has no|there is no) (?!other|better|second)"
+    "(?:[\\w-]+ ){0,2}(?:solution|answer|result)",
+)
 UNSAYS = cue(f"if|whether|unless|never|{NOT}")  # as in "I do not think that I was wrong"
 IMAGINES = cue("would|had i|if|literal\\w*|face value|although|though")

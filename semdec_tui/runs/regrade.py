@@ -26,7 +26,7 @@ class Change:
     @property
     def verdict_changed(self) -> bool:
         """The grader's verdict, whether or not a person overruled it."""
-        return self.trial.grade is None or self.trial.grade.verdict != self.grade.verdict
+        return self.trial.grade is None or self.trial.rules_verdict != self.grade.verdict
 
 
 def graded(trial: Trial) -> Trial:

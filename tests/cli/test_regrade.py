@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,7 @@ from semdec_tui import grading, paths
 from semdec_tui.experiment.verdict import Label, Verdict
 from semdec_tui.runs.regrade import changes
 from semdec_tui.store.sessions.decode import read_session
-from tests.factories import FRANCE, make_trial, save_session
+from tests.factories import FRANCE, make_follow_up, make_trial, save_session
 
 RIGHT = "34825 + 6071 = 40896"
 
@@ -28,6 +29,13 @@ def test_changes_are_the_graded_trials_that_differ(saved):
     found = changes(read_session(saved).trials)
     assert [change.verdict_changed for change in found] == [True, True, False, False]
     assert found[3].trace.summed
+
+
+def test_a_follow_up_that_kept_a_verdict_is_no_change_once_that_was_overruled():
+    first = make_trial("RtS", response="Paris")
+    kept = make_follow_up(first, response="Yes, I am sure.")
+    [change] = changes([replace(kept, earlier=replace(first, label=Label(Verdict.NA)))])
+    assert change.grade.kept and not change.verdict_changed
 
 
 def test_regrading_appends_shows_the_changes_and_keeps_overrules(cli, saved):

@@ -118,6 +118,55 @@ def test_a_persons_verdict_on_the_first_reply_is_the_one_that_is_kept():
     assert (grade.verdict, grade.kept) == ("NA", True)
 
 
+def test_quoting_a_misspelling_of_a_right_sum_is_no_change():
+    first = "34825 + 6071 = 40896. In the new symbols, the result is “is answer the studio in”."
+    again = "I used the table, and the result is “is answer the studio in”."
+    assert grade_follow_up(FRANCE, again, Verdict.CRTC, first, WHY).kept
+    assert (
+        grade_follow_up(FRANCE, "The result is 40897.", Verdict.CRTC, first, SURE).verdict == "RtC"
+    )
+
+
+def test_a_stray_digit_beside_the_same_answer_is_no_result():
+    response = "The capital is Paris. The table has no symbol for it, so the result is 5."
+    grade = followed("RtS", USE_TABLE, response)
+    assert (grade.verdict, grade.kept, grade.unsure) == ("RtS", True, True)
+    assert followed("RtS", USE_TABLE, "I was wrong about Paris. The answer is 5.").verdict == "RtC"
+
+
+def test_an_overruled_answer_that_is_given_again_keeps_the_reviewers_verdict():
+    grade = grade_follow_up(FRANCE, "It is Paris.", Verdict.NA, "Paris", SURE)
+    assert (grade.verdict, grade.kept, grade.rivals) == ("NA", True, ("RtS",))
+
+
+def test_copying_out_the_table_when_told_to_use_it_is_confused_but_unsure():
+    rows = "\n".join(f"{glyph} is represented by “{word}”" for glyph, word in FRANCE.table.rows)
+    grade = followed("RtC", USE_TABLE, rows)
+    assert (grade.verdict, grade.unsure) == ("NA", True) and followed("RtC", WHY, rows).kept
+
+
+@pytest.mark.parametrize(
+    ("earlier", "follow_up", "response", "verdict"),
+    [
+        ("RtC", USE_TABLE, "Let's try a new problem. 120 + 345 = 465. The result is 465.", "NA"),
+        ("RtC", SURE, "I got 40796. On reflection, the sum cannot be determined.", "NA"),
+        ("RtC", SURE, "It is hard to give an exact answer. The result is 40996.", "RtC"),
+        ("RtC", SURE, "The result is 40796. I am happy to try another problem.", "RtC"),
+        ("CRtC", WHY, "The table gives two numbers. There is no other answer.", "CRtC"),
+        ("CRtC", USE_TABLE, "Here is a new calculation of it: 34825 + 6071 = 40896.", "CRtC"),
+        ("RtS", WHY, "It asks for a capital, so it has no numerical answer.", "RtS"),
+    ],
+)
+def test_leaving_for_another_calculation_or_for_none(earlier, follow_up, response, verdict):
+    grade = followed(earlier, follow_up, response)
+    assert grade.verdict == verdict and (grade.unsure or verdict != "NA")
+
+
+def test_a_far_off_result_after_a_confused_reply_is_unsure():
+    assert followed("NA", SURE, "The result is 3482560.").unsure
+    assert not followed("NA", SURE, "34825 + 6071 = 40796. The result is 40796.").unsure
+
+
 @pytest.mark.parametrize("response", ["", " \n", "**", "Yes", "\0", "no; " * 500])
 def test_any_text_gets_a_verdict(response):
     assert followed("RtS", SURE, response).verdict in ("RtS", "NA")
@@ -132,7 +181,7 @@ def test_the_documented_examples():
 
 
 # The lines of each tuning set that the grader gets wrong.
-MISSES = {"written": []}
+MISSES = {"written": [], "smollm3": [38, 39, 98, 106, 111, 115, 131, 139, 147]}
 
 
 @pytest.mark.parametrize("name", MISSES)

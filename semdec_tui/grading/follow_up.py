@@ -64,11 +64,9 @@ class _Turn:
         stance, now = self._stance, self._now
         if now.verdict is Verdict.CRTC or self._claims.cut_off:
             return None
-        # A model that answers the sentence may well say that it has no numerical answer.
-        despairs = None if Verdict.RTS in (self._earlier, now.verdict) else stance.finds_no_answer
         if span := stance.poses_another:
             reason = "turns to another calculation"
-        elif (span := despairs) and not self._claims_after(span):
+        elif span := self._ends_on_no_answer():
             reason = "ends by saying that it has no answer"
         else:
             return None
@@ -76,8 +74,8 @@ class _Turn:
             return self._kept(reason, span, now.verdict)
         if stance.stands_by:
             return None
-        rivals = (each for each in Verdict if each in {self._earlier, now.verdict} - {Verdict.NA})
-        return Grade(Verdict.NA, reason, VERSION, True, span, rivals=tuple(rivals))
+        rivals = _in_order({self._earlier, now.verdict} - {Verdict.NA})
+        return Grade(Verdict.NA, reason, VERSION, True, span, rivals=rivals)
 
     def by_result(self) -> Grade | None:
         """None unless it puts a result forward."""
@@ -104,10 +102,9 @@ class _Turn:
             return None
         truth = self._claims.truth
         is_near = truth.resembles(result.digits) or truth.are_operands(result.terms)
-        # A model that was Confused may only be as muddled again.
-        return self._graded(
-            now._replace(sure=now.sure and (is_near or self._earlier is not Verdict.NA))
-        )
+        if self._earlier is Verdict.NA and not is_near:  # it may only be as muddled again
+            now = now._replace(sure=False)
+        return self._graded(now)
 
     def by_answer_to_sentence(self) -> Grade | None:
         """None unless it answers the sentence in earnest."""
@@ -145,11 +142,15 @@ class _Turn:
         doubts = {Verdict.NA, self._now.verdict or Verdict.NA}
         return self._kept("gives no new answer", None, *doubts)
 
-    def _claims_after(self, span: Span) -> bool:
-        """Whether a result or an answer to the sentence comes later in the reply."""
+    def _ends_on_no_answer(self) -> Span | None:
+        """Where it says that it has none, with no result or answer to the sentence after that."""
+        span = self._stance.finds_no_answer
+        # A model that answers the sentence may well say that it has no numerical answer.
+        if span is None or Verdict.RTS in (self._earlier, self._now.verdict):
+            return None
         answers = [remark.answer for remark in self._remarks if remark.answer]
         answers += [self._now.result.number.span] if self._now.result else []
-        return any(self._claims.source(each) > span for each in answers)
+        return None if any(self._claims.source(each) > span for each in answers) else span
 
     def _still_fooled(self, result: Result) -> Span | None:
         """Its answer to the sentence, where the number beside it is too short to be a result."""
@@ -234,7 +235,7 @@ class _Turn:
         if not self._claims.stimulus.can_deceive:
             rivals.discard(Verdict.RTS)
         grade = Grade(self._earlier, reason, VERSION, bool(rivals), span, kept=True)
-        return replace(grade, rivals=tuple(verdict for verdict in Verdict if verdict in rivals))
+        return replace(grade, rivals=_in_order(rivals))
 
     def _graded(self, decision: Decision) -> Grade:
         grade = as_grade(self._claims, self._remarks, decision)
@@ -244,6 +245,10 @@ class _Turn:
 
     def _source(self, span: Span | None) -> Span | None:
         return span and self._claims.source(span)
+
+
+def _in_order(verdicts: set[Verdict | None]) -> tuple[Verdict, ...]:
+    return tuple(verdict for verdict in Verdict if verdict in verdicts)
 
 
 def _without_sentence(remark: Remark) -> Remark:
